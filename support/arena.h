@@ -1,0 +1,34 @@
+// A bump allocator: one arena serves a compilation, and everything is freed at once.
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+
+// Zero-initialize to start.
+typedef struct Arena {
+    struct ArenaChunk *chunks;
+    char *next, *end;
+    jmp_buf *on_exhausted; // where to go when memory runs out, so that no caller checks for NULL
+} Arena;
+
+// Returns zeroed memory, aligned for any type.
+void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_strdup(Arena *arena, const char *text);
+char *arena_strndup(Arena *arena, const char *text, size_t length);
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+void arena_free(Arena *arena);
+
+#define arena_new(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
+#define arena_array(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+
+static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
+    return (value + alignment - 1) / alignment * alignment;
+}
