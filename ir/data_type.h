@@ -1,0 +1,65 @@
+// The source types of data that the host shares with a shader, with the names that reflection needs.
+#pragma once
+
+#include "ir/options.h"
+
+// name, spelling, bytes in a buffer. A minimum-precision value takes 32 bits, in the IR too.
+#define EACH_SCALAR(X) \
+    X(VOID, "void", 0) \
+    X(BOOL, "bool", 4) X(I8, "int8_t", 1) X(U8, "uint8_t", 1) X(I16, "int16_t", 2) X(U16, "uint16_t", 2) \
+        X(I32, "int", 4) X(U32, "uint", 4) X(I64, "int64_t", 8) X(U64, "uint64_t", 8) X(F16, "half", 2) \
+            X(F32, "float", 4) X(F64, "double", 8) X(MIN16_INT, "min16int", 4) X(MIN16_UINT, "min16uint", 4) \
+                X(MIN16_FLOAT, "min16float", 4)
+
+#define X(name, text, size) SCALAR_##name,
+typedef enum Scalar { EACH_SCALAR(X) SCALAR_COUNT } Scalar;
+#undef X
+
+#define EACH_DATA_KIND(X) \
+    X(SCALAR, "scalar") X(VECTOR, "vector") X(MATRIX, "matrix") X(ARRAY, "array") X(STRUCT, "struct")
+
+#define X(name, text) DATA_##name,
+typedef enum DataKind { EACH_DATA_KIND(X) } DataKind;
+#undef X
+
+typedef struct DataType DataType;
+
+typedef struct DataMember {
+    const char *name;
+    const DataType *type;
+    uint32_t offset;         // from packoffset or register(c#), or OpenCL's layout; otherwise UNSET
+    uint32_t vulkan_offset;  // from [[vk::offset]]; otherwise UNSET
+    uint32_t payload_access; // ray payload qualifiers, in DXIL's encoding
+    bool is_base_class;
+} DataMember;
+
+struct DataType {
+    DataKind kind;
+    Scalar scalar;          // of a scalar, vector or matrix
+    uint32_t rows, columns; // a scalar is 1 by 1 and a vector 1 by N
+    bool row_major;
+    const DataType *element; // of an array
+    uint32_t length;
+    const char *name; // of a struct
+    Vec(DataMember) members;
+    uint32_t size; // of a struct whose source fixes it (OpenCL C); otherwise 0
+};
+
+const char *scalar_name(Scalar scalar);
+uint32_t scalar_size(Scalar scalar);
+bool scalar_is_float(Scalar scalar);
+bool scalar_is_signed(Scalar scalar); // integers only
+
+// One component gives a scalar.
+const DataType *data_vector(Arena *arena, Scalar scalar, uint32_t components);
+const DataType *data_matrix(Arena *arena, Scalar scalar, uint32_t rows, uint32_t columns, bool row_major);
+const DataType *data_array(Arena *arena, const DataType *element, uint32_t length);
+DataType *data_struct(Arena *arena, const char *name);
+// The result lasts until the next member is added.
+DataMember *data_add_member(Arena *arena, DataType *type, const char *name, const DataType *member);
+
+// What one step of a path reaches: a member, an element, a matrix's row or a vector's component.
+const DataType *data_step(Arena *arena, const DataType *type, uint32_t index);
+
+// As HLSL spells it: float3, Light[4].
+const char *data_type_name(Arena *arena, const DataType *type);

@@ -1,0 +1,90 @@
+// One compilation's LLVM module, with its interface and all that front ends, passes and targets share.
+#pragma once
+
+#include "ir/interface.h"
+
+#include <llvm-c/Core.h>
+
+enum AddressSpace {
+    SPACE_PRIVATE = 0,
+    SPACE_GLOBAL = 1,
+    SPACE_CONSTANT = 2,
+    SPACE_LOCAL = 3,
+    SPACE_GENERIC = 4,
+    SPACE_HANDLE = 16, // opaque: a resource or a ray query
+};
+
+// What shared code and front ends may know about the target, without naming it.
+typedef struct TargetTraits {
+    bool is_vulkan;           // sources see dxc's __spirv__ macros, and vk:: attributes take effect
+    bool has_pointers;        // it takes pointers as they are, and buffers become pointers
+    bool has_opencl_builtins; // calls to OpenCL's built-in functions stay calls
+    bool lacks_exact_fma;     // for float; the built-in library then brings its own
+    bool needs_one_entry;
+} TargetTraits;
+
+typedef Vec(LLVMValueRef) ValueVec;
+typedef Vec(LLVMBasicBlockRef) BlockVec;
+
+typedef struct Module {
+    Arena *arena;
+    Sources *sources;
+    Diagnostics *diagnostics;
+    const Options *options;
+    const TargetTraits *target;
+
+    LLVMContextRef context;
+    LLVMModuleRef llvm;
+    LLVMBuilderRef builder;
+    LLVMFastMathFlags fast_math; // what the helpers of ir/build.h and build_op put on new instructions
+    Interface interface;
+    Layouts layouts;
+    Bytes preprocessed;
+
+    // Whether the front end should give instructions debug locations. They cost time, so without -g
+    // the driver asks for them only in a second run, when the first needed one for a message.
+    bool wants_locations;
+    bool lacked_location;
+
+    LLVMTypeRef void_type, i1, i8, i16, i32, i64, f16, f32, f64, handle_type;
+    KeyMap ops_by_name;
+    struct LlvmPasses *llvm_passes;
+} Module;
+
+// HLSL's flags, unless an operation is precise. Never nnan or ninf: they would fold isnan to false.
+#define RELAXED_MATH \
+    (LLVMFastMathAllowReassoc | LLVMFastMathNoSignedZeros | LLVMFastMathAllowReciprocal | \
+     LLVMFastMathAllowContract | LLVMFastMathApproxFunc)
+
+extern const char SHARED_TRIPLE[], SHARED_DATA_LAYOUT[];
+
+// The first five fields must be set. Creates the context, an empty module and the builder.
+void module_open(Module *module);
+void module_close(Module *module);
+
+// Replaces module->llvm with `llvm`, which must live in module->context.
+void module_adopt(Module *module, LLVMModuleRef llvm);
+
+// Where an instruction came from; failing that, where the first entry point is.
+Location location_of(Module *module, LLVMValueRef instruction);
+void report_error_at(Module *module, LLVMValueRef instruction, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// The entry point that has `function` as its body or patch function, or NULL.
+EntryPoint *entry_of(Module *module, LLVMValueRef function);
+
+#define VALUE_LIST(...) (LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
+
+// Each of these loops lets its body erase the current item.
+#define EACH_LLVM(Type, item, first, next) \
+    for (Type item = first, item##_next = NULL; item && (item##_next = next(item), true); item = item##_next)
+#define each_function(item, llvm) \
+    EACH_LLVM(LLVMValueRef, item, LLVMGetFirstFunction(llvm), LLVMGetNextFunction)
+#define each_global(item, llvm) EACH_LLVM(LLVMValueRef, item, LLVMGetFirstGlobal(llvm), LLVMGetNextGlobal)
+#define each_block(item, function) \
+    EACH_LLVM(LLVMBasicBlockRef, item, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define each_instruction(item, block) \
+    EACH_LLVM(LLVMValueRef, item, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define each_instruction_in(item, function) \
+    each_block(item##_block, function) \
+        each_instruction(item, item##_block)
+#define each_use(item, value) EACH_LLVM(LLVMUseRef, item, LLVMGetFirstUse(value), LLVMGetNextUse)

@@ -1,0 +1,114 @@
+// The kiln.* operations: their table, and how to build and recognize calls to them.
+#pragma once
+
+#include "ir/module.h"
+
+#define OP(enumerator, ...) OP_##enumerator,
+typedef enum Op {
+    OP_NONE,
+#include "ir/ops.def"
+    OP_COUNT
+} Op;
+#undef OP
+
+typedef enum Effects {
+    EFFECT_PURE = 0,
+    EFFECT_READS = 1,          // resources or other state that no pointer reaches
+    EFFECT_READS_RESOURCE = 2, // the same, but pure where nothing can write the resource
+    EFFECT_WRITES = 4,
+    EFFECT_SYNCS = 8, // orders all memory
+    EFFECT_CONVERGENT = 16,
+    EFFECT_WAVE = EFFECT_WRITES | EFFECT_CONVERGENT, // never merged: the active lanes may differ
+} Effects;
+
+typedef struct OpInfo {
+    const char *name, *result, *operands;
+    Effects effects;
+    uint32_t stages; // a bit for each Stage
+    uint32_t dxil_opcode;
+} OpInfo;
+
+enum { // as in DXIL
+    BARRIER_SYNC = 1,
+    BARRIER_DEVICE_MEMORY = 2,
+    BARRIER_DEVICE_MEMORY_IN_GROUP = 4,
+    BARRIER_GROUP_MEMORY = 8,
+};
+
+typedef enum Atomic { // as in DXIL, up to EXCHANGE; each gives the old value
+    ATOMIC_ADD,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_SMIN,
+    ATOMIC_SMAX,
+    ATOMIC_UMIN,
+    ATOMIC_UMAX,
+    ATOMIC_EXCHANGE,
+    ATOMIC_COMPARE_EXCHANGE,
+} Atomic;
+
+typedef enum Reduction { // MIN and MAX are for floats and signed integers
+    REDUCE_SUM,
+    REDUCE_PRODUCT,
+    REDUCE_MIN,
+    REDUCE_MAX,
+    REDUCE_UMIN,
+    REDUCE_UMAX,
+    REDUCE_AND,
+    REDUCE_OR,
+    REDUCE_XOR,
+} Reduction;
+
+typedef enum RayValue {
+    RAY_LAUNCH_ID,   // <3 x i32>
+    RAY_LAUNCH_SIZE, // <3 x i32>
+    RAY_WORLD_ORIGIN,
+    RAY_WORLD_DIRECTION,
+    RAY_OBJECT_ORIGIN,
+    RAY_OBJECT_DIRECTION,
+    RAY_T_MIN,
+    RAY_T_CURRENT,
+    RAY_FLAGS,
+    RAY_INSTANCE_INDEX,
+    RAY_INSTANCE_ID,
+    RAY_GEOMETRY_INDEX,
+    RAY_PRIMITIVE_INDEX,
+    RAY_OBJECT_TO_WORLD, // the 4x3 matrix, [4 x <3 x float>]
+    RAY_WORLD_TO_OBJECT,
+    RAY_HIT_KIND,
+    // For queries only:
+    RAY_STATUS, // CommittedStatus or CandidateType
+    RAY_BARYCENTRICS,
+    RAY_FRONT_FACE,            // i1
+    RAY_PROCEDURAL_NON_OPAQUE, // i1
+    RAY_HIT_GROUP_OFFSET,
+    RAY_VALUE_COUNT
+} RayValue;
+
+const OpInfo *op_info(Op op);
+
+// OP_NONE for any value that is not a call to a kiln.* function.
+Op op_of(Module *module, LLVMValueRef value);
+Op op_of_function(Module *module, LLVMValueRef function);
+
+// Builds a call with the module's builder. A NULL result type is void; a NULL operand is absent.
+// Operations with a floating-point result get the module's current fast-math flags.
+LLVMValueRef build_op_array(Module *module, Op op, LLVMTypeRef result, const LLVMValueRef *operands,
+                            unsigned count);
+#define build_op(module, op, result, ...) build_op_array(module, op, result, VALUE_LIST(__VA_ARGS__))
+#define build_nullary_op(module, op, result) build_op_array(module, op, result, NULL, 0)
+
+LLVMValueRef build_handle(Module *module, uint32_t resource, LLVMValueRef index); // NULL for index 0
+
+unsigned op_operand_count(LLVMValueRef call);
+LLVMValueRef op_operand(LLVMValueRef call, unsigned index); // NULL if absent
+uint32_t op_constant(LLVMValueRef call, unsigned index);
+
+// The resource behind a handle, if the handle is itself a handle operation, as all are after
+// resolve_handles. Otherwise NULL.
+Resource *handle_resource(Module *module, LLVMValueRef handle);
+
+// Every call to `op`, in program order. The list may be walked while the calls are replaced.
+ValueVec calls_to(Module *module, Op op);
+bool module_uses(Module *module, Op op);

@@ -1,0 +1,122 @@
+// What one compilation was asked to do. driver/option_table.c fills it from strings.
+#pragma once
+
+#include "support/vec.h"
+
+// name, the profile's prefix
+#define EACH_STAGE(X) \
+    X(COMPUTE, "cs") \
+    X(VERTEX, "vs") X(PIXEL, "ps") X(GEOMETRY, "gs") X(HULL, "hs") X(DOMAIN, "ds") X(MESH, "ms") \
+        X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") X(INTERSECTION, "intersection") \
+            X(ANY_HIT, "anyhit") X(CLOSEST_HIT, "closesthit") X(MISS, "miss") X(CALLABLE, "callable") \
+                X(LIBRARY, "lib") X(ROOT_SIGNATURE, "rootsig")
+
+// An entry point of stage LIBRARY is an exported function. ROOT_SIGNATURE is only a profile.
+#define X(name, text) STAGE_##name,
+typedef enum Stage { EACH_STAGE(X) STAGE_COUNT } Stage;
+#undef X
+
+// In order of effort, so that levels can be compared.
+typedef enum OptLevel { OPT_NONE, OPT_DEBUG, OPT_1, OPT_SIZE, OPT_2, OPT_3 } OptLevel;
+
+typedef enum VulkanLayout {
+    VULKAN_LAYOUT_RELAXED,
+    VULKAN_LAYOUT_DX,
+    VULKAN_LAYOUT_GL,
+    VULKAN_LAYOUT_SCALAR
+} VulkanLayout;
+typedef enum DenormMode { DENORM_ANY, DENORM_PRESERVE, DENORM_FLUSH } DenormMode;
+typedef enum RegisterClass {
+    REGISTER_T,
+    REGISTER_U,
+    REGISTER_B,
+    REGISTER_S,
+    REGISTER_CLASS_COUNT
+} RegisterClass;
+
+// For a number that was not given, or is not assigned yet.
+#define UNSET UINT32_MAX
+
+typedef struct BindingShift {
+    RegisterClass register_class;
+    uint32_t shift, space; // a space of UNSET means all
+} BindingShift;
+
+typedef struct RegisterBinding {
+    RegisterClass register_class;
+    uint32_t register_number, space, binding, set;
+} RegisterBinding;
+
+typedef struct SetAndBinding {
+    uint32_t binding, set; // UNSET if not given
+} SetAndBinding;
+
+typedef struct LocalArgumentSize {
+    const char *name;
+    uint32_t bytes;
+} LocalArgumentSize;
+
+typedef struct Options {
+    const char *input, *output, *target, *language;
+    const char *entry; // -E, or NULL
+    StringVec defines; // NAME or NAME=VALUE; a leading '-' undefines (-U)
+    StringVec include_folders;
+    OptLevel opt_level;
+    bool assembly;        // -S
+    bool debug_info;      // -g, -Zi
+    bool skip_validation; // -Vd
+    bool hide_warnings, warnings_are_errors;
+    StringVec warning_flags;
+    bool keep_unused; // resources that the entry point does not use keep their bindings
+    bool verify_each, print_after_each, time_passes;
+    bool preprocess_only; // -P: the front end puts the text in Module.preprocessed and stops
+
+    // HLSL and DXIL
+    bool has_profile; // -T
+    Stage stage;
+    uint32_t shader_model; // 60 to 68; 10 or 11 for rootsig profiles; 0 without -T
+    uint32_t hlsl_version; // 2016, 2017, 2018, 2021, or 2029 for 202x
+    bool enable_16bit_types;
+    bool row_major;     // -Zpr
+    bool ieee_strict;   // -Gis: no fast-math flags at all
+    bool strict_syntax; // -Ges
+    bool all_resources_bound;
+    bool prefer_flow_control, avoid_flow_control; // -Gfp, -Gfa
+    bool pack_optimized;
+    bool disable_payload_qualifiers, enable_payload_qualifiers;
+    DenormMode denorm;
+    uint32_t validator_version;  // major * 100 + minor: 108 by default, 0 for none
+    uint32_t auto_binding_space; // or UNSET
+    const char *rootsig_define;
+    uint32_t rootsig_version; // 10 or 11
+    StringVec exports;
+    bool strip_debug, strip_reflection, strip_root_signature, embed_debug;
+
+    // Vulkan SPIR-V
+    uint32_t vulkan_version, spirv_version; // 10 to 13, and 10 to 16
+    StringVec spirv_extensions;             // empty allows all
+    VulkanLayout vulkan_layout;
+    Vec(BindingShift) binding_shifts;
+    Vec(RegisterBinding) register_bindings;
+    SetAndBinding globals_binding, resource_heap_binding, sampler_heap_binding, counter_heap_binding;
+    bool auto_shift_bindings;
+    bool invert_y, dx_position_w, nonzero_base_instance, nonzero_base_vertex;
+    bool alphabetical_locations;
+    bool preserve_bindings, preserve_interface;
+    bool maximal_reconvergence;
+    bool reflect_semantics;          // -fspv-reflect
+    bool legacy_buffer_matrix_order; // matrices in raw buffers load row by row
+    const char *spirv_entry_name;
+
+    // OpenCL C
+    uint32_t opencl_version; // 120, 200 or 300; 100 and 110 too
+    StringVec opencl_flags;  // the other -cl-* options, as they were spelled
+    uint32_t local_size[3];  // --local, or zeros
+    Vec(LocalArgumentSize) local_argument_sizes;
+
+    // AMDGPU and CPU
+    const char *processor;  // -mcpu, with any :xnack+ suffixes; or NULL
+    uint32_t wave_size;     // -mwavefrontsize64 gives 64, -mno-wavefrontsize64 32; otherwise 0
+    bool compute_unit_mode; // -mcumode
+    bool check_bounds;
+} Options;

@@ -1,0 +1,18 @@
+// The descriptors of front ends and targets. driver/parts.c has the table of them.
+#pragma once
+
+#include "ir/pass.h"
+
+typedef struct Frontend {
+    // Fills the module and its interface from `source`, or reports why not. Text has been through
+    // sources_add_text; DXIL and bitcode come as they are.
+    void (*read)(Module *module, const SourceFile *source);
+    bool may_call_builtins; // OpenCL's, which the driver then links
+} Frontend;
+
+typedef struct Target {
+    TargetTraits traits;
+    // Runs the target's own pipeline and writes the result (text under -S), or reports why not. It
+    // leaves the bindings and layouts that it chose in the interface.
+    void (*write)(Module *module, Bytes *output);
+} Target;
