@@ -59,4 +59,5 @@ BranchHint branch_hint(Module *module, LLVMValueRef branch);
 // [loop] and [unroll], as llvm.loop metadata on the branch that goes back to the header.
 typedef enum LoopHint { LOOP_HINT_NONE, LOOP_HINT_LOOP, LOOP_HINT_UNROLL } LoopHint;
 void set_loop_hint(Module *module, LLVMValueRef back_branch, LoopHint hint);
+void clear_loop_hint(Module *module, LLVMValueRef back_branch);
 LoopHint loop_hint(Module *module, LLVMValueRef back_branch);

@@ -12,11 +12,12 @@
 // hand to each other, and are read and written like a constant buffer, by member path.
 #define EACH_RESOURCE_KIND(X) \
     X(CONSTANT_BUFFER, "constant_buffer") \
-    X(TEXTURE_BUFFER, "texture_buffer") X(STRUCTURED_BUFFER, "structured_buffer") \
-        X(RAW_BUFFER, "raw_buffer") X(TEXTURE, "texture") X(SAMPLER, "sampler") \
-            X(ACCELERATION_STRUCTURE, "acceleration_structure") X(FEEDBACK_TEXTURE, "feedback_texture") \
-                X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") \
-                    X(HIT_ATTRIBUTES, "hit_attributes") X(TASK_PAYLOAD, "task_payload")
+    X(TEXTURE_BUFFER, "texture_buffer") \
+    X(STRUCTURED_BUFFER, "structured_buffer") X(RAW_BUFFER, "raw_buffer") X(TEXTURE, "texture") \
+        X(SAMPLER, "sampler") X(ACCELERATION_STRUCTURE, "acceleration_structure") \
+            X(FEEDBACK_TEXTURE, "feedback_texture") X(RAY_PAYLOAD, "ray_payload") \
+                X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") \
+                    X(TASK_PAYLOAD, "task_payload")
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
@@ -24,8 +25,9 @@
 
 #define EACH_SYSTEM_VALUE(X) \
     X(NONE, "") \
-    X(VERTEX_ID, "SV_VertexID") X(INSTANCE_ID, "SV_InstanceID") X(POSITION, "SV_Position") X( \
-        RENDER_TARGET_ARRAY_INDEX, "SV_RenderTargetArrayIndex") \
+    X(VERTEX_ID, "SV_VertexID") \
+    X(INSTANCE_ID, "SV_InstanceID") X(POSITION, "SV_Position") X(RENDER_TARGET_ARRAY_INDEX, \
+                                                                 "SV_RenderTargetArrayIndex") \
         X(VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") X(CLIP_DISTANCE, "SV_ClipDistance") X( \
             CULL_DISTANCE, "SV_CullDistance") X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") \
             X(DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") X( \
@@ -48,7 +50,8 @@
 
 #define EACH_PRIMITIVE(X) \
     X(NONE, "none") \
-    X(POINT, "point") X(LINE, "line") X(TRIANGLE, "triangle") X(LINE_ADJACENCY, "lineadj") \
+    X(POINT, "point") \
+    X(LINE, "line") X(TRIANGLE, "triangle") X(LINE_ADJACENCY, "lineadj") \
         X(TRIANGLE_ADJACENCY, "triangleadj") X(PATCH, "patch") X(TRIANGLE_CW, "triangle_cw") \
             X(TRIANGLE_CCW, "triangle_ccw")
 
@@ -56,8 +59,8 @@
 
 #define EACH_PARTITIONING(X) \
     X(NONE, "none") \
-    X(INTEGER, "integer") X(POW2, "pow2") X(FRACTIONAL_ODD, "fractional_odd") \
-        X(FRACTIONAL_EVEN, "fractional_even")
+    X(INTEGER, "integer") \
+    X(POW2, "pow2") X(FRACTIONAL_ODD, "fractional_odd") X(FRACTIONAL_EVEN, "fractional_even")
 
 #define EACH_ARGUMENT_KIND(X) \
     X(VALUE, "value") \
@@ -66,8 +69,9 @@
 // Values that a target adds to a kernel's arguments, which the launcher supplies.
 #define EACH_LAUNCH_VALUE(X) \
     X(NONE, "none") \
-    X(GROUP_COUNT, "group_count") X(GLOBAL_OFFSET, "global_offset") X(WORK_DIM, "work_dim") \
-        X(BYTE_SIZE, "byte_size") X(COUNTER, "counter") X(PRINTF_BUFFER, "printf_buffer")
+    X(GROUP_COUNT, "group_count") \
+    X(GLOBAL_OFFSET, "global_offset") X(WORK_DIM, "work_dim") X(BYTE_SIZE, "byte_size") \
+        X(COUNTER, "counter") X(PRINTF_BUFFER, "printf_buffer")
 
 #define X(name, text) RESOURCE_##name,
 typedef enum ResourceKind { EACH_RESOURCE_KIND(X) } ResourceKind;
@@ -246,6 +250,11 @@ typedef struct Interface {
     WordVec spirv_capabilities; // from [[vk::ext_capability]]
     StringVec spirv_extensions; // from [[vk::ext_extension]]
 } Interface;
+
+extern const Resource DEFAULT_RESOURCE;
+extern const EntryPoint DEFAULT_ENTRY;
+extern const SignatureElement DEFAULT_ELEMENT;
+extern const KernelArgument DEFAULT_ARGUMENT;
 
 // Each result lasts until the next record of its kind is added.
 Resource *interface_add_resource(Arena *arena, Interface *interface, const char *name, ResourceKind kind);

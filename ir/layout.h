@@ -6,8 +6,9 @@
 
 #define EACH_LAYOUT_RULE(X) \
     X(D3D_STRUCTURED, "d3d_structured") \
-    X(D3D_CONSTANT, "d3d_constant") X(OPENCL, "opencl") X(STD140_RELAXED, "std140_relaxed") \
-        X(STD430_RELAXED, "std430_relaxed") X(STD140, "std140") X(STD430, "std430") X(SCALAR, "scalar")
+    X(D3D_CONSTANT, "d3d_constant") \
+    X(OPENCL, "opencl") X(STD140_RELAXED, "std140_relaxed") X(STD430_RELAXED, "std430_relaxed") \
+        X(STD140, "std140") X(STD430, "std430") X(SCALAR, "scalar")
 
 #define X(name, text) LAYOUT_##name,
 typedef enum LayoutRule { EACH_LAYOUT_RULE(X) LAYOUT_RULE_COUNT } LayoutRule;
@@ -30,3 +31,13 @@ const Layout *layout_of(Layouts *layouts, const DataType *type, LayoutRule rule)
 
 // The distance between the elements of a buffer of `type`.
 uint32_t layout_element_stride(Layouts *layouts, const DataType *type, LayoutRule rule);
+
+// Whether the components lie side by side: a scalar, a vector, or a matrix that the rule treats as one.
+bool is_laid_out_as_vector(const DataType *type, LayoutRule rule);
+
+// Component [r][c] of a scalar, vector or matrix lies at r * row + c * column.
+typedef struct MatrixStrides {
+    uint32_t row, column;
+} MatrixStrides;
+
+MatrixStrides layout_matrix_strides(Layouts *layouts, const DataType *type, LayoutRule rule);

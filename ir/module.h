@@ -47,7 +47,7 @@ typedef struct Module {
     bool lacked_location;
 
     LLVMTypeRef void_type, i1, i8, i16, i32, i64, f16, f32, f64, handle_type;
-    KeyMap ops_by_name;
+    KeyMap ops_by_name, op_function_names;
     struct LlvmPasses *llvm_passes;
 } Module;
 

@@ -99,11 +99,15 @@ LLVMValueRef build_op_array(Module *module, Op op, LLVMTypeRef result, const LLV
 #define build_op(module, op, result, ...) build_op_array(module, op, result, VALUE_LIST(__VA_ARGS__))
 #define build_nullary_op(module, op, result) build_op_array(module, op, result, NULL, 0)
 
+// Gives a declaration of `op` the attributes that follow from its effects.
+void set_op_attributes(Module *module, LLVMValueRef function, Op op);
+
 LLVMValueRef build_handle(Module *module, uint32_t resource, LLVMValueRef index); // NULL for index 0
 
 unsigned op_operand_count(LLVMValueRef call);
 LLVMValueRef op_operand(LLVMValueRef call, unsigned index); // NULL if absent
 uint32_t op_constant(LLVMValueRef call, unsigned index);
+unsigned buffer_path_start(Op op); // the operand of buffer_load, _store or _atomic where the path begins
 
 // The resource behind a handle, if the handle is itself a handle operation, as all are after
 // resolve_handles. Otherwise NULL.

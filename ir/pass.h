@@ -19,3 +19,7 @@ typedef struct PassStep {
 // and times each pass as the options ask.
 bool run_passes(Module *module, const PassStep *steps, size_t count);
 bool run_pass(Module *module, const Pass *pass);
+
+// For --time-passes, around work that is no pass.
+double pass_clock(const Module *module);
+void report_pass_time(Module *module, const char *name, double start);

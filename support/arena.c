@@ -66,11 +66,7 @@ char *arena_vprintf(Arena *arena, const char *format, va_list arguments) {
 }
 
 char *arena_printf(Arena *arena, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = arena_vprintf(arena, format, arguments);
-    va_end(arguments);
-    return text;
+    return FORMAT_ARGUMENTS(arena, format);
 }
 
 void arena_free(Arena *arena) {

@@ -29,6 +29,16 @@ void arena_free(Arena *arena);
 #define arena_new(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define arena_array(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 
+// In a printf-like function whose last named parameter is `format`: the formatted text.
+#define FORMAT_ARGUMENTS(arena, format) \
+    __extension__({ \
+        va_list format_arguments; \
+        va_start(format_arguments, format); \
+        char *formatted = arena_vprintf(arena, format, format_arguments); \
+        va_end(format_arguments); \
+        formatted; \
+    })
+
 static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
     return (value + alignment - 1) / alignment * alignment;
 }

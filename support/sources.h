@@ -29,3 +29,9 @@ const SourceFile *sources_open(Sources *sources, const char *path);
 
 // Like sources_open, for a path on disk that is right but for letter case. The result has the real path.
 const SourceFile *sources_open_ignoring_case(Sources *sources, const char *path);
+
+// The file that was registered or opened as `path`, or NULL.
+const SourceFile *sources_find(const Sources *sources, const char *path);
+
+// The decoding of sources_add_text alone. `data` is followed by a NUL, and the result may point into it.
+SourceFile decode_text(Arena *arena, const char *path, const char *data, size_t size);

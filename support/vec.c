@@ -42,8 +42,5 @@ void bytes_append_text(Arena *arena, Bytes *bytes, const char *text) {
 }
 
 void bytes_printf(Arena *arena, Bytes *bytes, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    bytes_append_text(arena, bytes, arena_vprintf(arena, format, arguments));
-    va_end(arguments);
+    bytes_append_text(arena, bytes, FORMAT_ARGUMENTS(arena, format));
 }

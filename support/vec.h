@@ -29,7 +29,7 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, uint32_t nee
 
 // `item` points at each item in turn. The body must not push to `vec`.
 #define vec_each(item, vec) \
-    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
+    for (__typeof__(&(vec)->items[0]) item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
 
 typedef Vec(const char *) StringVec;
 typedef Vec(uint32_t) WordVec;

@@ -1,0 +1,92 @@
+#include "ir/llvm_shim.h"
+
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Support/ModRef.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+LLVMAttributeRef llvm_memory_attribute(LLVMContextRef context, HiddenAccess access) {
+    static const ModRefInfo ACCESSES[] = {ModRefInfo::NoModRef, ModRefInfo::Ref, ModRefInfo::ModRef};
+    return wrap(Attribute::getWithMemoryEffects(*unwrap(context),
+                                                MemoryEffects::inaccessibleMemOnly(ACCESSES[access])));
+}
+
+const char *llvm_intrinsic_base_name(unsigned id) {
+    return Intrinsic::getBaseName(id)
+        .data(); // NOLINT(bugprone-suspicious-stringview-data-usage): ends in NUL
+}
+
+LLVMValueRef llvm_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeRef result,
+                                  const LLVMValueRef *operands, unsigned count) {
+    ArrayRef<Value *> arguments(unwrap(const_cast<LLVMValueRef *>(operands)), count);
+    return wrap(unwrap(builder)->CreateIntrinsic(unwrap(result), id, arguments));
+}
+
+LLVMValueRef llvm_known_component(LLVMValueRef vector, unsigned index) {
+    return wrap(findScalarElement(unwrap(vector), index));
+}
+
+LLVMValueRef llvm_simplify(LLVMValueRef instruction) {
+    auto *original = unwrap<Instruction>(instruction);
+    return wrap(simplifyInstruction(original, SimplifyQuery(original->getDataLayout())));
+}
+
+LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const char *name) {
+    BasicBlock &entry = unwrap<Function>(function)->getEntryBlock();
+    IRBuilder<> builder(&entry, entry.begin());
+    builder.SetCurrentDebugLocation(DebugLoc());
+    return wrap(builder.CreateAlloca(unwrap(type), nullptr, name ? name : ""));
+}
+
+LLVMBasicBlockRef llvm_split_block(LLVMValueRef first_of_tail) {
+    auto *first = unwrap<Instruction>(first_of_tail);
+    return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+LLVMValueRef llvm_underlying_object(LLVMValueRef pointer) {
+    return wrap(getUnderlyingObject(unwrap(pointer), /*MaxLookup=*/0));
+}
+
+void llvm_delete_body(LLVMValueRef function) {
+    unwrap<Function>(function)->deleteBody();
+}
+
+void llvm_remove_dead_constant_users(LLVMValueRef constant) {
+    unwrap<Constant>(constant)->removeDeadConstantUsers();
+}
+
+void llvm_expand_constant_users(LLVMValueRef constant) {
+    convertUsersOfConstantsToInstructions(unwrap<Constant>(constant));
+}
+
+bool llvm_inline_call(LLVMValueRef call) {
+    InlineFunctionInfo info;
+    return InlineFunction(*unwrap<CallBase>(call), info, /*MergeAttributes=*/false, /*CalleeAAR=*/nullptr,
+                          /*InsertLifetime=*/false)
+        .isSuccess();
+}
+
+LLVMValueRef llvm_demote_to_stack(LLVMValueRef instruction) {
+    return wrap(DemoteRegToStack(*unwrap<Instruction>(instruction)));
+}
+
+LLVMMetadataRef llvm_loop_metadata(LLVMContextRef context_ref, const char *option) {
+    LLVMContext &context = *unwrap(context_ref);
+    MDNode *loop =
+        MDNode::getDistinct(context, {nullptr, MDNode::get(context, MDString::get(context, option))});
+    loop->replaceOperandWith(0, loop);
+    return wrap(loop);
+}
+
+bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option) {
+    MDNode *loop = unwrap<Instruction>(back_branch)->getMetadata(LLVMContext::MD_loop);
+    return loop && findOptionMDForLoopID(loop, option);
+}

@@ -1,0 +1,61 @@
+// The parts of LLVM's IR library that its C API lacks.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+// Access to state that no pointer reaches.
+typedef enum HiddenAccess { HIDDEN_NONE, HIDDEN_READ, HIDDEN_READ_WRITE } HiddenAccess;
+LLVMAttributeRef llvm_memory_attribute(LLVMContextRef context, HiddenAccess access);
+
+const char *llvm_intrinsic_base_name(unsigned id);
+LLVMValueRef llvm_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeRef result,
+                                  const LLVMValueRef *operands, unsigned count);
+
+// The scalar that was put into a vector at `index`, or NULL if only running the code can tell.
+LLVMValueRef llvm_known_component(LLVMValueRef vector, unsigned index);
+
+// A simpler value that equals `instruction`, or NULL.
+LLVMValueRef llvm_simplify(LLVMValueRef instruction);
+
+LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const char *name);
+LLVMBasicBlockRef llvm_split_block(LLVMValueRef first_of_tail);
+LLVMValueRef llvm_underlying_object(LLVMValueRef pointer);
+void llvm_delete_body(LLVMValueRef function);
+void llvm_remove_dead_constant_users(LLVMValueRef constant);
+// Turns the constant expressions that use `constant` into instructions.
+void llvm_expand_constant_users(LLVMValueRef constant);
+bool llvm_inline_call(LLVMValueRef call);
+
+// Moves a value into a stack slot, which it returns.
+LLVMValueRef llvm_demote_to_stack(LLVMValueRef instruction);
+
+LLVMMetadataRef llvm_loop_metadata(LLVMContextRef context, const char *option);
+bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option);
+
+typedef enum LlvmPass {
+    LLVM_PASS_SROA,
+    LLVM_PASS_PROMOTE,
+    LLVM_PASS_EARLY_CSE,
+    LLVM_PASS_SIMPLIFY_CFG,
+    LLVM_PASS_INST_SIMPLIFY,
+    LLVM_PASS_INST_COMBINE,
+    LLVM_PASS_ADCE,
+    LLVM_PASS_GVN,
+    LLVM_PASS_LICM,
+    LLVM_PASS_LOWER_SWITCH,
+    LLVM_PASS_FIX_IRREDUCIBLE,
+    LLVM_PASS_REMOVE_UNREACHABLE,
+    LLVM_PASS_LOOP_SIMPLIFY,
+    LLVM_PASS_LCSSA,
+} LlvmPass;
+
+// `*passes` keeps the analysis managers from call to call, and starts as NULL. Returns whether the
+// function changed.
+struct LlvmPasses;
+bool llvm_run_pass(struct LlvmPasses **passes, LlvmPass pass, LLVMValueRef function);
+void llvm_passes_free(struct LlvmPasses *passes);
+
+LLVM_C_EXTERN_C_END

@@ -1,0 +1,193 @@
+#include "ir/ops.h"
+
+#include "ir/build.h"
+#include "ir/llvm_shim.h"
+
+#include <string.h>
+
+#define BIT(stage) (1U << STAGE_##stage)
+
+// The short names that ops.def uses.
+enum {
+    PURE = EFFECT_PURE,
+    READS = EFFECT_READS,
+    READS_RESOURCE = EFFECT_READS_RESOURCE,
+    WRITES = EFFECT_WRITES,
+    SYNCS = EFFECT_SYNCS,
+    CONVERGENT = EFFECT_CONVERGENT,
+    WAVE = EFFECT_WAVE,
+};
+enum {
+    ANY = BIT(COUNT) - 1,
+    EXPORTED = BIT(LIBRARY), // any stage may call an exported function
+    PIXEL = BIT(PIXEL) | EXPORTED,
+    GEOMETRY = BIT(GEOMETRY),
+    HULL = BIT(HULL),
+    MESH = BIT(MESH),
+    AMPLIFICATION = BIT(AMPLIFICATION),
+    GROUPS = BIT(COMPUTE) | MESH | AMPLIFICATION | EXPORTED,
+    DERIVATIVES = PIXEL | GROUPS,
+    RAYS = BIT(RAY_GENERATION) | BIT(INTERSECTION) | BIT(ANY_HIT) | BIT(CLOSEST_HIT) | BIT(MISS) |
+           BIT(CALLABLE) | EXPORTED,
+};
+
+#define OP(enumerator, name, result, operands, effects, stages, opcode) \
+    [OP_##enumerator] = {#name, result, operands, (Effects)(effects), stages, opcode},
+static const OpInfo OPS[OP_COUNT] = {
+    [OP_NONE] = {"none", "v", "", EFFECT_PURE, 0, 0},
+#include "ir/ops.def"
+};
+#undef OP
+
+static const char PREFIX[] = "kiln.";
+enum { PREFIX_LENGTH = sizeof PREFIX - 1, INLINE_OPERANDS = 16 };
+
+const OpInfo *op_info(Op op) {
+    return &OPS[op];
+}
+
+Op op_of_function(Module *module, LLVMValueRef function) {
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(function, &length);
+    if (length <= PREFIX_LENGTH || memcmp(name, PREFIX, PREFIX_LENGTH) != 0)
+        return OP_NONE;
+    name += PREFIX_LENGTH;
+    length = strcspn(name, ".");
+    Op op = (Op)keymap_get_number(&module->ops_by_name, name, length);
+    for (Op candidate = OP_NONE + 1; !op && candidate < OP_COUNT; candidate++) {
+        if (strncmp(OPS[candidate].name, name, length) == 0 && !OPS[candidate].name[length]) {
+            op = candidate;
+            keymap_put_number(module->arena, &module->ops_by_name, name, length, op);
+        }
+    }
+    return op;
+}
+
+Op op_of(Module *module, LLVMValueRef value) {
+    LLVMValueRef function = called_function(value);
+    return function ? op_of_function(module, function) : OP_NONE;
+}
+
+static void append_type_suffix(Module *module, Bytes *name, LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVectorTypeKind:
+        bytes_printf(module->arena, name, "v%u", LLVMGetVectorSize(type));
+        append_type_suffix(module, name, LLVMGetElementType(type));
+        break;
+    case LLVMArrayTypeKind:
+        bytes_printf(module->arena, name, "a%u", LLVMGetArrayLength(type));
+        append_type_suffix(module, name, LLVMGetElementType(type));
+        break;
+    case LLVMStructTypeKind:
+        bytes_append_text(module->arena, name, "s");
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            append_type_suffix(module, name, LLVMStructGetTypeAtIndex(type, i));
+        break;
+    case LLVMPointerTypeKind:
+        bytes_printf(module->arena, name, "p%u", LLVMGetPointerAddressSpace(type));
+        break;
+    default: bytes_printf(module->arena, name, "%c%u", is_float_type(type) ? 'f' : 'i', component_bits(type));
+    }
+}
+
+static const char *op_function_name(Module *module, Op op, LLVMTypeRef result) {
+    const uintptr_t key[] = {op, (uintptr_t)result};
+    const char *known = keymap_get(&module->op_function_names, key, sizeof key);
+    if (known)
+        return known;
+    Bytes name = {0};
+    bytes_printf(module->arena, &name, "%s%s", PREFIX, OPS[op].name);
+    if (result != module->void_type && result != module->handle_type) {
+        bytes_append_text(module->arena, &name, ".");
+        append_type_suffix(module, &name, result);
+    }
+    keymap_put(module->arena, &module->op_function_names, key, sizeof key, name.items);
+    return name.items;
+}
+
+void set_op_attributes(Module *module, LLVMValueRef function, Op op) {
+    Effects effects = OPS[op].effects;
+    add_function_attribute(module, function, "nounwind");
+    add_function_attribute(module, function, "willreturn");
+    if (effects & EFFECT_CONVERGENT)
+        add_function_attribute(module, function, "convergent");
+    if (effects & EFFECT_SYNCS)
+        return;
+    HiddenAccess access = HIDDEN_NONE;
+    if (effects & EFFECT_WRITES)
+        access = HIDDEN_READ_WRITE;
+    else if (effects & (EFFECT_READS | EFFECT_READS_RESOURCE))
+        access = HIDDEN_READ;
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            llvm_memory_attribute(module->context, access));
+    // Arithmetic and launch values are safe to compute early. An index may be guarded by its branch.
+    if (effects == EFFECT_PURE && op >= OP_SATURATE && op <= OP_WORK_DIM)
+        add_function_attribute(module, function, "speculatable");
+}
+
+LLVMValueRef build_op_array(Module *module, Op op, LLVMTypeRef result, const LLVMValueRef *operands,
+                            unsigned count) {
+    result = result ? result : module->void_type;
+    LLVMTypeRef type = LLVMFunctionType(result, NULL, 0, true);
+    const char *name = op_function_name(module, op, result);
+    LLVMValueRef function = LLVMGetNamedFunction(module->llvm, name);
+    if (!function) {
+        function = LLVMAddFunction(module->llvm, name, type);
+        set_op_attributes(module, function, op);
+    }
+    LLVMValueRef few[INLINE_OPERANDS];
+    LLVMValueRef *arguments =
+        count <= INLINE_OPERANDS ? few : arena_array(module->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = operands[i] ? operands[i] : LLVMConstStructInContext(module->context, NULL, 0, false);
+    return with_fast_math(module, LLVMBuildCall2(module->builder, type, function, arguments, count, ""));
+}
+
+LLVMValueRef build_handle(Module *module, uint32_t resource, LLVMValueRef index) {
+    return build_op(module, OP_HANDLE, module->handle_type, const_i32(module, resource),
+                    index ? index : const_i32(module, 0), const_int(module->i1, false));
+}
+
+unsigned op_operand_count(LLVMValueRef call) {
+    return LLVMGetNumArgOperands(call);
+}
+
+LLVMValueRef op_operand(LLVMValueRef call, unsigned index) {
+    LLVMValueRef operand = LLVMGetOperand(call, index);
+    LLVMTypeRef type = LLVMTypeOf(operand);
+    bool is_absent = LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 0;
+    return is_absent ? NULL : operand;
+}
+
+uint32_t op_constant(LLVMValueRef call, unsigned index) {
+    LLVMValueRef operand = LLVMGetOperand(call, index);
+    return LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;
+}
+
+Resource *handle_resource(Module *module, LLVMValueRef handle) {
+    if (!handle || op_of(module, handle) != OP_HANDLE)
+        return NULL;
+    return &module->interface.resources.items[op_constant(handle, 0)];
+}
+
+bool module_uses(Module *module, Op op) {
+    each_function(function, module->llvm)
+        if (LLVMGetFirstUse(function) && op_of_function(module, function) == op)
+            return true;
+    return false;
+}
+
+ValueVec calls_to(Module *module, Op op) {
+    ValueVec calls = {0};
+    if (!module_uses(module, op))
+        return calls;
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function)
+            if (op_of(module, instruction) == op)
+                vec_push(module->arena, &calls, instruction);
+    return calls;
+}
+
+unsigned buffer_path_start(Op op) {
+    return op == OP_BUFFER_LOAD ? 1 : op == OP_BUFFER_STORE ? 2 : 4;
+}

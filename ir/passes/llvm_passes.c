@@ -1,0 +1,76 @@
+#include "ir/passes/llvm_passes.h"
+
+#include "ir/build.h"
+#include "ir/passes/passes.h"
+
+bool run_llvm_pass(Module *module, LlvmPass pass, LLVMValueRef function) {
+    return llvm_run_pass(&module->llvm_passes, pass, function);
+}
+
+static bool holds_pointer(LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMPointerTypeKind:
+    case LLVMTargetExtTypeKind: return true;
+    case LLVMArrayTypeKind: return holds_pointer(LLVMGetElementType(type));
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            if (holds_pointer(LLVMStructGetTypeAtIndex(type, i)))
+                return true;
+        return false;
+    default: return false;
+    }
+}
+
+// SROA leaves a variable alone once its address escapes, as it does into an integer.
+static ValueVec pin_named_variables(Module *module, LLVMValueRef function) {
+    ValueVec pins = {0};
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+    position_before(module, LLVMGetBasicBlockTerminator(entry));
+    each_instruction(variable, entry)
+        if (LLVMIsAAllocaInst(variable) && *name_of(variable) && LLVMGetFirstUse(variable) &&
+            !holds_pointer(LLVMGetAllocatedType(variable)))
+            vec_push(module->arena, &pins, LLVMBuildPtrToInt(module->builder, variable, module->i64, ""));
+    return pins;
+}
+
+void promote_variables(Module *module, LLVMValueRef function) {
+    ValueVec pins = {0};
+    if (module->options->opt_level <= OPT_DEBUG)
+        pins = pin_named_variables(module, function);
+    else
+        run_llvm_pass(module, LLVM_PASS_PROMOTE, function); // much cheaper, and leaves SROA little
+    run_llvm_pass(module, LLVM_PASS_SROA, function);
+    vec_each(pin, &pins)
+        LLVMInstructionEraseFromParent(*pin);
+}
+
+static void run_sroa(Module *module) {
+    each_function(function, module->llvm)
+        if (!LLVMIsDeclaration(function))
+            promote_variables(module, function);
+}
+
+const Pass sroa_pass = {"sroa", run_sroa};
+
+static void run_everywhere(Module *module, LlvmPass pass) {
+    each_function(function, module->llvm)
+        if (!LLVMIsDeclaration(function))
+            run_llvm_pass(module, pass, function);
+}
+
+#define WRAP_LLVM_PASS(name, pass) \
+    static void run_##name(Module *module) { \
+        run_everywhere(module, pass); \
+    } \
+    const Pass name##_pass = {#name, run_##name}
+
+WRAP_LLVM_PASS(early_cse, LLVM_PASS_EARLY_CSE);
+WRAP_LLVM_PASS(simplify_cfg, LLVM_PASS_SIMPLIFY_CFG);
+WRAP_LLVM_PASS(inst_simplify, LLVM_PASS_INST_SIMPLIFY);
+WRAP_LLVM_PASS(inst_combine, LLVM_PASS_INST_COMBINE);
+WRAP_LLVM_PASS(adce, LLVM_PASS_ADCE);
+WRAP_LLVM_PASS(gvn, LLVM_PASS_GVN);
+WRAP_LLVM_PASS(licm, LLVM_PASS_LICM);
+WRAP_LLVM_PASS(lower_switch, LLVM_PASS_LOWER_SWITCH);
+WRAP_LLVM_PASS(fix_irreducible, LLVM_PASS_FIX_IRREDUCIBLE);
+WRAP_LLVM_PASS(remove_unreachable, LLVM_PASS_REMOVE_UNREACHABLE);

@@ -1,0 +1,10 @@
+// LLVM's passes on one function, for the passes of this folder that combine them.
+#pragma once
+
+#include "ir/llvm_shim.h"
+#include "ir/module.h"
+
+bool run_llvm_pass(Module *module, LlvmPass pass, LLVMValueRef function);
+
+// SROA. At -O0 and -Og it leaves the source's named variables in memory.
+void promote_variables(Module *module, LLVMValueRef function);
