@@ -30,6 +30,7 @@ kiln_part(spirv targets/spirv)
 kiln_part(spirv_cl targets/spirv/opencl)
 kiln_part(amdgpu targets/amdgpu)
 kiln_part(cpu targets/cpu)
+kiln_part(llvm_writer targets/llvm)
 kiln_part(driver driver)
 kiln_part(tools tools/common tools/compile tools/dxc tools/build tools/run tools/inspect)
 

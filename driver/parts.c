@@ -1,1 +1,41 @@
-typedef int Placeholder;
+#include "driver/parts.h"
+
+#include "frontends/llvm/frontend.h"
+#include "targets/llvm/target.h"
+extern const Frontend hlsl_frontend;
+extern const Frontend opencl_frontend;
+extern const Frontend dxil_frontend;
+extern const Target dxil_target;
+extern const Target spirv_target;
+extern const Target spirv_cl_target;
+extern const Target amdgpu_target;
+extern const Target cpu_target;
+extern const Pass link_builtins_pass;
+
+#ifdef KILN_FULL
+#define IN_FULL_BUILD(part) &part
+const bool IS_FULL_BUILD = true;
+#else
+#define IN_FULL_BUILD(part) NULL
+const bool IS_FULL_BUILD = false;
+#endif
+
+const FrontendRow FRONTENDS[] = {
+    {"hlsl", &hlsl_frontend},
+    {"cl", IN_FULL_BUILD(opencl_frontend)},
+    {"dxil", &dxil_frontend},
+    {"llvm", IN_FULL_BUILD(llvm_frontend)},
+    {0},
+};
+
+const TargetRow TARGETS[] = {
+    {"dxil", ".dxil", &dxil_target},
+    {"spirv", ".spv", &spirv_target},
+    {"spirv-cl", ".spv", IN_FULL_BUILD(spirv_cl_target)},
+    {"amdgpu", ".hsaco", IN_FULL_BUILD(amdgpu_target)},
+    {"cpu", ".o", IN_FULL_BUILD(cpu_target)},
+    {"llvm", ".ll", &llvm_target},
+    {0},
+};
+
+const Pass *const LINK_BUILTINS = IN_FULL_BUILD(link_builtins_pass);

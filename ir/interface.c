@@ -128,3 +128,15 @@ const char *resource_type_name(Arena *arena, const Resource *resource) {
     default: return "payload";
     }
 }
+
+#define COPY_ITEMS(arena, vec) \
+    ((vec)->items = arena_copy(arena, (vec)->items, sizeof *(vec)->items * (vec)->count), (vec)->capacity = (vec)->count)
+
+Interface interface_copy(Arena *arena, const Interface *interface) {
+    Interface copy = *interface;
+    COPY_ITEMS(arena, &copy.resources);
+    COPY_ITEMS(arena, &copy.entries);
+    vec_each(entry, &copy.entries)
+        COPY_ITEMS(arena, &entry->arguments);
+    return copy;
+}

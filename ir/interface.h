@@ -262,6 +262,9 @@ EntryPoint *interface_add_entry(Arena *arena, Interface *interface, const char *
 SignatureElement *interface_add_element(Arena *arena, EntryPoint *entry, Direction direction);
 KernelArgument *interface_add_argument(Arena *arena, EntryPoint *entry, const char *name, ArgumentKind kind);
 
+// A copy whose resources, entry points and arguments stay as they are when the original changes.
+Interface interface_copy(Arena *arena, const Interface *interface);
+
 const char *stage_name(Stage stage); // "cs", "raygeneration"
 const char *system_value_name(SystemValue value);
 SystemValue system_value_named(const char *semantic); // in any case, without an index; or SV_NONE

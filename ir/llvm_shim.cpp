@@ -55,6 +55,11 @@ LLVMValueRef llvm_underlying_object(LLVMValueRef pointer) {
     return wrap(getUnderlyingObject(unwrap(pointer), /*MaxLookup=*/0));
 }
 
+void llvm_erase_named_metadata(LLVMModuleRef module, const char *name) {
+    if (NamedMDNode *node = unwrap(module)->getNamedMetadata(name))
+        node->eraseFromParent();
+}
+
 void llvm_delete_body(LLVMValueRef function) {
     unwrap<Function>(function)->deleteBody();
 }

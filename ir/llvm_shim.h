@@ -23,6 +23,7 @@ LLVMValueRef llvm_simplify(LLVMValueRef instruction);
 LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const char *name);
 LLVMBasicBlockRef llvm_split_block(LLVMValueRef first_of_tail);
 LLVMValueRef llvm_underlying_object(LLVMValueRef pointer);
+void llvm_erase_named_metadata(LLVMModuleRef module, const char *name);
 void llvm_delete_body(LLVMValueRef function);
 void llvm_remove_dead_constant_users(LLVMValueRef constant);
 // Turns the constant expressions that use `constant` into instructions.

@@ -93,7 +93,7 @@ typedef struct Options {
     bool strip_debug, strip_reflection, strip_root_signature, embed_debug;
 
     // Vulkan SPIR-V
-    uint32_t vulkan_version, spirv_version; // 10 to 13, and 10 to 16
+    uint32_t vulkan_version, spirv_version; // 10 to 13, and 10 to 16; 0 for the least that serves
     StringVec spirv_extensions;             // empty allows all
     VulkanLayout vulkan_layout;
     Vec(BindingShift) binding_shifts;

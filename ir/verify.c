@@ -41,12 +41,12 @@ static const char *check_operands(Module *module, LLVMValueRef call, const OpInf
     return index == count ? NULL : "there are too many operands";
 }
 
-static const char *check_path(Module *module, LLVMValueRef call, unsigned first, LLVMTypeRef moved) {
+static const char *check_path(Module *module, LLVMValueRef call, Op op, LLVMTypeRef moved) {
     const Resource *resource = handle_resource(module, op_operand(call, 0));
     if (!resource)
         return NULL;
     const DataType *type = resource->type;
-    first += resource->kind == RESOURCE_STRUCTURED_BUFFER;
+    unsigned first = buffer_path_start(op) + (resource->kind == RESOURCE_STRUCTURED_BUFFER);
     if (!type || first > op_operand_count(call))
         return "the resource has no member path";
     for (unsigned i = first; i < op_operand_count(call); i++) {
@@ -70,9 +70,9 @@ static const char *check_against_interface(Module *module, LLVMValueRef function
     case OP_HANDLE: return check_index(call, interface->resources.count);
     case OP_SPEC_CONSTANT: return check_index(call, interface->spec_constants.count);
     case OP_PRINTF: return check_index(call, interface->strings.count);
-    case OP_BUFFER_LOAD: return check_path(module, call, 1, LLVMTypeOf(call));
-    case OP_BUFFER_STORE: return check_path(module, call, 2, LLVMTypeOf(op_operand(call, 1)));
-    case OP_BUFFER_ATOMIC: return check_path(module, call, 4, NULL);
+    case OP_BUFFER_LOAD: return check_path(module, call, op, LLVMTypeOf(call));
+    case OP_BUFFER_STORE: return check_path(module, call, op, LLVMTypeOf(op_operand(call, 1)));
+    case OP_BUFFER_ATOMIC: return check_path(module, call, op, NULL);
     default: break;
     }
     const EntryPoint *entry = op >= OP_INPUT && op <= OP_INPUT_AT_VERTEX ? entry_of(module, function) : NULL;
@@ -101,6 +101,32 @@ static const char *check_calls(Module *module, bool handles) {
     return NULL;
 }
 
+static bool is_whole_entry(const Interface *interface, const EntryPoint *entry) {
+    enum { MOST_COLUMNS = 4 };
+    vec_each(element, &entry->elements)
+        if (!element->rows || !element->columns || element->columns > MOST_COLUMNS)
+            return false;
+    vec_each(argument, &entry->arguments)
+        if (!argument->name)
+            return false;
+    return entry->name && entry->function && (entry->payload == UNSET || entry->payload < interface->resources.count) &&
+           (entry->hit_attributes == UNSET || entry->hit_attributes < interface->resources.count);
+}
+
+static const char *check_interface(Module *module) {
+    const Interface *interface = &module->interface;
+    vec_each(entry, &interface->entries)
+        if (!is_whole_entry(interface, entry))
+            return "an entry point's record is incomplete";
+    vec_each(resource, &interface->resources) {
+        bool needs_type = resource->kind == RESOURCE_STRUCTURED_BUFFER || resource->kind == RESOURCE_TEXTURE ||
+                          resource->kind == RESOURCE_CONSTANT_BUFFER;
+        if (!resource->name || (needs_type && !resource->type))
+            return "a resource's record is incomplete";
+    }
+    return NULL;
+}
+
 const char *verify_module(Module *module) {
     char *message = NULL;
     bool is_broken = LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message);
@@ -108,9 +134,8 @@ const char *verify_module(Module *module) {
     LLVMDisposeMessage(message);
     if (problem)
         return problem;
-    vec_each(entry, &module->interface.entries)
-        if (!entry->function)
-            return arena_printf(module->arena, "the entry point '%s' has no function", entry->name);
+    if ((problem = check_interface(module)))
+        return problem;
     each_function(function, module->llvm)
         if (strncmp(name_of(function), "kiln.", 5) == 0 && LLVMIsDeclaration(function) &&
             op_of_function(module, function) == OP_NONE)

@@ -1,0 +1,3 @@
+find_program(KILN_LIT lit HINTS ${KILN_LLVM_BIN} REQUIRED)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${KILN_LIT} --succinct --verbose --no-progress-bar --show-unsupported ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,3 +1,60 @@
-int main(void) {
-    return 0;
+// The kiln program: picks the subcommand.
+#include "support/files.h"
+#include "tools/common/command.h"
+#include "tools/compile/compile.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+int run_command(int argc, char **argv);
+int inspect_command(int argc, char **argv);
+
+#ifdef KILN_FULL
+#define IN_FULL_BUILD(command) command
+#else
+#define IN_FULL_BUILD(command) NULL
+#endif
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv); // NULL if this build lacks it
+} COMMANDS[] = {
+    {"compile", "Compile a shader or kernel to one target", compile_command},
+    {"run", "Run a shader or kernel on the CPU, Vulkan or OpenCL", IN_FULL_BUILD(run_command)},
+    {"inspect", "Show what a DXIL, SPIR-V or AMDGPU file holds", IN_FULL_BUILD(inspect_command)},
+};
+
+static void print_usage(FILE *stream) {
+    fputs("usage: kiln COMMAND [ARGUMENTS]\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(stream, "  %-9s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    fputs("\n'kiln COMMAND --help' lists a command's options.\n", stream);
+}
+
+static int dispatch(int argc, char **argv) {
+    const char *name = argc > 1 ? argv[1] : "";
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        if (strcmp(name, COMMANDS[i].name) == 0)
+            return COMMANDS[i].run ? COMMANDS[i].run(argc - 2, argv + 2) : (int)hand_over_to_full_build();
+    if (strcmp(name, "--version") == 0) {
+        puts("kiln " KILN_VERSION);
+        return STATUS_DONE;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_usage(stdout);
+        return STATUS_DONE;
+    }
+    if (*name)
+        fail(STATUS_BAD_USAGE, "unknown command '%s'", name);
+    print_usage(stderr);
+    return STATUS_BAD_USAGE;
+}
+
+int main(int argc, char **argv) {
+    command_start(argv);
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 && status == STATUS_DONE)
+        status = fail(STATUS_BAD_INPUT, "cannot write to standard output");
+    _exit(status); // LLVM's destructors would only cost time
 }

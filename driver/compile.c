@@ -1,0 +1,192 @@
+#include "driver/compile.h"
+
+#include "frontends/llvm/frontend.h"
+#include "ir/verify.h"
+#include "support/files.h"
+
+#include <llvm-c/ErrorHandling.h>
+#include <pthread.h>
+#include <string.h>
+
+enum { ESCAPE_NO_MEMORY = 1, ESCAPE_LLVM };
+
+// LLVM's handler takes no argument, so it finds its thread's compilation here.
+static _Thread_local Compilation *running;
+
+static void escape_from_llvm(const char *reason) {
+    if (!running)
+        return;
+    report_fault(&running->diagnostics, "LLVM gave up: %s", reason);
+    longjmp(*running->arena.on_exhausted, ESCAPE_LLVM);
+}
+
+static void install_escape(void) {
+    LLVMInstallFatalErrorHandler(escape_from_llvm);
+}
+
+void compilation_open(Compilation *compilation) {
+    *compilation = (Compilation){
+        .sources = {.arena = &compilation->arena},
+        .diagnostics = {.arena = &compilation->arena, .sources = &compilation->sources},
+    };
+}
+
+void compilation_close(Compilation *compilation) {
+    module_close(&compilation->module);
+    arena_free(&compilation->arena);
+}
+
+const TargetRow *find_target(const char *name) {
+    for (const TargetRow *row = TARGETS; name && row->name; row++)
+        if (strcmp(row->name, name) == 0)
+            return row;
+    return NULL;
+}
+
+static const FrontendRow *find_frontend(const char *name) {
+    for (const FrontendRow *row = FRONTENDS; row->name; row++)
+        if (strcmp(row->name, name) == 0)
+            return row;
+    return NULL;
+}
+
+static const char *language_by_name(const Options *options) {
+    const char *extension = path_extension(options->input);
+    if (options->language)
+        return options->language;
+    if (strcmp(extension, ".cl") == 0)
+        return "cl";
+    return strcmp(extension, ".ll") == 0 || strcmp(extension, ".bc") == 0 ? "llvm" : "hlsl";
+}
+
+static bool is_container(const SourceFile *source) {
+ return strncmp(source->data, "DXBC", strlen("DXBC")) == 0;
+}
+
+static const char *language_of(const Options *options, const SourceFile *source) {
+    if (!options->language && (is_container(source) || is_dxil_bitcode(source)))
+        return "dxil";
+    return language_by_name(options);
+}
+
+bool has_parts_for(const Options *options) {
+    const TargetRow *target = find_target(options->target);
+    const FrontendRow *frontend = find_frontend(language_by_name(options));
+    return (!target || target->target) && (!frontend || frontend->frontend);
+}
+
+static const char *list_entries(Module *module) {
+    Bytes names = {0};
+    vec_each(entry, &module->interface.entries)
+        bytes_printf(module->arena, &names, "%s%s", names.count ? ", " : "", entry->name);
+    return names.count ? names.items : "none";
+}
+
+static void select_entry(Module *module, bool needs_one) {
+    Interface *interface = &module->interface;
+    const char *wanted = module->options->entry;
+    Location file = {.file = module->options->input};
+    if (interface->is_library || interface->root_signature)
+        return;
+    vec_each(entry, &interface->entries) {
+        if (wanted && strcmp(entry->name, wanted) == 0) {
+            interface->entries.items[0] = *entry;
+            interface->entries.count = 1;
+            return;
+        }
+    }
+    if (wanted)
+        report_error(module->diagnostics, file, "there is no entry point '%s'; the input has: %s", wanted, list_entries(module));
+    else if (!interface->entries.count)
+        report_error(module->diagnostics, file, "the input has no kernel or entry point");
+    else if (needs_one && interface->entries.count > 1)
+        report_error(module->diagnostics, file, "choose one kernel with -E; the input has: %s", list_entries(module));
+}
+
+static void translate(Compilation *compilation, const Frontend *frontend, const Target *target, const SourceFile *source) {
+    Module *module = &compilation->module;
+    double start = pass_clock(module);
+    module_open(module);
+    frontend->read(module, source);
+ compilation->unread_bitcode = NULL;
+    report_pass_time(module, "front end", start);
+    if (module->options->preprocess_only) {
+        compilation->output = module->preprocessed;
+        return;
+    }
+    if (!module->diagnostics->error_count)
+        select_entry(module, target->traits.needs_one_entry || compilation->needs_one_entry);
+    const char *problem = module->options->verify_each && !module->diagnostics->error_count ? verify_module(module) : NULL;
+    if (problem)
+        report_fault(module->diagnostics, "the front end's IR is broken: %s", problem);
+    if (module->diagnostics->error_count)
+        return;
+    compilation->source_interface = interface_copy(module->arena, &module->interface);
+    if (frontend->may_call_builtins && !target->traits.has_opencl_builtins && !run_pass(module, LINK_BUILTINS))
+        return;
+    target->write(module, &compilation->output);
+    report_pass_time(module, "in all", start);
+}
+
+static Status usage_error(Compilation *compilation, const char *message) {
+    report_error(&compilation->diagnostics, (Location){0}, "%s", message);
+    return STATUS_BAD_USAGE;
+}
+
+static Status run_pipeline(Compilation *compilation, const Options *options, const void *data, size_t size) {
+    Arena *arena = &compilation->arena;
+    Diagnostics *diagnostics = &compilation->diagnostics;
+    diagnostics->hide_warnings = options->hide_warnings;
+    diagnostics->warnings_are_errors = options->warnings_are_errors;
+    diagnostics->warning_flags = &options->warning_flags;
+
+    const SourceFile *source = sources_add_text(&compilation->sources, options->input, data, size);
+    if (is_bitcode(source) || is_container(source))
+ compilation->unread_bitcode = options->input;
+const FrontendRow *frontend = find_frontend(language_of(options, source));
+    const TargetRow *target = find_target(options->target);
+    if (!target)
+        return usage_error(compilation, arena_printf(arena, "%s; -t takes dxil, spirv, spirv-cl, amdgpu, cpu or llvm",
+            options->target ? arena_printf(arena, "there is no target '%s'", options->target) : "no target is given"));
+    if (!frontend)
+        return usage_error(compilation, arena_printf(arena, "there is no language '%s'; -x takes hlsl, cl, dxil or llvm", options->language));
+
+    const Diagnostics clean = *diagnostics;
+    for (bool wants_locations = options->debug_info;; wants_locations = true) {
+        compilation->module = (Module){arena, &compilation->sources, diagnostics, options, &target->target->traits,
+                                       .wants_locations = wants_locations};
+        translate(compilation, frontend->frontend, target->target, source);
+        if (wants_locations || !compilation->module.lacked_location || diagnostics->text.count == clean.text.count)
+            break;
+        module_close(&compilation->module);
+        *diagnostics = clean;
+        compilation->output = (Bytes){0};
+    }
+    if (diagnostics->is_internal_fault)
+        return STATUS_FAULT;
+    return diagnostics->error_count ? STATUS_BAD_INPUT : STATUS_DONE;
+}
+
+Status compile(Compilation *compilation, const Options *options, const void *data, size_t size) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static char no_memory[] = "kiln: error: out of memory\n";
+    pthread_once(&once, install_escape);
+    jmp_buf escape;
+    Compilation *const outer = running; // an include callback may compile too
+    running = compilation;
+    compilation->arena.on_exhausted = &escape;
+    volatile Status status = STATUS_FAULT;
+    switch (setjmp(escape)) {
+    case 0: status = run_pipeline(compilation, options, data, size); break;
+    case ESCAPE_NO_MEMORY:
+        compilation->diagnostics.text = (Bytes){no_memory, sizeof no_memory - 1, 0};
+        status = STATUS_BAD_INPUT;
+        __attribute__((fallthrough));
+    default: compilation->module.context = NULL; // half-changed, so it cannot be freed safely
+    }
+    compilation->arena.on_exhausted = NULL;
+    running = outer;
+    if (status != STATUS_DONE)
+        compilation->output = (Bytes){0};
+    return status;
+}

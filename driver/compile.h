@@ -1,0 +1,29 @@
+// The pipeline: a front end, then a target.
+#pragma once
+
+#include "driver/parts.h"
+
+typedef enum Status { STATUS_DONE, STATUS_BAD_INPUT, STATUS_BAD_USAGE, STATUS_FAULT } Status;
+
+// It points into itself, so it must stay where compilation_open found it.
+typedef struct Compilation {
+    Arena arena;
+    Sources sources;
+    Diagnostics diagnostics;
+    Module module;
+    Bytes output;
+    Interface source_interface; // as the front end left it
+    bool needs_one_entry;       // set by the caller, whatever the target needs
+const char *unread_bitcode; // the input's path until its bitcode, which can crash LLVM, has been read
+} Compilation;
+
+void compilation_open(Compilation *compilation);
+void compilation_close(Compilation *compilation);
+
+// Whether this build has the parts that the options name.
+bool has_parts_for(const Options *options);
+
+const TargetRow *find_target(const char *name); // NULL if there is none
+
+// Compiles `data`, the content of options->input. `options` must outlive the compilation.
+Status compile(Compilation *compilation, const Options *options, const void *data, size_t size);

@@ -1,0 +1,108 @@
+// Matches arguments against the option table, and describes the table for --help.
+#include "driver/option_table.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_VALUES = 4, HELP_COLUMN = 34 };
+
+typedef struct Match {
+    const OptionRow *row;
+    size_t length;
+    bool is_joined_only;
+} Match;
+
+static size_t value_count(const OptionRow *row) {
+    size_t count = row->values != NULL;
+    for (const char *at = row->values; at && (at = strchr(at, ' ')); at++)
+        count++;
+    return count;
+}
+
+static bool fits(const OptionRow *row, const char *spelling, size_t length, const char *argument) {
+    if (strncmp(argument, spelling, length) != 0)
+        return false;
+    bool is_long = spelling[1] == '-';
+    return !argument[length] || (value_count(row) == 1 && (!is_long || argument[length] == '='));
+}
+
+// The longest spelling wins, so that -WX is not -W with the value X.
+static Match find_option(const char *argument) {
+    Match best = {0};
+    for (const OptionRow *row = OPTION_TABLE; row->help; row++) {
+        for (const char *spelling = row->spellings; spelling && *spelling;) {
+            size_t length = strcspn(spelling, " ");
+            if (length > best.length && spelling[1] == argument[1] && fits(row, spelling, length, argument))
+                best = (Match){row, length, spelling[length - 1] == '='};
+            spelling += length + (spelling[length] == ' ');
+        }
+    }
+    return best;
+}
+
+// dxc's options may start with a slash, and so may the path of its input.
+static const char *with_dash(Arena *arena, Scope scope, const char *argument) {
+    if (scope != IN_DXC || argument[0] != '/' || access(argument, F_OK) == 0)
+        return argument;
+    const char *dashed = arena_printf(arena, "-%s", argument + 1);
+    return find_option(dashed).row ? dashed : argument;
+}
+
+static const char *take_input(Arena *arena, Scope scope, const char *argument, Options *options) {
+    if (scope == IN_LIBRARY)
+        return arena_printf(arena, "'%s' is not an option", argument);
+    if (options->input)
+        return arena_printf(arena, "two inputs are given, '%s' and '%s'", options->input, argument);
+    options->input = argument;
+    return NULL;
+}
+
+const char *parse_options(Arena *arena, Scope scope, const char *const *arguments, size_t count, Request *request) {
+    for (size_t at = 0; at < count;) {
+        const char *argument = with_dash(arena, scope, arguments[at++]), *problem;
+        if (argument[0] != '-' || !argument[1]) {
+            if (*argument && (problem = take_input(arena, scope, argument, &request->options)))
+                return problem;
+            continue;
+        }
+        Match match = find_option(argument);
+        if (!match.row)
+            return arena_printf(arena, "unknown option '%s'", argument);
+        if (!(match.row->scopes & scope))
+            return arena_printf(arena, "the option '%s' does not apply here", argument);
+        const char *values[MOST_VALUES] = {argument}, *joined = argument + match.length;
+        bool is_joined = *joined || match.is_joined_only;
+        if (is_joined)
+            values[0] = joined + (*joined == '=' && !match.is_joined_only);
+        for (size_t i = 0; !is_joined && i < value_count(match.row); i++) {
+            if (at == count)
+                return arena_printf(arena, "'%s' needs %s", argument, match.row->values);
+            values[i] = arguments[at++];
+        }
+        if ((problem = match.row->apply(arena, request, match.row, values))) {
+            bool shows_value = match.row->values && !is_joined;
+            return arena_printf(arena, "'%s%s%s': %s", argument, shows_value ? " " : "", shows_value ? values[0] : "", problem);
+        }
+    }
+    return NULL;
+}
+
+void describe_options(Arena *arena, Scope scope, Bytes *text) {
+    const char *section = NULL;
+    for (const OptionRow *row = OPTION_TABLE; row->help; row++) {
+        if (!row->spellings)
+            section = row->help;
+        if (!row->spellings || !(row->scopes & scope))
+            continue;
+        if (section)
+            bytes_printf(arena, text, "\n%s:\n", section);
+        section = NULL;
+        bool is_joined = row->spellings[strlen(row->spellings) - 1] == '=';
+        const char *usage = arena_printf(arena, "  %s%s%s", row->spellings, row->values && !is_joined ? " " : "", row->values ? row->values : "");
+        if (strlen(usage) >= HELP_COLUMN) {
+            bytes_printf(arena, text, "%s\n", usage);
+            usage = "";
+        }
+        bytes_printf(arena, text, "%-*s%s\n", HELP_COLUMN, usage, row->help);
+    }
+}

@@ -1,0 +1,155 @@
+#include "driver/option_table.h"
+
+#include "driver/option_values.h"
+
+enum {
+    EVERYWHERE = IN_LIBRARY | IN_COMPILE | IN_DXC | IN_RUN | IN_BUILD,
+    COMMANDS = EVERYWHERE & ~IN_LIBRARY,
+    FILES = IN_COMPILE | IN_DXC,
+};
+
+#define SECTION(title) {.help = title}
+#define AT(field) offsetof(Request, field)
+#define OPTION(field) offsetof(Request, options.field)
+
+// A spelling that ends with = takes its value joined. Other values may be joined or separate.
+// clang-format off
+const OptionRow OPTION_TABLE[] = {
+    SECTION("General"),
+    {"-t --target", "TARGET", "dxil, spirv, spirv-cl, amdgpu, cpu or llvm", IN_LIBRARY | IN_COMPILE | IN_BUILD, set_text, OPTION(target)},
+    {"-spirv", NULL, "Write Vulkan SPIR-V, like -t spirv", IN_LIBRARY | FILES, select_spirv},
+    {"-o -Fo", "PATH", "Where the output goes; - is standard output", FILES | IN_BUILD, set_text, OPTION(output)},
+    {"-x", "LANGUAGE", "hlsl, cl, dxil or llvm, whatever the file is called", EVERYWHERE, set_text, OPTION(language)},
+    {"-E", "NAME", "The entry point or kernel", EVERYWHERE, set_text, OPTION(entry)},
+    {"-D", "NAME[=VALUE]", "Define a macro", EVERYWHERE, add_text, OPTION(defines)},
+    {"-U", "NAME", "Undefine a macro", EVERYWHERE, undefine_macro},
+    {"-I", "FOLDER", "Search this folder for includes", EVERYWHERE, add_text, OPTION(include_folders)},
+    {"-S", NULL, "Write the target's assembly", IN_LIBRARY | IN_COMPILE | IN_BUILD, set_flag, OPTION(assembly)},
+    {"-P", NULL, "Only preprocess", IN_LIBRARY | FILES, set_flag, OPTION(preprocess_only)},
+    {"-O0 -Od -cl-opt-disable", NULL, "Do not optimize", EVERYWHERE, set_constant, OPTION(opt_level), OPT_NONE},
+    {"-Og", NULL, "Keep variables, names and statement order", EVERYWHERE, set_constant, OPTION(opt_level), OPT_DEBUG},
+    {"-O1", NULL, "Optimize a little", EVERYWHERE, set_constant, OPTION(opt_level), OPT_1},
+    {"-O2", NULL, "Optimize", EVERYWHERE, set_constant, OPTION(opt_level), OPT_2},
+    {"-O3", NULL, "Optimize fully (the default)", EVERYWHERE, set_constant, OPTION(opt_level), OPT_3},
+    {"-Os", NULL, "Optimize for size", EVERYWHERE, set_constant, OPTION(opt_level), OPT_SIZE},
+    {"-g -Zi", NULL, "Record source lines", EVERYWHERE, set_flag, OPTION(debug_info)},
+    {"-Qstrip_debug -Qstrip-debug", NULL, "Leave out names and debug information", EVERYWHERE, set_flag, OPTION(strip_debug)},
+    {"-Vd", NULL, "Do not validate the output", EVERYWHERE, set_flag, OPTION(skip_validation)},
+    {"--keep-unused", NULL, "Give unused resources their bindings too", EVERYWHERE, set_flag, OPTION(keep_unused)},
+    {"-w -no-warnings", NULL, "Show no warnings", EVERYWHERE, set_flag, OPTION(hide_warnings)},
+    {"-WX -Werror", NULL, "Treat warnings as errors", EVERYWHERE, set_flag, OPTION(warnings_are_errors)},
+    {"-W", "WARNING", "-Wno-NAME hides a warning, and -Werror=NAME makes it an error", EVERYWHERE, add_text, OPTION(warning_flags)},
+    {"--help -help -h -?", NULL, "Show the options", COMMANDS, set_flag, AT(wants_help)},
+    {"--version", NULL, "Show the version", COMMANDS, set_flag, AT(wants_version)},
+
+    SECTION("HLSL and DXIL"),
+    {"-T", "PROFILE", "The stage and shader model, such as cs_6_0", EVERYWHERE, set_profile},
+    {"-HV", "YEAR", "The language version: 2016, 2017, 2018, 2021 (the default) or 202x", EVERYWHERE, set_hlsl_version},
+    {"-enable-16bit-types", NULL, "half and the minimum-precision types have 16 bits", EVERYWHERE, set_flag, OPTION(enable_16bit_types)},
+    {"-Zpr", NULL, "Matrices are row-major", EVERYWHERE, set_flag, OPTION(row_major)},
+    {"-Zpc", NULL, "Matrices are column-major (the default)", EVERYWHERE, clear_flag, OPTION(row_major)},
+    {"-Gis", NULL, "Strict IEEE arithmetic", EVERYWHERE, set_flag, OPTION(ieee_strict)},
+    {"-Ges", NULL, "Refuse legacy syntax", EVERYWHERE, set_flag, OPTION(strict_syntax)},
+    {"-Gfp", NULL, "Prefer branches", EVERYWHERE, set_flag, OPTION(prefer_flow_control)},
+    {"-Gfa", NULL, "Avoid branches", EVERYWHERE, set_flag, OPTION(avoid_flow_control)},
+    {"-denorm", "MODE", "Denormal floats: any (the default), preserve or ftz", EVERYWHERE, set_denorm},
+    {"-all-resources-bound -all_resources_bound", NULL, "Tell the driver that every resource is bound", EVERYWHERE, set_flag, OPTION(all_resources_bound)},
+    {"-auto-binding-space", "N", "The space of resources that name none", EVERYWHERE, set_number, OPTION(auto_binding_space)},
+    {"-pack-optimized -pack_optimized", NULL, "Pack signatures tightly", EVERYWHERE, set_flag, OPTION(pack_optimized)},
+    {"-pack-prefix-stable -pack_prefix_stable", NULL, "Pack signatures in order (the default)", EVERYWHERE, clear_flag, OPTION(pack_optimized)},
+    {"-validator-version", "X.Y", "The validator to write DXIL for (default 1.8)", EVERYWHERE, set_validator_version},
+    {"-rootsig-define", "MACRO", "Take the root signature from this macro", EVERYWHERE, set_text, OPTION(rootsig_define)},
+    {"-force-rootsig-ver -force_rootsig_ver", "VERSION", "rootsig_1_0 or rootsig_1_1 (the default)", EVERYWHERE, set_rootsig_version},
+    {"-exports", "NAME[;NAME]", "What a library exports", EVERYWHERE, add_exports},
+    {"-enable-payload-qualifiers", NULL, "Honour payload access qualifiers in lib_6_6", EVERYWHERE, set_flag, OPTION(enable_payload_qualifiers)},
+    {"-disable-payload-qualifiers", NULL, "Ignore payload access qualifiers", EVERYWHERE, set_flag, OPTION(disable_payload_qualifiers)},
+    {"-Qstrip_reflect -Qstrip-reflect", NULL, "Leave out the reflection part", EVERYWHERE, set_flag, OPTION(strip_reflection)},
+    {"-Qstrip_rootsignature", NULL, "Leave out the root signature", EVERYWHERE, set_flag, OPTION(strip_root_signature)},
+    {"-Qembed_debug", NULL, "Keep debug information in the container", EVERYWHERE, set_flag, OPTION(embed_debug)},
+
+    SECTION("Vulkan SPIR-V"),
+    {"-fspv-target-env=", "ENV", "vulkan1.0, vulkan1.1, vulkan1.1spirv1.4, vulkan1.2 or vulkan1.3; by default the least that serves", EVERYWHERE, set_vulkan_environment},
+    {"-fspv-extension=", "NAME", "Allow only the named extensions; KHR stands for all of Khronos's", EVERYWHERE, add_text, OPTION(spirv_extensions)},
+    {"-fspv-entrypoint-name=", "NAME", "The entry point's name in the output", EVERYWHERE, set_text, OPTION(spirv_entry_name)},
+    {"-fspv-preserve-bindings", NULL, "Declare unused resources", EVERYWHERE, set_flag, OPTION(preserve_bindings)},
+    {"-fspv-preserve-interface", NULL, "Declare unused inputs", EVERYWHERE, set_flag, OPTION(preserve_interface)},
+    {"-fspv-reflect", NULL, "Record semantics and counter buffers", EVERYWHERE, set_flag, OPTION(reflect_semantics)},
+    {"-fspv-debug=", "WHAT", "file, source or line, each like -g; or tool", EVERYWHERE, set_spirv_debug},
+    {"-fspv-enable-maximal-reconvergence", NULL, "Require that waves reconverge as on Direct3D", EVERYWHERE, set_flag, OPTION(maximal_reconvergence)},
+    {"-fspv-use-legacy-buffer-matrix-order", NULL, "Matrices in raw buffers lie row by row", EVERYWHERE, set_flag, OPTION(legacy_buffer_matrix_order)},
+    {"-fvk-use-dx-layout", NULL, "Lay buffers out as Direct3D does", EVERYWHERE, set_constant, OPTION(vulkan_layout), VULKAN_LAYOUT_DX},
+    {"-fvk-use-gl-layout", NULL, "Lay buffers out as strict std140 and std430", EVERYWHERE, set_constant, OPTION(vulkan_layout), VULKAN_LAYOUT_GL},
+    {"-fvk-use-scalar-layout", NULL, "Align everything to its component", EVERYWHERE, set_constant, OPTION(vulkan_layout), VULKAN_LAYOUT_SCALAR},
+    {"-fvk-b-shift", "SHIFT SPACE", "Add to the bindings of b registers in a space, or in all", EVERYWHERE, add_binding_shift, 0, REGISTER_B},
+    {"-fvk-t-shift", "SHIFT SPACE", "The same for t registers", EVERYWHERE, add_binding_shift, 0, REGISTER_T},
+    {"-fvk-s-shift", "SHIFT SPACE", "The same for s registers", EVERYWHERE, add_binding_shift, 0, REGISTER_S},
+    {"-fvk-u-shift", "SHIFT SPACE", "The same for u registers", EVERYWHERE, add_binding_shift, 0, REGISTER_U},
+    {"-fvk-auto-shift-bindings", NULL, "Shift resources that name no register too", EVERYWHERE, set_flag, OPTION(auto_shift_bindings)},
+    {"-fvk-bind-register -vkbr", "REGISTER SPACE BINDING SET", "Bind one register", EVERYWHERE, add_register_binding},
+    {"-fvk-bind-globals", "BINDING SET", "Bind $Globals", EVERYWHERE, set_binding, OPTION(globals_binding)},
+    {"-fvk-bind-resource-heap", "BINDING SET", "Bind ResourceDescriptorHeap", EVERYWHERE, set_binding, OPTION(resource_heap_binding)},
+    {"-fvk-bind-sampler-heap", "BINDING SET", "Bind SamplerDescriptorHeap", EVERYWHERE, set_binding, OPTION(sampler_heap_binding)},
+    {"-fvk-bind-counter-heap", "BINDING SET", "Bind the counters of the heap's buffers", EVERYWHERE, set_binding, OPTION(counter_heap_binding)},
+    {"-fvk-invert-y", NULL, "Negate SV_Position.y on output", EVERYWHERE, set_flag, OPTION(invert_y)},
+    {"-fvk-use-dx-position-w", NULL, "A pixel shader's SV_Position.w is w, not 1/w", EVERYWHERE, set_flag, OPTION(dx_position_w)},
+    {"-fvk-support-nonzero-base-instance", NULL, "SV_InstanceID counts from the first instance", EVERYWHERE, set_flag, OPTION(nonzero_base_instance)},
+    {"-fvk-support-nonzero-base-vertex", NULL, "SV_VertexID counts from the base vertex", EVERYWHERE, set_flag, OPTION(nonzero_base_vertex)},
+    {"-fvk-stage-io-order=", "ORDER", "Assign locations by decl (the default) or alpha", EVERYWHERE, set_stage_io_order},
+
+    SECTION("OpenCL C"),
+    {"-cl-std=", "VERSION", "CL1.0, CL1.1, CL1.2 (the default), CL2.0 or CL3.0", EVERYWHERE, set_opencl_version},
+    {"-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-no-signed-zeros -cl-mad-enable", NULL, "Relax arithmetic, as OpenCL defines it", EVERYWHERE, add_spelling, OPTION(opencl_flags)},
+    {"-cl-single-precision-constant -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt", NULL, "Set precision, as OpenCL defines it", EVERYWHERE, add_spelling, OPTION(opencl_flags)},
+    {"-cl-kernel-arg-info -cl-uniform-work-group-size -cl-strict-aliasing -cl-no-subgroup-ifp", NULL, "OpenCL's other build options", EVERYWHERE, add_spelling, OPTION(opencl_flags)},
+    {"--local", "X[,Y,Z]", "The group size of kernels that require none", EVERYWHERE, set_triple, OPTION(local_size), 1},
+    {"--local-arg", "NAME=BYTES", "The size behind a local pointer argument", EVERYWHERE, add_local_size},
+
+    SECTION("AMDGPU and CPU"),
+    {"-mcpu=", "NAME", "The processor, such as gfx1100 or gfx90a:xnack+", EVERYWHERE, set_text, OPTION(processor)},
+    {"-mwavefrontsize64", NULL, "Waves have 64 lanes", EVERYWHERE, set_constant, OPTION(wave_size), 64},
+    {"-mno-wavefrontsize64", NULL, "Waves have 32 lanes", EVERYWHERE, set_constant, OPTION(wave_size), 32},
+    {"-mcumode", NULL, "A group stays on one compute unit", EVERYWHERE, set_flag, OPTION(compute_unit_mode)},
+    {"--check-bounds", NULL, "On the CPU, report a kernel's access out of bounds (the default in run)", EVERYWHERE, set_flag, OPTION(check_bounds)},
+    {"--no-check-bounds", NULL, "Do not", EVERYWHERE, clear_flag, OPTION(check_bounds)},
+
+    SECTION("Running"),
+    {"--on", "DEVICE", "cpu (the default), vulkan, opencl or all", IN_RUN, set_text, AT(run.on)},
+    {"--device", "NAME", "Which Vulkan or OpenCL device: its index, or part of its name", IN_RUN, set_text, AT(run.device)},
+    {"--job", "FILE", "Take data and expected results from a pipeline in YAML", IN_RUN, set_text, AT(run.job)},
+    {"--global", "X[,Y,Z]", "How many work-items or threads", IN_RUN, set_triple, AT(run.global_size), 0},
+    {"--arg", "NAME=VALUE", "Set an argument, resource or constant", IN_RUN, add_text, AT(run.arguments)},
+    {"--print", "NAME", "Print a buffer's elements afterwards", IN_RUN, add_text, AT(run.prints)},
+    {"--save", "NAME=FILE", "Save a buffer or texture as .npy, .png or .bin", IN_RUN, add_text, AT(run.saves)},
+    {"--repeat", "N", "Time the kernel over N runs", IN_RUN, set_number, AT(run.repeat)},
+    {"--ulp", "N", "With --on all: floats may differ by N units in the last place", IN_RUN, set_number, AT(run.ulp)},
+    {"--epsilon", "X", "With --on all: floats may differ by X", IN_RUN, set_text, AT(run.epsilon)},
+
+    SECTION("Developing Kiln"),
+    {"--verify-each", NULL, "Verify the IR after each pass", EVERYWHERE, set_flag, OPTION(verify_each)},
+    {"--print-after-each", NULL, "Print the IR after each pass", EVERYWHERE, set_flag, OPTION(print_after_each)},
+    {"--time-passes", NULL, "Print the time of each pass", EVERYWHERE, set_flag, OPTION(time_passes)},
+    {0},
+};
+// clang-format on
+
+Request default_request(Scope scope) {
+    const SetAndBinding unbound = {UNSET, UNSET};
+    return (Request){
+        .options =
+            {
+                .target = scope == IN_DXC ? "dxil" : NULL,
+                .opt_level = OPT_3,
+                .hlsl_version = 2021,
+                .validator_version = 108,
+                .auto_binding_space = UNSET,
+                .rootsig_version = 11,
+                .globals_binding = unbound,
+                .resource_heap_binding = unbound,
+                .sampler_heap_binding = unbound,
+                .counter_heap_binding = unbound,
+                .opencl_version = 120,
+                .check_bounds = scope == IN_RUN,
+            },
+        .run = {.on = "cpu"},
+    };
+}

@@ -1,0 +1,69 @@
+#include "frontends/llvm/frontend.h"
+
+#include "frontends/llvm/reader_shim.h"
+#include "ir/interface_text.h"
+#include "ir/ops.h"
+#include "ir/verify.h"
+#if __has_include("ir/kernel_metadata.h")
+#include "ir/kernel_metadata.h"
+#else
+#define normalize_kernel_metadata(module) (void)0
+#endif
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+typedef struct Input {
+    Module *module;
+    const SourceFile *source;
+} Input;
+
+bool is_bitcode(const SourceFile *source) {
+    static const char MAGIC[] = "BC\xc0\xde";
+    return strncmp(source->data, MAGIC, strlen(MAGIC)) == 0;
+}
+
+bool is_dxil_bitcode(const SourceFile *source) {
+    return is_bitcode(source) && llvm_bitcode_triple_starts_with(source->data, source->size, "dxil");
+}
+
+static void report_parse_error(void *user, unsigned line, unsigned column, const char *message) {
+    const Input *input = user;
+    report_error(input->module->diagnostics, (Location){input->source->path, line, column}, "%s", message);
+}
+
+// The 32-bit triples lay pointers out differently, so their code would change its meaning here.
+static const char *check_triple(Module *module) {
+    const char *triple = LLVMGetTarget(module->llvm);
+    if (*triple && strncmp(triple, "spir", strlen("spir")) != 0)
+        return arena_printf(module->arena, "the module is for '%s'; Kiln reads LLVM IR for the spir and spirv triples", triple);
+    return NULL;
+}
+
+static const char *take_interface(Module *module) {
+    const char *problem = check_triple(module);
+    if (!problem && has_interface_metadata(module))
+        problem = interface_from_metadata(module);
+    if (problem || (problem = verify_module(module)))
+        return problem;
+    each_function(function, module->llvm)
+        if (op_of_function(module, function) != OP_NONE)
+            set_op_attributes(module, function, op_of_function(module, function));
+    if (!module->interface.entries.count)
+        normalize_kernel_metadata(module);
+    LLVMSetTarget(module->llvm, SHARED_TRIPLE);
+    LLVMSetDataLayout(module->llvm, SHARED_DATA_LAYOUT);
+    return NULL;
+}
+
+static void read_llvm(Module *module, const SourceFile *source) {
+    LLVMModuleRef parsed = llvm_parse(module->context, source->data, source->size, report_parse_error, &(Input){module, source});
+    if (!parsed)
+        return;
+    module_adopt(module, parsed);
+    const char *problem = take_interface(module);
+    if (problem)
+        report_error(module->diagnostics, (Location){.file = source->path}, "%s", problem);
+}
+
+const Frontend llvm_frontend = {read_llvm, .may_call_builtins = true};

@@ -1,0 +1,6 @@
+// The shared IR itself, as text.
+#pragma once
+
+#include "ir/part.h"
+
+extern const Target llvm_target;

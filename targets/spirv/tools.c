@@ -1,0 +1,83 @@
+#include "targets/spirv/tools.h"
+
+#include "ir/pass.h"
+
+#include <spirv-tools/libspirv.h>
+#include <spirv/unified1/spirv.h>
+#include <string.h>
+
+enum { HEADER_WORDS = 5, VERSION_WORD = 1 };
+
+// Extensions that the oldest supported SPIRV-Tools (2023.1) predates, and so would reject.
+static const char *const LATER_EXTENSIONS[] = {
+    "SPV_KHR_float_controls2", "SPV_KHR_maximal_reconvergence", "SPV_KHR_quad_control",
+    "SPV_KHR_ray_tracing_position_fetch", "SPV_KHR_compute_shader_derivatives",
+};
+
+static bool uses_later_extension(const uint32_t *words, size_t count) {
+    for (size_t at = HEADER_WORDS; at < count && (words[at] & SpvOpCodeMask) != SpvOpMemoryModel; at += words[at] >> SpvWordCountShift)
+        for (size_t i = 0; (words[at] & SpvOpCodeMask) == SpvOpExtension && i < COUNT_OF(LATER_EXTENSIONS); i++)
+            if (strcmp((const char *)&words[at + 1], LATER_EXTENSIONS[i]) == 0)
+                return true;
+    return false;
+}
+
+static spv_target_env environment_of(uint32_t vulkan_version, uint32_t spirv_version) {
+    switch (vulkan_version) {
+    case 10: return SPV_ENV_VULKAN_1_0;
+    case 11: return spirv_version >= 0x10400 ? SPV_ENV_VULKAN_1_1_SPIRV_1_4 : SPV_ENV_VULKAN_1_1;
+    case 12: return SPV_ENV_VULKAN_1_2;
+    case 13: return SPV_ENV_VULKAN_1_3;
+    default: return SPV_ENV_UNIVERSAL_1_6;
+    }
+}
+
+static bool has_tight_layout(const Module *module) {
+    vec_each(resource, &module->interface.resources)
+        if (resource->layout == LAYOUT_D3D_STRUCTURED || resource->layout == LAYOUT_D3D_CONSTANT || resource->layout == LAYOUT_SCALAR || resource->layout == LAYOUT_OPENCL)
+            return true;
+    return false;
+}
+
+static void validate(Module *module, const uint32_t *words, size_t count, uint32_t vulkan_version) {
+    double start = pass_clock(module);
+    spv_context context = spvContextCreate(environment_of(vulkan_version, words[VERSION_WORD]));
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetRelaxBlockLayout(options, true);
+    spvValidatorOptionsSetScalarBlockLayout(options, has_tight_layout(module));
+    spvValidatorOptionsSetFriendlyNames(options, false); // naming every id would take a third of the time
+    spv_diagnostic diagnostic = NULL;
+    if (spvValidateWithOptions(context, options, &(spv_const_binary_t){words, count}, &diagnostic) != SPV_SUCCESS)
+        report_fault(module->diagnostics, "the SPIR-V is invalid: %s", diagnostic ? diagnostic->error : "");
+    spvDiagnosticDestroy(diagnostic);
+    spvValidatorOptionsDestroy(options);
+    spvContextDestroy(context);
+    report_pass_time(module, "validation", start);
+}
+
+const char *spirv_disassemble(Arena *arena, const void *binary, size_t size) {
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_text text = NULL;
+    spv_diagnostic diagnostic = NULL;
+    spvBinaryToText(context, binary, size / sizeof(uint32_t), SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES, &text, &diagnostic);
+    const char *assembly = text ? arena_strndup(arena, text->str, text->length) : NULL;
+    spvTextDestroy(text);
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(context);
+    return assembly;
+}
+
+void spirv_finish(Module *module, const void *binary, size_t size, uint32_t vulkan_version, Bytes *output) {
+    size_t count = size / sizeof(uint32_t);
+    if (!module->options->skip_validation && !uses_later_extension(binary, count))
+        validate(module, binary, count, vulkan_version);
+    if (!module->options->assembly) {
+        bytes_append(module->arena, output, binary, size);
+        return;
+    }
+    const char *assembly = spirv_disassemble(module->arena, binary, size);
+    if (assembly)
+        bytes_append_text(module->arena, output, assembly);
+    else
+        report_error(module->diagnostics, (Location){0}, "-S: the linked SPIRV-Tools predates an extension that the module uses; write the binary and use a newer spirv-dis");
+}

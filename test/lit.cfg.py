@@ -1,0 +1,44 @@
+"""Configures lit. Outside judges and devices are used where they exist, and skipped by name otherwise."""
+import os
+import shutil
+import subprocess
+import tempfile
+
+import lit.formats
+
+config.name = "kiln"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".hlsl", ".cl", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.kiln_build, "test")
+
+path = os.pathsep.join([os.path.join(config.kiln_build, "bin"), config.llvm_bin, os.environ["PATH"]])
+config.environment["PATH"] = path
+for name in ["HOME", "VK_ICD_FILENAMES", "OCL_ICD_VENDORS", "POCL_CACHE_DIR"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+
+def has_device(device):
+    with tempfile.NamedTemporaryFile("w", suffix=".cl") as probe:
+        probe.write("kernel void probe(global long *out) { out[0] = 1; }")
+        probe.flush()
+        command = ["kiln", "run", probe.name, "--on", device, "--global", "1", "--arg", "out=0"]
+        return subprocess.run(command, env=config.environment, capture_output=True).returncode == 0
+
+
+config.available_features.update(tool for tool in ["dxv", "dxc", "oclgrind", "spirv-cross"] if shutil.which(tool, path=path))
+config.available_features.update(device for device in ["vulkan", "opencl"] if has_device(device))
+if "v2023" not in subprocess.run(["spirv-val", "--version"], env=config.environment, capture_output=True, text=True).stdout:
+    config.available_features.add("recent-spirv-tools")
+for feature, what in [("dxv", "DXIL validation"), ("vulkan", "runs on Vulkan"), ("opencl", "runs on OpenCL")]:
+    if feature not in config.available_features:
+        lit_config.note(f"{feature} is not available: {what} skipped")
+
+config.substitutions += [
+    ("%dxv", "dxv" if "dxv" in config.available_features else "echo 'dxv is not on PATH: skipped validating'"),
+    ("%spirv-val", "spirv-val"),
+    ("%root", os.path.dirname(config.test_source_root)),
+    ("%build", config.kiln_build),
+]

@@ -1,0 +1,4 @@
+// kiln compile
+#pragma once
+
+int compile_command(int argc, char **argv);
