@@ -1,0 +1,244 @@
+// Clang's OpenCL C compiler, in process, reading through Sources and reporting to Diagnostics.
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/RecordLayout.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+// Last, because Kiln's Vec macro would break Clang's headers.
+extern "C" {
+#include "frontends/opencl/clang_shim.h"
+}
+
+using namespace clang;
+namespace vfs = llvm::vfs;
+namespace fs = llvm::sys::fs;
+
+namespace {
+
+vfs::Status make_status(const Twine &name, StringRef identity, size_t size, fs::file_type type) {
+    fs::UniqueID id(static_cast<uint64_t>(type), llvm::hash_value(identity));
+    return {name, id, {}, 0, 0, size, type, fs::all_read};
+}
+
+class OpenSourceFile : public vfs::File {
+    const SourceFile *file;
+    std::string requested_name;
+
+  public:
+    OpenSourceFile(const SourceFile *file, const Twine &name) : file(file), requested_name(name.str()) {}
+
+    llvm::ErrorOr<vfs::Status> status() override {
+        SmallString<256> identity(file->path);
+        llvm::sys::path::remove_dots(identity, true);
+        return make_status(requested_name, identity, file->size, fs::file_type::regular_file);
+    }
+    // Clang compares this with the name in the #include, and warns where only letter case differs.
+    llvm::ErrorOr<std::string> getName() override {
+        return file->path;
+    }
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &, int64_t, bool,
+                                                                 bool) override {
+        return llvm::MemoryBuffer::getMemBuffer({file->data, file->size}, file->path);
+    }
+    std::error_code close() override {
+        return {};
+    }
+};
+
+class SourcesFileSystem : public vfs::ProxyFileSystem {
+    const ClangJob *job;
+
+  public:
+    explicit SourcesFileSystem(const ClangJob *job) : ProxyFileSystem(vfs::getRealFileSystem()), job(job) {}
+
+    llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &name) override {
+        std::string path = name.str();
+        Sources *sources = job->diagnostics->sources;
+        const SourceFile *file =
+            path == job->built_in_header->path ? job->built_in_header : sources_open(sources, path.c_str());
+        if (!file)
+            file = sources_open_ignoring_case(sources, path.c_str());
+        if (!file)
+            return std::make_error_code(std::errc::no_such_file_or_directory);
+        return std::make_unique<OpenSourceFile>(file, name);
+    }
+    // An include callback knows only files, so whatever is not a file passes for a folder.
+    llvm::ErrorOr<vfs::Status> status(const Twine &name) override {
+        if (auto file = openFileForRead(name))
+            return (*file)->status();
+        return make_status(name, name.str(), 0, fs::file_type::directory_file);
+    }
+};
+
+class DiagnosticForwarder : public DiagnosticConsumer {
+    Diagnostics *diagnostics;
+
+  public:
+    explicit DiagnosticForwarder(Diagnostics *diagnostics) : diagnostics(diagnostics) {}
+
+    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &info) override {
+        DiagnosticConsumer::HandleDiagnostic(level, info);
+        SmallString<256> message;
+        info.FormatDiagnostic(message);
+        Location at = {};
+        if (info.hasSourceManager() && info.getLocation().isValid()) {
+            SourceManager &manager = info.getSourceManager();
+            PresumedLoc place = manager.getPresumedLoc(manager.getFileLoc(info.getLocation()));
+            if (place.isValid())
+                at = {place.getFilename(), place.getLine(), place.getColumn()};
+        }
+        Severity severity = level >= DiagnosticsEngine::Error     ? SEVERITY_ERROR
+                            : level == DiagnosticsEngine::Warning ? SEVERITY_WARNING
+                                                                  : SEVERITY_NOTE;
+        std::string flag = info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(info.getID()).str();
+        report(diagnostics, severity, at, flag.empty() ? nullptr : flag.c_str(), message.c_str());
+    }
+};
+
+// Writes source types and places as the metadata that ir/kernel_metadata.h describes.
+class MetadataWriter {
+    ASTContext &ast;
+    llvm::LLVMContext &context;
+
+    llvm::Metadata *text(StringRef value) {
+        return llvm::MDString::get(context, value);
+    }
+    llvm::Metadata *number(uint64_t value) {
+        return llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), value));
+    }
+
+    llvm::MDNode *describe_record(const RecordDecl *record, llvm::Metadata *size) {
+        const TypedefNameDecl *alias = record->getTypedefNameForAnonDecl();
+        SmallVector<llvm::Metadata *> operands = {text(record->isUnion() ? "union" : "struct"), size,
+                                                  text(alias ? alias->getName() : record->getName())};
+        for (const FieldDecl *field : record->fields())
+            operands.append({text(field->getName()), number(ast.getFieldOffset(field) / ast.getCharWidth()),
+                             describe(field->getType())});
+        return llvm::MDNode::get(context, operands);
+    }
+
+  public:
+    MetadataWriter(ASTContext &ast, llvm::LLVMContext &context) : ast(ast), context(context) {}
+
+    llvm::MDNode *locate(const Decl *declaration) {
+        PresumedLoc place = ast.getSourceManager().getPresumedLoc(declaration->getLocation());
+        return llvm::MDNode::get(
+            context, {text(place.getFilename()), number(place.getLine()), number(place.getColumn())});
+    }
+
+    llvm::MDNode *describe(QualType type) {
+        if (type->isIncompleteType())
+            return llvm::MDNode::get(context, {text("unsigned"), number(1)});
+        if (const auto *atomic = type->getAs<AtomicType>())
+            return describe(atomic->getValueType());
+        llvm::Metadata *size = number(ast.getTypeSizeInChars(type).getQuantity());
+        if (const auto *vector = type->getAs<VectorType>())
+            return llvm::MDNode::get(context, {text("vector"), size, describe(vector->getElementType()),
+                                               number(vector->getNumElements())});
+        if (const ConstantArrayType *array = ast.getAsConstantArrayType(type))
+            return llvm::MDNode::get(context, {text("array"), size, describe(array->getElementType()),
+                                               number(array->getZExtSize())});
+        if (const RecordDecl *record = type->getAsRecordDecl())
+            return describe_record(record->getDefinition(), size);
+        const char *kind = type->isFloatingType()                     ? "float"
+                           : type->isSignedIntegerOrEnumerationType() ? "signed"
+                                                                      : "unsigned";
+        return llvm::MDNode::get(context, {text(kind), size});
+    }
+};
+
+class CompileAction : public ASTFrontendAction {
+    llvm::LLVMContext &context;
+    CodeGenerator *generator = nullptr;
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef file) override {
+        std::unique_ptr<CodeGenerator> consumer = CreateLLVMCodeGen(compiler, file, context);
+        generator = consumer.get();
+        compiler.getPreprocessor().setTokenWatcher([this, &compiler](const Token &token) {
+            const IdentifierInfo *word = token.isAnnotation() ? nullptr : token.getIdentifierInfo();
+            if (word && word->getName().starts_with("double") &&
+                !compiler.getSourceManager().isInSystemHeader(token.getLocation()))
+                names_double = true;
+        });
+        return consumer;
+    }
+
+    void EndSourceFileAction() override {
+        CompilerInstance &compiler = getCompilerInstance();
+        if (compiler.getDiagnostics().hasErrorOccurred() || !generator)
+            return;
+        module = generator->ReleaseModule();
+        for (const Decl *declaration : compiler.getASTContext().getTranslationUnitDecl()->decls())
+            if (const auto *function = dyn_cast<FunctionDecl>(declaration))
+                if (function->hasAttr<DeviceKernelAttr>() && function->isThisDeclarationADefinition())
+                    attach_source_facts(compiler.getASTContext(), function);
+    }
+
+    void attach_source_facts(ASTContext &ast, const FunctionDecl *kernel) {
+        llvm::Function *function = module->getFunction(kernel->getName());
+        if (!function)
+            return;
+        MetadataWriter writer(ast, context);
+        SmallVector<llvm::Metadata *> layouts, locations = {writer.locate(kernel)};
+        for (const ParmVarDecl *parameter : kernel->parameters()) {
+            QualType type = parameter->getType();
+            layouts.push_back(writer.describe(type->isPointerType() ? type->getPointeeType() : type));
+            locations.push_back(writer.locate(parameter));
+        }
+        function->setMetadata("kernel_arg_layout", llvm::MDNode::get(context, layouts));
+        function->setMetadata("kernel_locations", llvm::MDNode::get(context, locations));
+    }
+
+  public:
+    std::unique_ptr<llvm::Module> module;
+    bool names_double = false;
+    explicit CompileAction(llvm::LLVMContext &context) : context(context) {}
+};
+
+class PreprocessAction : public PreprocessorFrontendAction {
+    void ExecuteAction() override {
+        CompilerInstance &compiler = getCompilerInstance();
+        llvm::raw_string_ostream stream(text);
+        compiler.getPreprocessorOutputOpts().ShowCPP = true;
+        DoPrintPreprocessedInput(compiler.getPreprocessor(), &stream, compiler.getPreprocessorOutputOpts());
+    }
+
+  public:
+    std::string text;
+};
+
+bool run_action(const ClangJob *job, FrontendAction &action) {
+    DiagnosticForwarder forwarder(job->diagnostics);
+    auto invocation = std::make_shared<CompilerInvocation>();
+    DiagnosticOptions parsing_options;
+    DiagnosticsEngine parsing(DiagnosticIDs::create(), parsing_options, &forwarder, false);
+    if (!CompilerInvocation::CreateFromArgs(*invocation, {job->arguments.items, job->arguments.count},
+                                            parsing))
+        return false;
+    invocation->getDiagnosticOpts().ShowCarets = false; // or Clang prints its count of errors
+    CompilerInstance compiler(invocation);
+    compiler.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<SourcesFileSystem>(job));
+    compiler.createDiagnostics(&forwarder, false);
+    return compiler.ExecuteAction(action);
+}
+
+} // namespace
+
+ClangResult clang_compile(const ClangJob *job) {
+    CompileAction action(*llvm::unwrap(job->context));
+    return {run_action(job, action) ? llvm::wrap(action.module.release()) : nullptr, action.names_double};
+}
+
+bool clang_preprocess(const ClangJob *job, Bytes *text) {
+    PreprocessAction action;
+    if (!run_action(job, action))
+        return false;
+    bytes_append(job->diagnostics->arena, text, action.text.data(), action.text.size());
+    return true;
+}

@@ -1,0 +1,155 @@
+// OpenCL C 1.0 to 3.0, through Clang.
+#include "frontends/opencl/frontend.h"
+
+#include "frontends/opencl/clang_shim.h"
+#include "ir/build.h"
+#include "ir/kernel_metadata.h"
+#include "support/embed.h"
+
+#include <string.h>
+
+EMBED_FILE(opencl_header, KILN_OPENCL_HEADER);
+
+#define BUILT_IN_FOLDER "/<built-in>"
+
+enum { DEFAULT_VERSION = 120, DEVICE_VERSION = 300 };
+
+static const char *const FIXED_ARGUMENTS[] = {
+    "-x",
+    "cl",
+    "-finclude-default-header",
+    "-fdeclare-opencl-builtins",
+    "-cl-kernel-arg-info",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-internal-isystem",
+    BUILT_IN_FOLDER,
+    "-disable-O0-optnone",
+    "-disable-lifetime-markers",
+    "-ferror-limit",
+    "20",
+    "-D__IMAGE_SUPPORT__=1",
+    "-D__KILN__=1",
+    // What every target can do, and so what a source may test for.
+    ("-cl-ext=-all,+cl_khr_fp64,+cl_khr_fp16,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,"
+     "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
+     "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,"
+     "+cl_khr_int64_extended_atomics,+cl_clang_storage_class_specifiers,+__opencl_c_fp64,+__opencl_c_images,"
+     "+__opencl_c_3d_image_writes,+__opencl_c_read_write_images,+__opencl_c_generic_address_space,"
+     "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
+     "+__opencl_c_atomic_scope_all_devices,+__opencl_c_work_group_collective_functions,"
+     "+__opencl_c_program_scope_global_variables"),
+};
+
+// Options that Clang's driver would translate for its compiler proper.
+static const struct {
+    const char *flag, *meaning;
+} TRANSLATED_FLAGS[] = {
+    {"-cl-denorms-are-zero", "-fdenormal-fp-math-f32=preserve-sign"},
+    {"-cl-opt-disable", "-O0"},
+};
+
+static const char *translate_flag(const char *flag) {
+    for (size_t i = 0; i < COUNT_OF(TRANSLATED_FLAGS); i++)
+        if (strcmp(flag, TRANSLATED_FLAGS[i].flag) == 0)
+            return TRANSLATED_FLAGS[i].meaning;
+    return flag;
+}
+
+static void add_preprocessor_arguments(Arena *arena, const Options *options, StringVec *arguments) {
+    vec_push(arena, arguments, arena_printf(arena, "-D__OPENCL_VERSION__=%d", DEVICE_VERSION));
+    vec_each(define, &options->defines) {
+        bool undefines = **define == '-';
+        vec_push(arena, arguments, undefines ? "-U" : "-D");
+        vec_push(arena, arguments, *define + undefines);
+    }
+    vec_each(folder, &options->include_folders) {
+        vec_push(arena, arguments, "-I");
+        vec_push(arena, arguments, *folder);
+    }
+}
+
+static void add_diagnostic_arguments(Module *module, StringVec *arguments) {
+    Arena *arena = module->arena;
+    const Options *options = module->options;
+    vec_push(arena, arguments, "-Wno-unknown-warning-option");
+    vec_each(flag, &options->warning_flags)
+        vec_push(arena, arguments, arena_printf(arena, "-W%s", *flag));
+    if (options->hide_warnings)
+        vec_push(arena, arguments, "-w");
+    if (options->warnings_are_errors)
+        vec_push(arena, arguments, "-Werror");
+    if (module->wants_locations) {
+        vec_push(arena, arguments, "-debug-info-kind=line-tables-only");
+        vec_push(arena, arguments, "-dwarf-version=5");
+        vec_push(arena, arguments, "-fdebug-compilation-dir=.");
+    }
+}
+
+static StringVec clang_arguments(Module *module, const SourceFile *source) {
+    Arena *arena = module->arena;
+    const Options *options = module->options;
+    uint32_t version = options->opencl_version ? options->opencl_version : DEFAULT_VERSION;
+    StringVec arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(FIXED_ARGUMENTS); i++)
+        vec_push(arena, &arguments, FIXED_ARGUMENTS[i]);
+    vec_push(arena, &arguments, arena_printf(arena, "-triple=%s", SHARED_TRIPLE));
+    vec_push(arena, &arguments, arena_printf(arena, "-cl-std=CL%u.%u", version / 100, version / 10 % 10));
+    // Clang runs no pass here. The level decides only whether it emits aliasing facts and loop hints.
+    vec_push(arena, &arguments, options->opt_level > OPT_DEBUG ? "-O2" : "-O0");
+    vec_each(flag, &options->opencl_flags)
+        vec_push(arena, &arguments, translate_flag(*flag));
+    add_preprocessor_arguments(arena, options, &arguments);
+    add_diagnostic_arguments(module, &arguments);
+    vec_push(arena, &arguments,
+             source->path[0] == '-' ? arena_printf(arena, "./%s", source->path) : source->path);
+    return arguments;
+}
+
+static bool computes_with_double_literal(Module *module, LLVMValueRef instruction) {
+    LLVMValueRef callee = called_function(instruction);
+    if (callee && strcmp(name_of(callee), "printf") == 0)
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, (unsigned)i);
+        if (LLVMIsAConstantFP(operand) && LLVMTypeOf(operand) == module->f64)
+            return true;
+    }
+    return false;
+}
+
+// Doubles are an optional and slow feature of graphics APIs, and `0.1` asks for them by accident.
+static void warn_of_double_literal(Module *module) {
+    static const char WARNING[] = "double-literal";
+    if (warning_severity(module->diagnostics, WARNING) == SEVERITY_IGNORED)
+        return;
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function)
+            if (computes_with_double_literal(module, instruction)) {
+                report_warning(module->diagnostics, location_of(module, instruction), WARNING,
+                               "only a literal makes this arithmetic double, which needs a device with "
+                               "doubles; add the suffix 'f', or use -cl-single-precision-constant");
+                return;
+            }
+}
+
+static void read_opencl(Module *module, const SourceFile *source) {
+    SourceFile header = {BUILT_IN_FOLDER "/opencl-c-base.h", opencl_header_start,
+                         EMBEDDED_SIZE(opencl_header)};
+    ClangJob job = {module->context, module->diagnostics, clang_arguments(module, source), &header};
+    if (module->options->preprocess_only) {
+        clang_preprocess(&job, &module->preprocessed);
+        return;
+    }
+    ClangResult result = clang_compile(&job);
+    if (!result.llvm)
+        return;
+    module_adopt(module, result.llvm);
+    normalize_kernel_metadata(module);
+    if (module->interface.entries.count == 0)
+        report_error(module->diagnostics, (Location){source->path}, "the source defines no kernel");
+    else if (!result.names_double && !module->target->has_pointers)
+        warn_of_double_literal(module);
+}
+
+const Frontend opencl_frontend = {.read = read_opencl, .may_call_builtins = true};

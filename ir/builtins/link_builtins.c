@@ -1,0 +1,197 @@
+// Gives OpenCL C's built-in functions a meaning in the shared IR.
+#include "ir/builtins/builtins.h"
+
+#include "ir/builtins/lowering.h"
+#include "ir/passes/passes.h"
+
+#include <string.h>
+
+static const Builtin *const FAMILIES[] = {WORK_ITEM_BUILTINS, ATOMIC_BUILTINS, MEMORY_BUILTINS,
+                                          MATH_BUILTINS,      IMAGE_BUILTINS,  PRINTF_BUILTINS};
+
+// libclc uses newer intrinsics than the dialect does, for what older ones mean too.
+static const struct {
+    const char *name, *replacement;
+} INTRINSIC_SYNONYMS[] = {
+    {"minimumnum", "llvm.minnum"},
+    {"maximumnum", "llvm.maxnum"},
+    {"rint", "llvm.roundeven"},
+};
+
+// What the graphics APIs lack, or need not round correctly.
+static const struct {
+    const char *intrinsic;
+    unsigned bits;
+    const char *function;
+    bool vulkan_has_it;
+} EXACT_MATH[] = {
+    {"fma", 32, "kiln_fma_f32", false},    {"sqrt", 64, "kiln_sqrt_f64", false},
+    {"floor", 64, "kiln_floor_f64", true}, {"ceil", 64, "kiln_ceil_f64", true},
+    {"trunc", 64, "kiln_trunc_f64", true}, {"roundeven", 64, "kiln_rint_f64", true},
+};
+
+LLVMValueRef refuse_builtin(BuiltinCall *call, const char *reason) {
+    report_error_at(call->module, call->instruction, "'%s' %s", call->name.base, reason);
+    return call->type == call->module->void_type ? call->instruction : LLVMGetPoison(call->type);
+}
+
+static bool row_matches(const Builtin *row, BuiltinCall *call) {
+    size_t length = strcspn(row->name, "*");
+    if (strncmp(row->name, call->name.base, length) != 0 || call->arguments.count < row->argument_count)
+        return false;
+    call->suffix = call->name.base + length;
+    return row->name[length] == '*' || !*call->suffix;
+}
+
+static const Builtin *find_row(BuiltinCall *call) {
+    for (size_t family = 0; family < COUNT_OF(FAMILIES); family++)
+        for (const Builtin *row = FAMILIES[family]; row->name; row++)
+            if (row_matches(row, call))
+                return row;
+    return NULL;
+}
+
+static ValueVec arguments_of(Module *module, LLVMValueRef call) {
+    ValueVec arguments = {0};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        vec_push(module->arena, &arguments, LLVMGetOperand(call, i));
+    return arguments;
+}
+
+static void lower_call(BuiltinLinker *linker, LLVMValueRef instruction, const char *symbol) {
+    Module *module = linker->module;
+    BuiltinCall call = {linker,
+                        module,
+                        instruction,
+                        demangle_builtin(module->arena, symbol),
+                        .type = LLVMTypeOf(instruction),
+                        .arguments = arguments_of(module, instruction)};
+    position_before(module, instruction);
+    // A user's own declaration may share a built-in's name, but only built-ins are mangled.
+    bool is_mangled = call.name.base != symbol;
+    call.row =
+        is_mangled || strncmp(symbol, "__", 2) == 0 || strcmp(symbol, "printf") == 0 ? find_row(&call) : NULL;
+    LLVMValueRef result = call.row ? call.row->lower(&call) : NULL;
+    if (!result && is_mangled)
+        result = call_libclc(&call);
+    if (!result)
+        result = refuse_builtin(&call, "is not defined, and is no built-in function that Kiln supports");
+    replace_instruction(instruction, call.type == module->void_type ? NULL : result);
+}
+
+static bool is_unresolved(Module *module, LLVMValueRef callee) {
+    return callee && LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee) &&
+           op_of_function(module, callee) == OP_NONE;
+}
+
+// `settled` holds the functions whose calls are already in the form that libclc has.
+static void lower_calls(BuiltinLinker *linker, Map *settled) {
+    Module *module = linker->module;
+    ValueVec calls = {0};
+    each_function(function, module->llvm) {
+        if (LLVMIsDeclaration(function) || map_get(settled, function))
+            continue;
+        map_put(module->arena, settled, function, function);
+        each_instruction_in(instruction, function)
+            if (is_unresolved(module, called_function(instruction)))
+                vec_push(module->arena, &calls, instruction);
+    }
+    vec_each(call, &calls)
+        lower_call(linker, *call, name_of(called_function(*call)));
+}
+
+static LLVMValueRef call_for_each_component(Module *module, Library *library, const char *symbol,
+                                            LLVMValueRef call) {
+    unsigned width = component_count(LLVMTypeOf(call));
+    LLVMValueRef *results = arena_array(module->arena, LLVMValueRef, width);
+    for (unsigned i = 0; i < width; i++) {
+        ValueVec operands = arguments_of(module, call);
+        vec_each(operand, &operands)
+            *operand = build_component(module, *operand, i);
+        results[i] = library_call_array(module, library, symbol, operands.items, operands.count);
+    }
+    return build_vector(module, results, width);
+}
+
+static void replace_synonym(Module *module, LLVMValueRef call, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(INTRINSIC_SYNONYMS); i++)
+        if (strcmp(name, INTRINSIC_SYNONYMS[i].name) == 0) {
+            ValueVec operands = arguments_of(module, call);
+            position_before(module, call);
+            replace_instruction(call,
+                                build_intrinsic_array(module, INTRINSIC_SYNONYMS[i].replacement,
+                                                      LLVMTypeOf(call), operands.items, operands.count));
+            return;
+        }
+}
+
+static void replace_inexact(Module *module, Library *library, LLVMValueRef call, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(EXACT_MATH); i++)
+        if (strcmp(name, EXACT_MATH[i].intrinsic) == 0 &&
+            component_bits(LLVMTypeOf(call)) == EXACT_MATH[i].bits &&
+            !(EXACT_MATH[i].vulkan_has_it && module->target->is_vulkan)) {
+            position_before(module, call);
+            replace_instruction(call, call_for_each_component(module, library, EXACT_MATH[i].function, call));
+            return;
+        }
+}
+
+static void settle_intrinsics(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function)
+            if (intrinsic_name(module, instruction))
+                replace_synonym(module, instruction, intrinsic_name(module, instruction));
+    if (!module->target->lacks_exact_fma)
+        return;
+    Library exact_math = {LIBRARY_EXACT_MATH};
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function)
+            if (intrinsic_name(module, instruction))
+                replace_inexact(module, &exact_math, instruction, intrinsic_name(module, instruction));
+    library_link(module, &exact_math);
+}
+
+void replace_intrinsics_with_libclc(Module *module, const char *const *names, size_t count) {
+    BuiltinLinker linker = {module, .libclc = {LIBRARY_LIBCLC}};
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function) {
+            const char *name = intrinsic_name(module, instruction);
+            size_t i = 0;
+            while (name && i < count && strcmp(name, names[i]) != 0)
+                i++;
+            if (!name || i == count)
+                continue;
+            LLVMTypeRef type = LLVMTypeOf(instruction);
+            BuiltinCall call = {&linker, module,       instruction,
+                                {name},  .type = type, .arguments = arguments_of(module, instruction)};
+            while (call.name.parameter_count < call.arguments.count)
+                call.name.parameters[call.name.parameter_count++] =
+                    (MangledType){component_bits(type) == 64 ? "d" : "f", component_count(type)};
+            position_before(module, instruction);
+            replace_instruction(instruction, call_libclc(&call));
+        }
+    library_link(module, &linker.libclc);
+}
+
+static void link_builtins(Module *module) {
+    bool has_kernels = false;
+    vec_each(entry, &module->interface.entries)
+        has_kernels |= entry->is_kernel;
+    // Inlining first shows each call its actual images, samplers, strings and address spaces.
+    if (!has_kernels || !run_pass(module, &inline_all_pass))
+        return;
+    BuiltinLinker linker = {module, {LIBRARY_SUPPLEMENT}, {LIBRARY_LIBCLC}};
+    vec_each(entry, &module->interface.entries)
+        prepare_image_arguments(module, entry);
+    Map settled = {0};
+    do
+        lower_calls(&linker, &settled);
+    while (library_link(module, &linker.supplement));
+    library_link(module, &linker.libclc);
+    settle_intrinsics(module);
+    each_function(function, module->llvm)
+        if (is_unresolved(module, function) && !LLVMGetFirstUse(function))
+            LLVMDeleteFunction(function);
+}
+
+const Pass link_builtins_pass = {"link_builtins", link_builtins};

@@ -1,0 +1,58 @@
+// What the families of built-in functions share while calls to them are replaced.
+#pragma once
+
+#include "ir/builtins/library.h"
+#include "ir/builtins/mangling.h"
+#include "ir/ops.h"
+
+enum { MAX_WIDTH = 16 };
+enum { CLK_LOCAL_MEM_FENCE = 1, CLK_GLOBAL_MEM_FENCE = 2, CLK_IMAGE_MEM_FENCE = 4 };
+
+typedef struct BuiltinLinker {
+    Module *module;
+    Library supplement, libclc;
+} BuiltinLinker;
+
+// One call to replace. The builder stands before it.
+typedef struct BuiltinCall {
+    BuiltinLinker *linker;
+    Module *module;
+    LLVMValueRef instruction;
+    BuiltinName name;
+    const char *suffix; // what a row's * matched
+    LLVMTypeRef type;
+    ValueVec arguments;
+    const struct Builtin *row;
+} BuiltinCall;
+
+// `lower` returns the result (for a void function, any value), or NULL to leave the call to the
+// libraries. A name that ends in * matches every name that starts so.
+typedef struct Builtin {
+    const char *name;
+    LLVMValueRef (*lower)(BuiltinCall *call);
+    uint32_t argument_count; // at least
+    uint32_t number;
+    const char *text;
+} Builtin;
+
+// Each table ends with an empty row.
+extern const Builtin WORK_ITEM_BUILTINS[], ATOMIC_BUILTINS[], MEMORY_BUILTINS[], MATH_BUILTINS[],
+    IMAGE_BUILTINS[], PRINTF_BUILTINS[];
+
+// The rounding modes of conversions, in the order that the supplement's functions take.
+typedef enum Rounding { ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN } Rounding;
+
+// Reports the error at the call and returns a stand-in for its result.
+LLVMValueRef refuse_builtin(BuiltinCall *call, const char *reason);
+
+// Finds the function in libclc, adapting half types and pointers to what it has. NULL if it has none.
+LLVMValueRef call_libclc(BuiltinCall *call);
+
+// The bits of the half, as i16, for each component of a float or double. `suffix` ends in the mode's name.
+LLVMValueRef build_half_bits(BuiltinCall *call, LLVMValueRef value, const char *suffix);
+
+// Gives each image argument its resource, and replaces each sampler parameter with its bits.
+void prepare_image_arguments(Module *module, EntryPoint *kernel);
+
+LLVMValueRef build_barrier(Module *module, uint32_t flags);
+LLVMValueRef build_items_in_group(Module *module);

@@ -1,0 +1,106 @@
+// Hands a module to one of LLVM's back ends: retargets it, optimizes it and generates code.
+#include "ir/passes/back_end.h"
+
+#include "ir/build.h"
+#include "ir/passes/retarget_shim.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+LLVMCodeGenOptLevel code_generator_level(const Options *options) {
+    return options->opt_level == OPT_NONE ? LLVMCodeGenLevelNone
+           : options->opt_level <= OPT_1  ? LLVMCodeGenLevelLess
+                                          : LLVMCodeGenLevelDefault;
+}
+
+void set_function_option(Module *module, LLVMValueRef function, const char *key, const char *value) {
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(module->context, key, (unsigned)strlen(key), value,
+                                                      (unsigned)strlen(value)));
+}
+
+static void set_calling_conventions(Module *module, LLVMCallConv kernel_convention) {
+    each_function(function, module->llvm) {
+        unsigned convention = LLVMGetFunctionCallConv(function);
+        if (convention == LLVMSPIRKERNELCallConv)
+            LLVMSetFunctionCallConv(function, kernel_convention);
+        if (convention != LLVMSPIRFUNCCallConv || kernel_convention == LLVMSPIRKERNELCallConv)
+            continue;
+        LLVMSetFunctionCallConv(function, LLVMCCallConv);
+        each_use(use, function)
+            if (LLVMIsACallInst(LLVMGetUser(use)))
+                LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMCCallConv);
+    }
+}
+
+void open_back_end(Module *module, BackEnd *back_end, LLVMCallConv kernel_convention) {
+    LLVMTargetRef target = NULL;
+    LLVMGetTargetFromTriple(back_end->triple, &target, NULL); // cannot fail for a target that is linked in
+    back_end->machine =
+        LLVMCreateTargetMachine(target, back_end->triple, back_end->processor, back_end->features,
+                                back_end->level, LLVMRelocPIC, LLVMCodeModelDefault);
+    if (!module->options->debug_info)
+        LLVMStripModuleDebugInfo(module->llvm);
+    if (back_end->spaces) {
+        remap_address_spaces(module->llvm, back_end->spaces, SPACE_GENERIC + 1);
+        vec_each(entry, &module->interface.entries)
+            entry->function = LLVMGetNamedFunction(module->llvm, entry->name);
+    }
+    set_calling_conventions(module, kernel_convention);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(back_end->machine);
+    LLVMSetModuleDataLayout(module->llvm, layout);
+    LLVMDisposeTargetData(layout);
+    LLVMSetTarget(module->llvm, back_end->triple);
+}
+
+void close_back_end(BackEnd *back_end) {
+    LLVMDisposeTargetMachine(back_end->machine);
+}
+
+static void check_step(Module *module, const char *step) {
+    char *message = NULL;
+    if (module->options->print_after_each) {
+        message = LLVMPrintModuleToString(module->llvm);
+        bytes_printf(module->arena, &module->diagnostics->text, "; after %s\n%s", step, message);
+        LLVMDisposeMessage(message);
+    }
+    if (!module->options->verify_each)
+        return;
+    if (LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message))
+        report_fault(module->diagnostics, "the module is invalid after %s: %s", step, message);
+    LLVMDisposeMessage(message);
+}
+
+void run_llvm_pipeline(Module *module, const BackEnd *back_end, const char *pipeline) {
+    check_step(module, "the target's lowering");
+    if (module->diagnostics->error_count)
+        return;
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetSLPVectorization(options, true);
+    LLVMErrorRef error = LLVMRunPasses(module->llvm, pipeline, back_end->machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (error) {
+        char *message = LLVMGetErrorMessage(error);
+        report_fault(module->diagnostics, "%s", message);
+        LLVMDisposeErrorMessage(message);
+    }
+    check_step(module, pipeline);
+}
+
+bool generate_code(Module *module, const BackEnd *back_end, bool as_assembly, Bytes *output) {
+    if (module->diagnostics->error_count)
+        return false;
+    char *message = NULL;
+    LLVMMemoryBufferRef code = NULL;
+    LLVMSetTargetMachineAsmVerbosity(back_end->machine, true);
+    if (LLVMTargetMachineEmitToMemoryBuffer(back_end->machine, module->llvm,
+                                            as_assembly ? LLVMAssemblyFile : LLVMObjectFile, &message, &code))
+        report_fault(module->diagnostics, "%s", message);
+    else
+        bytes_append(module->arena, output, LLVMGetBufferStart(code), LLVMGetBufferSize(code));
+    LLVMDisposeMessage(message);
+    LLVMDisposeMemoryBuffer(code);
+    return module->diagnostics->error_count == 0;
+}

@@ -1,0 +1,100 @@
+// Renumbers address spaces throughout a module, which LLVM's C API cannot do.
+extern "C" {
+#include "ir/passes/retarget_shim.h"
+}
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Intrinsics.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+using namespace llvm;
+
+namespace {
+
+class SpaceRemapper final : public ValueMapTypeRemapper {
+    ArrayRef<unsigned> spaces;
+
+  public:
+    explicit SpaceRemapper(ArrayRef<unsigned> spaces) : spaces(spaces) {}
+
+    unsigned remap_space(unsigned space) const {
+        return space < spaces.size() ? spaces[space] : space;
+    }
+
+    Type *remapType(Type *type) override {
+        if (type->isPointerTy())
+            return PointerType::get(type->getContext(), remap_space(type->getPointerAddressSpace()));
+        SmallVector<Type *> parts;
+        for (Type *part : type->subtypes())
+            parts.push_back(remapType(part));
+        if (ArrayRef(parts) == type->subtypes())
+            return type;
+        if (auto *array = dyn_cast<ArrayType>(type))
+            return ArrayType::get(parts[0], array->getNumElements());
+        if (auto *vector = dyn_cast<VectorType>(type))
+            return VectorType::get(parts[0], vector->getElementCount());
+        if (auto *function = dyn_cast<FunctionType>(type))
+            return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), function->isVarArg());
+        return StructType::get(type->getContext(), parts, cast<StructType>(type)->isPacked());
+    }
+};
+
+GlobalVariable *remapped_twin(GlobalVariable &old, SpaceRemapper &types) {
+    auto *twin = new GlobalVariable(*old.getParent(), types.remapType(old.getValueType()), old.isConstant(),
+                                    old.getLinkage(), nullptr, "", &old, old.getThreadLocalMode(),
+                                    types.remap_space(old.getAddressSpace()));
+    twin->copyAttributesFrom(&old);
+    twin->takeName(&old);
+    return twin;
+}
+
+Function *remapped_twin(Function &old, SpaceRemapper &types, ValueToValueMapTy &values) {
+    auto *type = cast<FunctionType>(types.remapType(old.getFunctionType()));
+    Function *twin = Function::Create(type, old.getLinkage(), old.getAddressSpace());
+    old.getParent()->getFunctionList().insert(old.getIterator(), twin);
+    twin->copyAttributesFrom(&old);
+    twin->copyMetadata(&old, 0);
+    twin->takeName(&old);
+    twin->splice(twin->begin(), &old);
+    for (auto [from, to] : zip(old.args(), twin->args())) {
+        to.takeName(&from);
+        values[&from] = &to;
+    }
+    return twin;
+}
+
+} // namespace
+
+void remap_address_spaces(LLVMModuleRef wrapped, const unsigned *spaces, unsigned count) {
+    Module &module = *unwrap(wrapped);
+    SpaceRemapper types({spaces, count});
+    ValueToValueMapTy values;
+    SmallVector<GlobalValue *> replaced;
+    for (GlobalVariable &global : module.globals())
+        values[replaced.emplace_back(&global)] = remapped_twin(global, types);
+    for (Function &function : module)
+        values[replaced.emplace_back(&function)] = remapped_twin(function, types, values);
+
+    ValueMapper mapper(values, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals, &types);
+    for (GlobalValue *old : replaced)
+        if (auto *global = dyn_cast<GlobalVariable>(old); global && global->hasInitializer())
+            cast<GlobalVariable>(values[old])->setInitializer(mapper.mapConstant(*global->getInitializer()));
+    for (Function &function : module)
+        for (Instruction &instruction : instructions(function)) {
+            mapper.remapInstruction(instruction);
+            mapper.remapDbgRecordRange(&module, instruction.getDbgRecordRange());
+        }
+
+    values.clear();
+    for (GlobalValue *old : replaced) {
+        old->replaceAllUsesWith(PoisonValue::get(old->getType()));
+        old->eraseFromParent();
+    }
+    for (Function &function : make_early_inc_range(module))
+        if (std::optional<Function *> renamed = Intrinsic::remangleIntrinsicFunction(&function)) {
+            function.replaceAllUsesWith(*renamed);
+            function.eraseFromParent();
+        }
+}

@@ -1,0 +1,14 @@
+// Puts a file's bytes into the program, so that an installed Kiln needs no files beside it.
+#pragma once
+
+// Defines NAME_start[] and NAME_end[], at file scope. A NUL follows the content.
+#define EMBED_FILE(name, path) \
+    __asm__(".pushsection .rodata." #name ",\"a\"\n" \
+            ".balign 16\n" #name "_start:\n" \
+            ".incbin \"" path "\"\n" #name "_end:\n" \
+            ".byte 0\n" \
+            ".popsection"); \
+    extern const char name##_start[] __attribute__((visibility("hidden"))); \
+    extern const char name##_end[] __attribute__((visibility("hidden")))
+
+#define EMBEDDED_SIZE(name) ((size_t)(name##_end - name##_start))
