@@ -34,6 +34,11 @@ LLVMValueRef llvm_known_component(LLVMValueRef vector, unsigned index) {
     return wrap(findScalarElement(unwrap(vector), index));
 }
 
+void llvm_replace_fast_math(LLVMValueRef instruction, LLVMFastMathFlags flags) {
+    unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
+    LLVMSetFastMathFlags(instruction, flags);
+}
+
 LLVMValueRef llvm_simplify(LLVMValueRef instruction) {
     auto *original = unwrap<Instruction>(instruction);
     return wrap(simplifyInstruction(original, SimplifyQuery(original->getDataLayout())));

@@ -17,6 +17,9 @@ LLVMValueRef llvm_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeR
 // The scalar that was put into a vector at `index`, or NULL if only running the code can tell.
 LLVMValueRef llvm_known_component(LLVMValueRef vector, unsigned index);
 
+// LLVMSetFastMathFlags only adds flags.
+void llvm_replace_fast_math(LLVMValueRef instruction, LLVMFastMathFlags flags);
+
 // A simpler value that equals `instruction`, or NULL.
 LLVMValueRef llvm_simplify(LLVMValueRef instruction);
 

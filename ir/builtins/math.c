@@ -1,5 +1,6 @@
 // The arithmetic built-ins that need no library: those that are an instruction or an intrinsic.
 #include "ir/builtins/lowering.h"
+#include "ir/passes/values.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,9 +39,7 @@ static LLVMValueRef lower_sqrt(BuiltinCall *call) {
     if (component_type(call->type) == module->f32 && LLVMIsAInstruction(root) &&
         !has_opencl_flag(module, "-cl-fp32-correctly-rounded-divide-sqrt")) {
         LLVMMetadataRef ulps = LLVMValueAsMetadata(const_float(module->f32, SQRT_ULPS));
-        LLVMSetMetadata(
-            root, LLVMGetMDKindIDInContext(module->context, "fpmath", strlen("fpmath")),
-            LLVMMetadataAsValue(module->context, LLVMMDNodeInContext2(module->context, &ulps, 1)));
+        set_metadata_list(module, root, "fpmath", &ulps, 1);
     }
     return root;
 }

@@ -1,5 +1,6 @@
 // The built-ins that move data: vector loads and stores, asynchronous copies, address space casts.
 #include "ir/builtins/lowering.h"
+#include "ir/passes/values.h"
 
 #include <string.h>
 
@@ -135,10 +136,6 @@ static LLVMValueRef lower_wait(BuiltinCall *call) {
 
 static LLVMValueRef lower_prefetch(BuiltinCall *call) {
     return call->instruction;
-}
-
-static LLVMOpcode opcode_of(LLVMValueRef value) {
-    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
 }
 
 // The named address space that a generic pointer came from, or SPACE_GENERIC if only the run can tell.

@@ -2,6 +2,7 @@
 #include "ir/builtins/printf.h"
 
 #include "ir/builtins/lowering.h"
+#include "ir/passes/values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,15 +140,6 @@ FlatPrintf flatten_printf_op(Module *module, LLVMValueRef call) {
     return flat;
 }
 
-static LLVMValueRef add_string(Module *module, const char *text, unsigned space) {
-    LLVMValueRef content = LLVMConstStringInContext2(module->context, text, strlen(text), false);
-    LLVMValueRef global = LLVMAddGlobalInAddressSpace(module->llvm, LLVMTypeOf(content), "format", space);
-    LLVMSetInitializer(global, content);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
-}
-
 void call_c_printf(Module *module, unsigned format_space) {
     ValueVec calls = calls_to(module, OP_PRINTF);
     LLVMTypeRef string = LLVMPointerTypeInContext(module->context, format_space);
@@ -157,7 +149,7 @@ void call_c_printf(Module *module, unsigned format_space) {
     vec_each(call, &calls) {
         FlatPrintf flat = flatten_printf_op(module, *call);
         ValueVec operands = {0};
-        vec_push(module->arena, &operands, add_string(module, flat.format, format_space));
+        vec_push(module->arena, &operands, add_constant_string(module, flat.format, format_space));
         vec_each(argument, &flat.arguments)
             vec_push(module->arena, &operands, *argument);
         build_direct_call(module, callee, operands.items, operands.count);

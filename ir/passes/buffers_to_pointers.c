@@ -292,15 +292,19 @@ static void buffers_to_pointers(Module *module) {
 
 const Pass buffers_to_pointers_pass = {"buffers_to_pointers", buffers_to_pointers};
 
+bool has_shaders(const Module *module) {
+    vec_each(entry, &module->interface.entries)
+        if (!entry->is_kernel)
+            return true;
+    return false;
+}
+
 bool lower_to_pointers(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call)) {
     static const PassStep SHADER_STEPS[] = {
         {&fold_spec_constants_pass}, {&inline_all_pass},         {&optimize_pass},
         {&resolve_handles_pass},     {&lower_buffer_paths_pass}, {&mark_used_resources_pass},
     };
-    bool has_shaders = false;
-    vec_each(entry, &module->interface.entries)
-        has_shaders |= !entry->is_kernel;
-    if (has_shaders && !run_passes(module, SHADER_STEPS, COUNT_OF(SHADER_STEPS)))
+    if (has_shaders(module) && !run_passes(module, SHADER_STEPS, COUNT_OF(SHADER_STEPS)))
         return false;
     expand_math(module, is_native);
     return run_pass(module, &buffers_to_pointers_pass);

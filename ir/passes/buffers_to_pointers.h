@@ -15,7 +15,9 @@
 // for the target to lower. A kernel's image parameters become pointers to descriptors too.
 extern const Pass buffers_to_pointers_pass;
 
-// Runs all that a module needs before and after that pass, and expands the arithmetic operations
+bool has_shaders(const Module *module); // as opposed to kernels
+
+// Runs all that a module needs up to and including that pass, and expands the arithmetic operations
 // that `is_native` does not accept. Returns whether there was no error.
 bool lower_to_pointers(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call));
 

@@ -14,10 +14,10 @@ void lower_ops(Module *module, const OpLowering *lowerings, size_t count) {
     }
 }
 
-void refuse_remaining_ops(Module *module, const char *advice) {
+void refuse_remaining_ops(Module *module, Op allowed, const char *advice) {
     for (Op op = OP_NONE + 1; op < OP_COUNT; op++) {
         ValueVec calls = calls_to(module, op);
-        if (calls.count && op != OP_HANDLE)
+        if (calls.count && op != OP_HANDLE && op != allowed)
             report_error_at(module, calls.items[0], "the operation '%s' %s", op_info(op)->name, advice);
     }
     ValueVec handles = calls_to(module, OP_HANDLE);
@@ -67,4 +67,14 @@ LLVMValueRef derive_local_index(Module *module, LLVMValueRef call) {
 LLVMValueRef drop_loop_pin(Module *module, LLVMValueRef call) {
     (void)module;
     return const_int(LLVMTypeOf(call), 1);
+}
+
+bool require_compute_entries(Module *module, const char *who) {
+    vec_each(entry, &module->interface.entries)
+        if (entry->stage != STAGE_COMPUTE) {
+            report_error(module->diagnostics, entry->location,
+                         "%s takes only compute shaders and kernels, and '%s' is neither", who, entry->name);
+            return false;
+        }
+    return true;
 }

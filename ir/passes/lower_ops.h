@@ -12,9 +12,9 @@ typedef struct OpLowering {
 // Goes row by row, so a lowering may build the operations of later rows.
 void lower_ops(Module *module, const OpLowering *lowerings, size_t count);
 
-// Reports each operation that is left, other than unused handles, which it removes. `advice` ends the
+// Reports each operation that is left, but for `allowed`, and removes unused handles. `advice` ends the
 // message.
-void refuse_remaining_ops(Module *module, const char *advice);
+void refuse_remaining_ops(Module *module, Op allowed, const char *advice);
 
 // Lowerings that several targets share. The first two build group_id, group_size and local_id.
 LLVMValueRef derive_global_id(Module *module, LLVMValueRef call);
@@ -23,3 +23,6 @@ LLVMValueRef drop_loop_pin(Module *module, LLVMValueRef call); // where there ar
 
 // The entry point that `instruction` is part of, or NULL.
 EntryPoint *entry_around(Module *module, LLVMValueRef instruction);
+
+// Reports an entry point of another stage. `who` names the target.
+bool require_compute_entries(Module *module, const char *who);

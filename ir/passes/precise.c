@@ -46,7 +46,7 @@ void settle_precise(Module *module) {
         for (uint32_t i = 0; writers && i < writers->count; i++)
             reach(&slice, writers->items[i]);
         if (LLVMIsAInstruction(value) && LLVMCanValueUseFastMathFlags(value))
-            LLVMSetFastMathFlags(value, LLVMFastMathNone);
+            llvm_replace_fast_math(value, LLVMFastMathNone);
         if (LLVMIsAInstruction(value) || LLVMIsAConstantExpr(value))
             for (int i = 0; i < LLVMGetNumOperands(value); i++)
                 reach(&slice, LLVMGetOperand(value, i));

@@ -1,0 +1,29 @@
+// What the CPU target needs of LLVM and its C API lacks.
+extern "C" {
+#include "targets/cpu/cpu_shim.h"
+}
+
+#include <llvm/IR/Instruction.h>
+#include <llvm/IR/Metadata.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+
+bool is_known_processor(const char *triple, const char *name) {
+    std::string error;
+    llvm::Triple parsed(triple);
+    const llvm::Target *target = llvm::TargetRegistry::lookupTarget(parsed, error);
+    std::unique_ptr<llvm::MCSubtargetInfo> info(target->createMCSubtargetInfo(parsed, "", ""));
+    return info->isCPUStringValid(name);
+}
+
+LLVMMetadataRef llvm_mark_loop_parallel(LLVMValueRef back_branch) {
+    using namespace llvm;
+    auto *branch = unwrap<Instruction>(back_branch);
+    LLVMContext &context = branch->getContext();
+    MDNode *accesses = MDNode::getDistinct(context, {});
+    MDNode *option = MDNode::get(context, {MDString::get(context, "llvm.loop.parallel_accesses"), accesses});
+    MDNode *loop = MDNode::getDistinct(context, {nullptr, option});
+    loop->replaceOperandWith(0, loop);
+    branch->setMetadata(LLVMContext::MD_loop, loop);
+    return wrap(accesses);
+}

@@ -1,0 +1,10 @@
+// What the CPU target needs of LLVM and its C API lacks.
+#pragma once
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+bool is_known_processor(const char *triple, const char *name);
+
+// Returns a new access group, whose members the loop may run in any order of iterations.
+LLVMMetadataRef llvm_mark_loop_parallel(LLVMValueRef back_branch);

@@ -1,0 +1,74 @@
+// The function that runs one group, as the steps of the CPU target pass it along.
+#pragma once
+
+#include "ir/cfg.h"
+#include "ir/kernel_signature.h"
+#include "ir/ops.h"
+
+#include <kiln_cpu.h>
+
+// As in KilnCpuKernel.
+enum { PARAMETER_ARGUMENTS, PARAMETER_GROUP, PARAMETER_SCRATCH, PARAMETER_FAULT, PARAMETER_COUNT };
+
+// Functions that stand for what only the work-item loops can supply, until those are formed.
+#define LOCAL_ID_FUNCTION "cpu.local_id"         // i32 (i32 axis)
+#define ABANDON_FUNCTION "cpu.abandon_work_item" // does not return
+#define FAULT_RECORD "cpu.fault"                 // a global, until the function has the parameter
+
+typedef struct GroupFunction {
+    Module *module;
+    EntryPoint *entry;
+    KilnCpuInfo info;
+} GroupFunction;
+
+// entry_convention.c
+
+// Gives the kernel the parameters of KilnCpuKernel and moves its local memory into the scratch memory.
+void adopt_entry_convention(GroupFunction *group);
+// Lowers the launch operations and fences of all kernels. Barriers that synchronize remain.
+void lower_launch_ops(Module *module);
+LLVMValueRef build_group_size(Module *module, const EntryPoint *entry, unsigned axis);
+// Names the function and adds its KilnCpuInfo.
+void export_group_function(GroupFunction *group);
+bool calls_function(LLVMValueRef value, const char *name);
+
+// safety.c
+
+// Makes integer division give some value where the processor would trap.
+void disarm_division(Module *module);
+// Guards accesses to variables. With `reports`, guards those through arguments too, for which the
+// kernel gains a size argument each, and a failed check ends the work-item with a fault record.
+void check_bounds(Module *module, EntryPoint *kernel, bool reports);
+
+// uniformity.c
+
+typedef struct Uniformity {
+    Map varying_values;  // that may differ between the work-items of a group
+    Map optional_blocks; // that only some of them may run
+} Uniformity;
+
+// Each barrier must be the first instruction of its block.
+Uniformity find_uniformity(Module *module, const Cfg *cfg);
+bool starts_with_barrier(Module *module, LLVMBasicBlockRef block);
+
+// barrier_values.c
+
+typedef enum Keeping { KEEP_ONCE, KEEP_PER_ITEM, KEEP_BY_RECOMPUTING } Keeping;
+
+// A value that is defined before a barrier and used after it.
+typedef struct KeptValue {
+    LLVMValueRef value;
+    Keeping keeping;
+    Map live_at; // the blocks that start with a barrier
+    Map live_in; // all blocks
+} KeptValue;
+
+typedef Vec(KeptValue *) KeptValueVec;
+
+// Lists a value after those that it is recomputed from.
+KeptValueVec find_kept_values(Module *module, const Cfg *cfg, const Uniformity *uniformity);
+
+// work_item_loops.c
+
+// Splits the kernel at its barriers, and makes each region a loop over the group's work-items.
+void form_work_item_loops(GroupFunction *group);

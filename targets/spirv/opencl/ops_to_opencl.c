@@ -1,0 +1,64 @@
+// Expresses what remains of a shader's operations with OpenCL's built-in functions.
+#include "targets/spirv/opencl/ops_to_opencl.h"
+
+#include "ir/builtins/lowering.h"
+#include "ir/builtins/printf.h"
+#include "ir/passes/lower_ops.h"
+
+static LLVMValueRef call_builtin(Module *module, const char *name, LLVMTypeRef result,
+                                 LLVMValueRef argument) {
+    BuiltinName builtin = {name, {{"j", 1}}, argument != NULL};
+    const char *symbol = mangle_builtin(module->arena, &builtin);
+    LLVMValueRef callee = LLVMGetNamedFunction(module->llvm, symbol);
+    if (!callee) {
+        callee = LLVMAddFunction(module->llvm, symbol,
+                                 LLVMFunctionType(result, &module->i32, builtin.parameter_count, false));
+        LLVMSetFunctionCallConv(callee, LLVMSPIRFUNCCallConv);
+        add_function_attribute(module, callee, "convergent");
+    }
+    return build_direct_call(module, callee, &argument, builtin.parameter_count);
+}
+
+static LLVMValueRef lower_query(Module *module, LLVMValueRef call) {
+    static const char *const NAMES[OP_COUNT] = {
+        [OP_GROUP_ID] = "get_group_id",           [OP_LOCAL_ID] = "get_local_id",
+        [OP_GROUP_SIZE] = "get_local_size",       [OP_GROUP_COUNT] = "get_num_groups",
+        [OP_GLOBAL_OFFSET] = "get_global_offset",
+    };
+    LLVMValueRef axes[3];
+    for (unsigned axis = 0; axis < 3; axis++) {
+        LLVMValueRef wide =
+            call_builtin(module, NAMES[op_of(module, call)], module->i64, const_i32(module, axis));
+        axes[axis] = LLVMBuildTrunc(module->builder, wide, module->i32, "");
+    }
+    return build_vector(module, axes, 3);
+}
+
+static LLVMValueRef lower_work_dim(Module *module, LLVMValueRef call) {
+    return call_builtin(module, "get_work_dim", LLVMTypeOf(call), NULL);
+}
+
+static LLVMValueRef lower_barrier(Module *module, LLVMValueRef call) {
+    uint32_t flags = op_constant(call, 0);
+    uint32_t fences =
+        (flags & BARRIER_GROUP_MEMORY ? CLK_LOCAL_MEM_FENCE : 0) |
+        (flags & (BARRIER_DEVICE_MEMORY | BARRIER_DEVICE_MEMORY_IN_GROUP) ? CLK_GLOBAL_MEM_FENCE : 0);
+    return call_builtin(module, flags & BARRIER_SYNC ? "barrier" : "mem_fence", module->void_type,
+                        const_i32(module, fences));
+}
+
+static const OpLowering LOWERINGS[] = {
+    {OP_GLOBAL_ID, derive_global_id}, {OP_LOCAL_INDEX, derive_local_index}, {OP_GROUP_ID, lower_query},
+    {OP_LOCAL_ID, lower_query},       {OP_GROUP_SIZE, lower_query},         {OP_GROUP_COUNT, lower_query},
+    {OP_GLOBAL_OFFSET, lower_query},  {OP_WORK_DIM, lower_work_dim},        {OP_BARRIER, lower_barrier},
+    {OP_LOOP_PIN, drop_loop_pin},
+};
+
+static void ops_to_opencl(Module *module) {
+    lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
+    call_c_printf(module, SPACE_CONSTANT);
+    refuse_remaining_ops(module, OP_NONE,
+                         "has no counterpart in OpenCL; use Vulkan's SPIR-V (-t spirv, --on vulkan)");
+}
+
+const Pass ops_to_opencl_pass = {"ops_to_opencl", ops_to_opencl};

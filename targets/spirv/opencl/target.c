@@ -1,0 +1,96 @@
+// SPIR-V for OpenCL, through LLVM's back end.
+#include "targets/spirv/opencl/target.h"
+
+#include "ir/build.h"
+#include "ir/builtins/software_textures.h"
+#include "ir/kernel_metadata.h"
+#include "ir/llvm_shim.h"
+#include "ir/passes/back_end.h"
+#include "ir/passes/buffers_to_pointers.h"
+#include "ir/passes/passes.h"
+#include "targets/spirv/opencl/ops_to_opencl.h"
+#include "targets/spirv/tools.h"
+
+#include <pthread.h>
+#include <spirv/unified1/spirv.h>
+#include <string.h>
+
+enum { HEADER_WORDS = 5 };
+
+// The back end is not reentrant.
+static pthread_mutex_t back_end_lock = PTHREAD_MUTEX_INITIALIZER;
+
+// It writes Fast, which allows everything, for `reassoc` alone.
+static void limit_fast_math(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function) {
+            if (!LLVMCanValueUseFastMathFlags(instruction))
+                continue;
+            LLVMFastMathFlags flags = LLVMGetFastMathFlags(instruction);
+            if (flags != LLVMFastMathAll)
+                llvm_replace_fast_math(instruction, flags & ~(LLVMFastMathFlags)LLVMFastMathAllowReassoc);
+        }
+}
+
+static void refuse_undefined_functions(Module *module) {
+    each_function(function, module->llvm) {
+        const char *name = name_of(function);
+        bool is_builtin = name[0] == '_' || strcmp(name, "printf") == 0 || LLVMGetIntrinsicID(function);
+        if (LLVMIsDeclaration(function) && !is_builtin && LLVMGetFirstUse(function))
+            report_error_at(module, LLVMGetUser(LLVMGetFirstUse(function)), "'%s' is not defined", name);
+    }
+}
+
+static void strip_names(Bytes *binary) {
+    uint32_t *words = (uint32_t *)binary->items, count = binary->count / sizeof *words, kept = HEADER_WORDS;
+    for (uint32_t at = HEADER_WORDS, length = 0; at < count; at += length) {
+        SpvOp opcode = (SpvOp)(words[at] & SpvOpCodeMask);
+        length = words[at] >> SpvWordCountShift;
+        if (opcode == SpvOpName || opcode == SpvOpMemberName)
+            continue;
+        memmove(words + kept, words + at, length * sizeof *words);
+        kept += length;
+    }
+    binary->count = kept * sizeof *words;
+}
+
+static bool prepare(Module *module) {
+    static const PassStep STEPS[] = {
+        {&software_textures_pass},
+        {&ops_to_opencl_pass},
+        {&inline_all_pass},
+        {&optimize_pass},
+    };
+    return require_compute_entries(module, "OpenCL") &&
+           (!has_shaders(module) || lower_to_pointers(module, NULL)) &&
+           run_passes(module, STEPS, COUNT_OF(STEPS));
+}
+
+static void write_spirv_cl(Module *module, Bytes *output) {
+    if (!prepare(module))
+        return;
+    refuse_undefined_functions(module);
+    limit_fast_math(module);
+    vec_each(entry, &module->interface.entries)
+        write_kernel_metadata(module, entry);
+
+    // Its own optimizations would merge a strict operation into a relaxed twin.
+    BackEnd back_end = {"spirv64v1.2-unknown-unknown", "", "", LLVMCodeGenLevelNone};
+    Bytes binary = {0};
+    pthread_mutex_lock(&back_end_lock);
+    LLVMInitializeSPIRVTargetInfo();
+    LLVMInitializeSPIRVTarget();
+    LLVMInitializeSPIRVTargetMC();
+    LLVMInitializeSPIRVAsmPrinter();
+    open_back_end(module, &back_end, LLVMSPIRKERNELCallConv);
+    bool is_generated = generate_code(module, &back_end, false, &binary);
+    close_back_end(&back_end);
+    pthread_mutex_unlock(&back_end_lock);
+    if (!is_generated)
+        return;
+    if (module->options->strip_debug)
+        strip_names(&binary);
+    spirv_finish(module, binary.items, binary.count, 0, output);
+}
+
+const Target spirv_cl_target = {{.has_pointers = true, .has_opencl_builtins = true}, write_spirv_cl};
