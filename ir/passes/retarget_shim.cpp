@@ -5,6 +5,7 @@ extern "C" {
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -24,11 +25,23 @@ class SpaceRemapper final : public ValueMapTypeRemapper {
     }
 
     Type *remapType(Type *type) override {
+        return rebuild(type, false);
+    }
+
+    // A target's pointers may be narrower, but the sizes and offsets in the code assume 64 bits.
+    Type *with_same_layout(Type *type) {
+        return rebuild(type, true);
+    }
+
+  private:
+    Type *rebuild(Type *type, bool keeps_layout) {
+        if (type->isPointerTy() && keeps_layout)
+            return Type::getInt64Ty(type->getContext());
         if (type->isPointerTy())
             return PointerType::get(type->getContext(), remap_space(type->getPointerAddressSpace()));
         SmallVector<Type *> parts;
         for (Type *part : type->subtypes())
-            parts.push_back(remapType(part));
+            parts.push_back(rebuild(part, keeps_layout));
         if (ArrayRef(parts) == type->subtypes())
             return type;
         if (auto *array = dyn_cast<ArrayType>(type))
@@ -84,6 +97,12 @@ void remap_address_spaces(LLVMModuleRef wrapped, const unsigned *spaces, unsigne
     for (Function &function : module)
         for (Instruction &instruction : instructions(function)) {
             mapper.remapInstruction(instruction);
+            if (auto *variable = dyn_cast<AllocaInst>(&instruction))
+                variable->setAllocatedType(types.with_same_layout(variable->getAllocatedType()));
+            if (auto *address = dyn_cast<GetElementPtrInst>(&instruction)) {
+                address->setSourceElementType(types.with_same_layout(address->getSourceElementType()));
+                address->setResultElementType(types.with_same_layout(address->getResultElementType()));
+            }
             mapper.remapDbgRecordRange(&module, instruction.getDbgRecordRange());
         }
 

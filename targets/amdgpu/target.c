@@ -1,0 +1,140 @@
+// AMD machine code: a linked HSA code object for compute, and an object to study for graphics stages.
+#include "targets/amdgpu/target.h"
+
+#include "ir/builtins/builtins.h"
+#include "ir/kernel_metadata.h"
+#include "ir/passes/back_end.h"
+#include "ir/passes/buffers_to_pointers.h"
+#include "targets/amdgpu/link.h"
+#include "targets/amdgpu/lowering.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum { CODE_OBJECT_VERSION = 600, DEFAULT_LARGEST_GROUP = 256 };
+
+static const unsigned SPACES[] = {
+    [SPACE_PRIVATE] = AMD_PRIVATE, [SPACE_GLOBAL] = AMD_GLOBAL, [SPACE_CONSTANT] = AMD_CONSTANT,
+    [SPACE_LOCAL] = AMD_LOCAL,     [SPACE_GENERIC] = AMD_FLAT,
+};
+
+static const char *const MISSING_INTRINSICS[] = {"tan",   "asin", "acos", "atan",
+                                                 "atan2", "sinh", "cosh", "tanh"};
+
+// Even without optimization, the back end needs to learn which registers and hidden arguments are unused.
+static const char *const PIPELINES[] = {
+    [OPT_NONE] = "globaldce,amdgpu-attributor",
+    [OPT_DEBUG] = "globaldce,function(sroa,early-cse,simplifycfg),amdgpu-attributor",
+    [OPT_1] = "default<O1>",
+    [OPT_SIZE] = "default<Os>",
+    [OPT_2] = "default<O2>",
+    [OPT_3] = "default<O3>",
+};
+
+static void initialize_once(void) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+}
+
+void initialize_amdgpu_target(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, initialize_once);
+}
+
+static bool check_stages(Module *module, const Gpu *gpu) {
+    vec_each(entry, &module->interface.entries) {
+        bool is_graphics = entry->stage == STAGE_VERTEX || entry->stage == STAGE_PIXEL;
+        if (entry->stage != STAGE_COMPUTE && (!is_graphics || module->interface.entries.count > 1))
+            report_error(module->diagnostics, entry->location,
+                         "the AMDGPU target takes compute shaders and kernels, or one vertex or pixel "
+                         "shader, and '%s' is a %s entry point",
+                         entry->name, stage_name(entry->stage));
+        else if (is_graphics && gpu->processor->features & LACKS_GRAPHICS)
+            report_error(module->diagnostics, entry->location, "%s has no graphics pipeline",
+                         gpu->processor->name);
+    }
+    return module->diagnostics->error_count == 0;
+}
+
+static bool is_native(Module *module, Op op, LLVMValueRef call) {
+    return op == OP_RSQRT && LLVMTypeOf(call) == module->f32;
+}
+
+static LLVMValueRef lower_rsqrt(Module *module, LLVMValueRef call) {
+    return build_amd(module, "rsq", module->f32, op_operand(call, 0));
+}
+
+static LLVMValueRef no_helper_lanes(Module *module, LLVMValueRef call) {
+    (void)module;
+    return const_int(LLVMTypeOf(call), 0);
+}
+
+static void describe_kernel(Module *module, EntryPoint *kernel) {
+    if (!kernel->group_size[0])
+        memcpy(kernel->group_size, module->options->local_size, sizeof kernel->group_size);
+    uint32_t items = kernel->group_size[0] * kernel->group_size[1] * kernel->group_size[2];
+    adopt_hsa_arguments(module, kernel);
+    write_kernel_metadata(module, kernel);
+    set_function_option(
+        module, kernel->function, "amdgpu-flat-work-group-size",
+        arena_printf(module->arena, "%u,%u", items ? items : 1, items ? items : DEFAULT_LARGEST_GROUP));
+    set_function_option(module, kernel->function, "uniform-work-group-size", "true");
+    LLVMSetVisibility(kernel->function, LLVMProtectedVisibility);
+}
+
+static void set_module_options(Module *module, const BackEnd *back_end, bool flushes_denormals) {
+    static const char VERSION_FLAG[] = "amdhsa_code_object_version";
+    LLVMAddModuleFlag(module->llvm, LLVMModuleFlagBehaviorError, VERSION_FLAG, strlen(VERSION_FLAG),
+                      LLVMValueAsMetadata(const_i32(module, CODE_OBJECT_VERSION)));
+    each_function(function, module->llvm) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        set_function_option(module, function, "target-cpu", back_end->processor);
+        set_function_option(module, function, "target-features", back_end->features);
+        if (flushes_denormals)
+            set_function_option(module, function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
+    }
+}
+
+static void lower_to_intrinsics(Module *module) {
+    static const OpLowering LOWERINGS[] = {{OP_RSQRT, lower_rsqrt}, {OP_IS_HELPER_LANE, no_helper_lanes}};
+    lower_compute_ops(module);
+    lower_texture_ops(module);
+    lower_wave_ops(module);
+    lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
+    if (!module->diagnostics->error_count)
+        refuse_remaining_ops(module, OP_NONE, "is not available on the AMDGPU target");
+}
+
+static void write_amdgpu(Module *module, Bytes *output) {
+    Gpu gpu;
+    bool flushes_denormals = has_shaders(module) && module->options->denorm != DENORM_PRESERVE;
+    if (!choose_gpu(module, &gpu) || !check_stages(module, &gpu) || !lower_to_pointers(module, is_native))
+        return;
+    replace_intrinsics_with_libclc(module, MISSING_INTRINSICS, COUNT_OF(MISSING_INTRINSICS));
+    bool is_compute = module->interface.entries.items[0].stage == STAGE_COMPUTE;
+    vec_each(entry, &module->interface.entries) {
+        if (is_compute)
+            describe_kernel(module, entry);
+        else
+            lower_graphics_stage(module, entry);
+    }
+
+    BackEnd back_end = {is_compute ? "amdgcn-amd-amdhsa" : "amdgcn-amd-amdpal", gpu.processor->name,
+                        gpu.features, code_generator_level(module->options), SPACES};
+    initialize_amdgpu_target();
+    open_back_end(module, &back_end, LLVMAMDGPUKERNELCallConv);
+    set_module_options(module, &back_end, flushes_denormals);
+    lower_to_intrinsics(module);
+    run_llvm_pipeline(module, &back_end, PIPELINES[module->options->opt_level]);
+    bool needs_linking = is_compute && !module->options->assembly;
+    Bytes object = {0};
+    if (generate_code(module, &back_end, module->options->assembly, needs_linking ? &object : output) &&
+        needs_linking)
+        link_code_object(module, &object, output);
+    close_back_end(&back_end);
+}
+
+const Target amdgpu_target = {{.has_pointers = true}, write_amdgpu};
