@@ -1,0 +1,224 @@
+// Loads the CPU target's object with LLVM's JIT, and runs its groups on all cores.
+
+#include "targets/cpu/target.h"
+#include "tools/run/packed_arguments.h"
+
+#include <inttypes.h>
+#include <kiln_cpu.h>
+#include <llvm-c/LLJIT.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+// Private arrays lie on the stack. Only the part that is touched takes memory.
+#define WORKER_STACK_BYTES ((size_t)256 << 20)
+
+// Workers take groups in batches of about this share, to balance the load at little cost.
+enum { BATCHES_PER_WORKER = 16 };
+
+typedef struct Job {
+    const Launch *launch;
+    KilnCpuKernel *kernel;
+    char *arguments;
+    uint64_t group_total, batch;
+    atomic_uint_fast64_t next_group;
+} Job;
+
+typedef struct Worker {
+    Job *job;
+    void *scratch;
+    KilnCpuFault fault;
+    KilnCpuGroup group;
+    uint64_t group_number;
+    pthread_t thread;
+} Worker;
+
+static bool succeeded(Launch *launch, LLVMErrorRef error) {
+    if (!error)
+        return true;
+    char *message = LLVMGetErrorMessage(error);
+    report_error(launch->module->diagnostics, (Location){0}, "cannot load the code: %s", message);
+    LLVMDisposeErrorMessage(message);
+    return false;
+}
+
+static void keep_session_error(void *launch, LLVMErrorRef error) {
+    succeeded(launch, error);
+}
+
+// The code may call libc and libm, which the process has, and libgcc, for conversions to half.
+static bool load_object(Launch *launch, LLVMOrcLLJITRef jit) {
+    LLVMOrcJITDylibRef library = LLVMOrcLLJITGetMainJITDylib(jit);
+    LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(jit), keep_session_error, launch);
+    LLVMOrcDefinitionGeneratorRef helpers = NULL;
+    if (!succeeded(launch, LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&helpers, "libgcc_s.so.1", '\0',
+                                                                             NULL, NULL)))
+        return false;
+    LLVMOrcJITDylibAddGenerator(library, helpers);
+    return succeeded(launch,
+                     LLVMOrcLLJITAddObjectFile(jit, library,
+                                               LLVMCreateMemoryBufferWithMemoryRangeCopy(
+                                                   launch->code.items, launch->code.count, "kernel")));
+}
+
+static uintptr_t find_symbol(Launch *launch, LLVMOrcLLJITRef jit, const char *suffix) {
+    LLVMOrcExecutorAddress address = 0;
+    succeeded(launch, LLVMOrcLLJITLookup(jit, &address,
+                                         arena_printf(launch->module->arena, CPU_SYMBOL_PREFIX "%s%s",
+                                                      launch->entry->name, suffix)));
+    return address;
+}
+
+static void *work(void *worker_pointer) {
+    Worker *worker = worker_pointer;
+    Job *job = worker->job;
+    KilnCpuGroup group = worker->group;
+    KilnCpuFault fault = {0};
+    for (uint64_t first = 0;
+         !fault.status && (first = atomic_fetch_add(&job->next_group, job->batch)) < job->group_total;)
+        for (uint64_t number = first; number < first + job->batch && number < job->group_total; number++) {
+            group.id[0] = (uint32_t)(number % group.count[0]);
+            group.id[1] = (uint32_t)(number / group.count[0] % group.count[1]);
+            group.id[2] = (uint32_t)(number / group.count[0] / group.count[1]);
+            job->kernel(job->arguments, &group, worker->scratch, &fault);
+            if (fault.status) {
+                atomic_store(&job->next_group, job->group_total);
+                worker->fault = fault;
+                worker->group = group;
+                worker->group_number = number;
+                break;
+            }
+        }
+    return NULL;
+}
+
+static void report_out_of_bounds(Launch *launch, const KilnCpuFault *fault) {
+    Module *module = launch->module;
+    Location location = launch->entry->location;
+    int64_t stride = (int64_t)fault->access_size;
+    vec_each(argument, &launch->entry->arguments)
+        if (strcmp(argument->name, fault->object) == 0) {
+            location = argument->location;
+            stride = layout_element_stride(&module->layouts, argument->type, LAYOUT_OPENCL);
+        }
+    const char *item = arena_printf(module->arena, "work-item (%u, %u, %u)", fault->work_item[0],
+                                    fault->work_item[1], fault->work_item[2]);
+    if (!*fault->object) {
+        report_error(module->diagnostics, location,
+                     "%s used a pointer that is out of bounds of every argument and variable", item);
+        return;
+    }
+    stride = stride ? stride : 1;
+    // The index of the first element that the access has outside.
+    int64_t size = (int64_t)fault->object_size;
+    int64_t index = fault->offset < 0 ? (fault->offset - stride + 1) / stride
+                                      : (fault->offset > size ? fault->offset : size) / stride;
+    report_error(module->diagnostics, location,
+                 "index %" PRId64 " is out of bounds of '%s', which has %" PRId64 " elements, in %s", index,
+                 fault->object, size / stride, item);
+}
+
+// Reports the fault of the earliest group that had one.
+static bool check_faults(Launch *launch, const Worker *workers, uint32_t count) {
+    const Worker *first = NULL;
+    for (uint32_t i = 0; i < count; i++)
+        if (workers[i].fault.status && (!first || workers[i].group_number < first->group_number))
+            first = &workers[i];
+    if (first && first->fault.status == KILN_CPU_OUT_OF_BOUNDS)
+        report_out_of_bounds(launch, &first->fault);
+    else if (first)
+        report_error(launch->module->diagnostics, launch->entry->location,
+                     "only some of the work-items of group (%u, %u, %u) reached a barrier",
+                     first->group.id[0], first->group.id[1], first->group.id[2]);
+    return !first;
+}
+
+static bool run_once(Launch *launch, Worker *workers, uint32_t count) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
+    atomic_store(&workers->job->next_group, 0);
+    uint32_t started = 0;
+    while (started < count &&
+           pthread_create(&workers[started].thread, &attributes, work, &workers[started]) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
+    if (!started)
+        work(workers);
+    for (uint32_t i = 0; i < started; i++)
+        pthread_join(workers[i].thread, NULL);
+    fflush(stdout);
+    return check_faults(launch, workers, count);
+}
+
+// Fills the argument block, and returns the scratch bytes that a group needs with its local arguments.
+static uint64_t fill_arguments(const Launch *launch, Block **blocks, char *arguments,
+                               uint64_t scratch_bytes) {
+    for (uint32_t i = 0; i < launch->entry->arguments.count; i++) {
+        const KernelArgument *argument = &launch->entry->arguments.items[i];
+        char *slot = arguments + argument->offset;
+        if (argument->kind == ARGUMENT_VALUE) {
+            memcpy(slot, blocks[i]->bytes, blocks[i]->size);
+        } else if (argument->kind == ARGUMENT_LOCAL) {
+            scratch_bytes = align_up(scratch_bytes, KILN_CPU_ALIGNMENT);
+            memcpy(slot, &scratch_bytes, sizeof scratch_bytes);
+            scratch_bytes += blocks[i]->size;
+        } else {
+            memcpy(slot, (const void *)&blocks[i]->bytes, sizeof blocks[i]->bytes);
+        }
+    }
+    return scratch_bytes;
+}
+
+// A kernel that prints runs on one thread, so that its lines come in the order of the groups.
+static uint32_t count_workers(const Job *job) {
+    cpu_set_t cores;
+    if (job->launch->module->interface.strings.count || sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return 1;
+    return job->group_total < (uint64_t)CPU_COUNT(&cores) ? (uint32_t)job->group_total + !job->group_total
+                                                          : (uint32_t)CPU_COUNT(&cores);
+}
+
+static bool run_kernel(Launch *launch, KilnCpuKernel *kernel, const KilnCpuInfo *info) {
+    Arena *arena = launch->module->arena;
+    const uint32_t *size = launch->group_size, *groups = launch->group_count;
+    Job job = {launch, kernel, allocate_aligned(arena, info->argument_bytes),
+               (uint64_t)groups[0] * groups[1] * groups[2]};
+    Block **blocks = pack_arguments(launch, false);
+    uint64_t scratch_bytes = fill_arguments(
+        launch, blocks, job.arguments, kiln_cpu_scratch_bytes(info, (uint64_t)size[0] * size[1] * size[2]));
+    uint32_t count = count_workers(&job);
+    job.batch = job.group_total / count / BATCHES_PER_WORKER + 1;
+    Worker *workers = arena_array(arena, Worker, count);
+    for (uint32_t i = 0; i < count; i++) {
+        workers[i] =
+            (Worker){&job, allocate_aligned(arena, scratch_bytes), .group.work_dim = launch->work_dim};
+        memcpy(workers[i].group.count, groups, sizeof launch->group_count);
+        memcpy(workers[i].group.size, size, sizeof launch->group_size);
+    }
+    for (uint32_t run = 0; run < launch->repeat; run++) {
+        double start = monotonic_seconds();
+        if (!run_once(launch, workers, count))
+            return false;
+        record_run(launch, run, start);
+        if (run == 0)
+            unpack_results(launch, blocks);
+    }
+    return true;
+}
+
+static LaunchResult run_on_cpu(Launch *launch) {
+    LLVMOrcLLJITRef jit = NULL;
+    initialize_native_target();
+    if (!succeeded(launch, LLVMOrcCreateLLJIT(&jit, NULL)))
+        return LAUNCH_FAILED;
+    uintptr_t kernel = load_object(launch, jit) ? find_symbol(launch, jit, "") : 0;
+    uintptr_t info = kernel ? find_symbol(launch, jit, "_info") : 0;
+    bool is_done = info && run_kernel(launch, (KilnCpuKernel *)kernel, (const KilnCpuInfo *)info);
+    LLVMConsumeError(LLVMOrcDisposeLLJIT(jit));
+    return is_done ? LAUNCH_DONE : LAUNCH_FAILED;
+}
+
+const Device cpu_device = {"cpu", "cpu", run_on_cpu};
