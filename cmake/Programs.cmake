@@ -4,7 +4,7 @@ function(kiln_program name folder)
   add_executable(${name} tools/main.c driver/parts.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   target_link_libraries(${name} PRIVATE kiln_settings ${KILN_PARTS} ${KILN_CLANG_STATIC} ${KILN_LLD_STATIC}
-                        ${KILN_LLVM_STATIC} ${KILN_SPIRV_TOOLS} libz.a libzstd.a Threads::Threads m)
+                        ${KILN_LLVM_STATIC} ${KILN_SPIRV_TOOLS} ${KILN_ZLIB} ${KILN_ZSTD} Threads::Threads m)
   # LLD takes archives in any order. A fixed address spares the loader megabytes of relocations.
   target_link_options(${name} PRIVATE -fuse-ld=lld -B${KILN_LLVM_BIN} $<$<STREQUAL:${name},kiln-full>:-no-pie> -Wl,--gc-sections)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)

@@ -29,6 +29,13 @@ const char *intrinsic_name(Module *module, LLVMValueRef value) {
     return id ? llvm_intrinsic_base_name(id) + strlen("llvm.") : NULL;
 }
 
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {
+    unsigned index = 0;
+    while (LLVMGetIncomingBlock(phi, index) != predecessor)
+        index++;
+    return LLVMGetIncomingValue(phi, index);
+}
+
 bool is_vector_type(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }

@@ -9,6 +9,8 @@ LLVMValueRef called_function(LLVMValueRef value); // NULL unless it is a direct 
 // The name of the intrinsic that `value` calls, without "llvm." and types ("fabs", "fptosi.sat"); or NULL.
 const char *intrinsic_name(Module *module, LLVMValueRef value);
 
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
+
 bool is_vector_type(LLVMTypeRef type);
 bool is_float_type(LLVMTypeRef type);                         // a scalar or a vector
 unsigned component_count(LLVMTypeRef type);                   // 1 unless it is a vector

@@ -36,13 +36,16 @@ static LLVMMetadataRef write_value(Module *module, const Field *field, FieldKind
     case FIELD_TYPE: return write_record(module, &DATA_TYPE_SHAPE, *(const char *const *)at);
     case FIELD_TRIPLE:
         for (size_t i = 0; i < 3; i++)
-            vec_push(module->arena, &items, write_value(module, field, FIELD_NUMBER, (const uint32_t *)at + i));
+            vec_push(module->arena, &items,
+                     write_value(module, field, FIELD_NUMBER, (const uint32_t *)at + i));
         break;
     case FIELD_LIST:
         for (size_t i = 0; i < list->count; i++)
-            vec_push(module->arena, &items,
-                     field->record ? write_record(module, field->record, list->items + i * field->record->size)
-                                   : write_value(module, field, field->item, list->items + i * field_size(field->item)));
+            vec_push(
+                module->arena, &items,
+                field->record
+                    ? write_record(module, field->record, list->items + i * field->record->size)
+                    : write_value(module, field, field->item, list->items + i * field_size(field->item)));
     }
     return tuple(module, items);
 }
@@ -50,7 +53,8 @@ static LLVMMetadataRef write_value(Module *module, const Field *field, FieldKind
 static LLVMMetadataRef write_record(Module *module, const RecordShape *shape, const char *record) {
     MetadataVec items = {0};
     for (const Field *field = shape->fields; field->name; field++) {
-        if (memcmp(record + field->offset, (const char *)shape->defaults + field->offset, field_size(field->kind)) == 0)
+        if (memcmp(record + field->offset, (const char *)shape->defaults + field->offset,
+                   field_size(field->kind)) == 0)
             continue;
         vec_push(module->arena, &items, text(module, field->name));
         vec_push(module->arena, &items, write_value(module, field, field->kind, record + field->offset));
@@ -61,7 +65,9 @@ static LLVMMetadataRef write_record(Module *module, const RecordShape *shape, co
 void interface_to_metadata(Module *module) {
     LLVMMetadataRef version = LLVMValueAsMetadata(const_i32(module, INTERFACE_VERSION));
     LLVMMetadataRef record = write_record(module, &INTERFACE_SHAPE, (const char *)&module->interface);
-    LLVMAddNamedMetadataOperand(module->llvm, VERSION_NODE, LLVMMetadataAsValue(module->context, LLVMMDNodeInContext2(module->context, &version, 1)));
+    LLVMAddNamedMetadataOperand(
+        module->llvm, VERSION_NODE,
+        LLVMMetadataAsValue(module->context, LLVMMDNodeInContext2(module->context, &version, 1)));
     LLVMAddNamedMetadataOperand(module->llvm, INTERFACE_NODE, LLVMMetadataAsValue(module->context, record));
 }
 
@@ -73,7 +79,7 @@ typedef struct Reader {
 } Reader;
 
 static bool read_tuple(Reader *reader, LLVMValueRef node, ValueVec *items) {
-    if (!node || !LLVMIsAMDNode(node) || LLVMIsAValueAsMetadata(node))
+    if (!node || !LLVMIsAMDNode(node))
         return false;
     items->count = LLVMGetMDNodeNumOperands(node);
     items->items = arena_array(reader->module->arena, LLVMValueRef, items->count);
@@ -103,7 +109,8 @@ static bool is_whole_type(const DataType *type) {
             return false;
     if (type->kind == DATA_ARRAY || type->kind == DATA_STRUCT)
         return type->kind == DATA_STRUCT || type->element;
-    return type->rows && type->rows <= MOST_ROWS && type->columns && type->columns <= (type->kind == DATA_MATRIX ? MOST_ROWS : MOST_COLUMNS);
+    return type->rows && type->rows <= MOST_ROWS && type->columns &&
+           type->columns <= (type->kind == DATA_MATRIX ? MOST_ROWS : MOST_COLUMNS);
 }
 
 static bool read_record(Reader *reader, const RecordShape *shape, LLVMValueRef node, char *record);
@@ -140,7 +147,8 @@ static bool read_value(Reader *reader, const Field *field, FieldKind kind, LLVMV
     switch (kind) {
     case FIELD_STRING: return (*(char **)at = string) != NULL;
     case FIELD_BYTES: *(AnyVec *)at = (AnyVec){string, length, length}; return string != NULL;
-    case FIELD_FUNCTION: return (*(LLVMValueRef *)at = node ? LLVMIsAFunction(node) : NULL) && !LLVMIsDeclaration(node);
+    case FIELD_FUNCTION:
+        return (*(LLVMValueRef *)at = node ? LLVMIsAFunction(node) : NULL) && !LLVMIsDeclaration(node);
     case FIELD_TYPE: return read_type(reader, node, at);
     case FIELD_LIST: return read_list(reader, field, node, at);
     case FIELD_FLOAT:
@@ -179,7 +187,10 @@ static bool read_record(Reader *reader, const RecordShape *shape, LLVMValueRef n
         if (field->name && read_value(reader, field, field->kind, items.items[i + 1], record + field->offset))
             continue;
         if (!reader->problem)
-            reader->problem = arena_printf(reader->module->arena, field->name ? "the interface's field '%s' has a bad value" : "the interface has an unknown field '%s'", name ? name : "");
+            reader->problem = arena_printf(reader->module->arena,
+                                           field->name ? "the interface's field '%s' has a bad value"
+                                                       : "the interface has an unknown field '%s'",
+                                           name ? name : "");
         return false;
     }
     reader->depth--;
@@ -205,8 +216,11 @@ const char *interface_from_metadata(Module *module) {
         !read_integer(items.items[0], &version, sizeof version))
         return "the module has an interface, but no !kiln.version";
     if (version != INTERFACE_VERSION)
-        return arena_printf(module->arena, "the module has version %u of the shared IR; this Kiln reads version %d", version, INTERFACE_VERSION);
-    if (!read_record(&reader, &INTERFACE_SHAPE, only_operand(module, INTERFACE_NODE), (char *)&module->interface))
+        return arena_printf(module->arena,
+                            "the module has version %u of the shared IR; this Kiln reads version %d", version,
+                            INTERFACE_VERSION);
+    if (!read_record(&reader, &INTERFACE_SHAPE, only_operand(module, INTERFACE_NODE),
+                     (char *)&module->interface))
         return reader.problem ? reader.problem : "the interface is no tuple of names and values";
     llvm_erase_named_metadata(module->llvm, INTERFACE_NODE);
     llvm_erase_named_metadata(module->llvm, VERSION_NODE);

@@ -4,12 +4,14 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -84,8 +86,9 @@ bool llvm_inline_call(LLVMValueRef call) {
         .isSuccess();
 }
 
-LLVMValueRef llvm_demote_to_stack(LLVMValueRef instruction) {
-    return wrap(DemoteRegToStack(*unwrap<Instruction>(instruction)));
+void llvm_promote_slots(LLVMValueRef function, LLVMValueRef *slots, unsigned count) {
+    DominatorTree dominators(*unwrap<Function>(function));
+    PromoteMemToReg(ArrayRef<AllocaInst *>(reinterpret_cast<AllocaInst **>(slots), count), dominators);
 }
 
 LLVMMetadataRef llvm_loop_metadata(LLVMContextRef context_ref, const char *option) {

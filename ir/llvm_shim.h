@@ -33,8 +33,8 @@ void llvm_remove_dead_constant_users(LLVMValueRef constant);
 void llvm_expand_constant_users(LLVMValueRef constant);
 bool llvm_inline_call(LLVMValueRef call);
 
-// Moves a value into a stack slot, which it returns.
-LLVMValueRef llvm_demote_to_stack(LLVMValueRef instruction);
+// Turns stack slots that are only loaded and stored into values.
+void llvm_promote_slots(LLVMValueRef function, LLVMValueRef *slots, unsigned count);
 
 LLVMMetadataRef llvm_loop_metadata(LLVMContextRef context, const char *option);
 bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option);

@@ -46,13 +46,6 @@ static LLVMValueRef copy_of(const Unroller *unroller, LLVMValueRef value) {
     return copy ? copy : value;
 }
 
-static LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
-    unsigned index = 0;
-    while (LLVMGetIncomingBlock(phi, index) != block)
-        index++;
-    return LLVMGetIncomingValue(phi, index);
-}
-
 // Records a live edge, and returns the block that the copied branch must name.
 static LLVMBasicBlockRef follow_edge(Unroller *unroller, Edge edge, LLVMBasicBlockRef target) {
     Module *module = unroller->module;
@@ -61,7 +54,7 @@ static LLVMBasicBlockRef follow_edge(Unroller *unroller, Edge edge, LLVMBasicBlo
         for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
              phi = LLVMGetNextInstruction(phi))
             vec_push(module->arena, &unroller->exits,
-                     {phi, copy_of(unroller, incoming_from(phi, edge.original)), edge.copy});
+                     {phi, copy_of(unroller, incoming_value(phi, edge.original)), edge.copy});
         return target;
     }
     BlockCopy *block = node == unroller->header ? &unroller->next_header : &unroller->blocks[node->order];
@@ -76,7 +69,7 @@ static LLVMBasicBlockRef follow_edge(Unroller *unroller, Edge edge, LLVMBasicBlo
 static void add_live_inputs(const Unroller *unroller, LLVMValueRef phi, LLVMValueRef original,
                             const BlockCopy *block) {
     vec_each(edge, &block->edges) {
-        LLVMValueRef value = copy_of(unroller, incoming_from(original, edge->original));
+        LLVMValueRef value = copy_of(unroller, incoming_value(original, edge->original));
         LLVMAddIncoming(phi, &value, &edge->copy, 1);
     }
 }
@@ -90,7 +83,7 @@ static LLVMValueRef copy_phis(Unroller *unroller, const CfgNode *node, const Blo
     for (phi = first; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
         if (!is_late && block->edges.count == 1) {
             vec_push(module->arena, &copies,
-                     copy_of(unroller, incoming_from(phi, block->edges.items[0].original)));
+                     copy_of(unroller, incoming_value(phi, block->edges.items[0].original)));
             continue;
         }
         vec_push(module->arena, &copies, LLVMBuildPhi(module->builder, LLVMTypeOf(phi), name_of(phi)));

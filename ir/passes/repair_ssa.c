@@ -1,0 +1,80 @@
+#include "ir/passes/repair_ssa.h"
+
+#include "ir/build.h"
+#include "ir/cfg.h"
+#include "ir/llvm_shim.h"
+
+typedef struct Repair {
+    Module *module;
+    LLVMValueRef function;
+    Cfg cfg;
+    ValueVec slots;
+    Map slot_of;
+} Repair;
+
+static LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
+    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}
+
+ValueVec demote_phis(Module *module, LLVMValueRef function) {
+    ValueVec slots = {0};
+    each_block(block, function) {
+        LLVMValueRef body = first_after_phis(block);
+        for (LLVMValueRef phi; LLVMIsAPHINode(phi = LLVMGetFirstInstruction(block));) {
+            LLVMValueRef slot = build_entry_alloca(module, function, LLVMTypeOf(phi), name_of(phi));
+            vec_push(module->arena, &slots, slot);
+            position_before(module, body);
+            body = LLVMBuildLoad2(module->builder, LLVMTypeOf(phi), slot, "");
+            for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+                position_before(module, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)));
+                LLVMBuildStore(module->builder, LLVMGetIncomingValue(phi, i), slot);
+            }
+            replace_instruction(phi, body);
+        }
+    }
+    return slots;
+}
+
+static LLVMValueRef slot_holding(Repair *repair, LLVMValueRef value) {
+    Module *module = repair->module;
+    LLVMValueRef slot = map_get(&repair->slot_of, value);
+    if (!slot) {
+        slot = build_entry_alloca(module, repair->function, LLVMTypeOf(value), "");
+        vec_push(module->arena, &repair->slots, slot);
+        map_put(module->arena, &repair->slot_of, value, slot);
+        position_before(module, LLVMGetNextInstruction(value));
+        LLVMBuildStore(module->builder, value, slot);
+    }
+    return slot;
+}
+
+static void repair_operands(Repair *repair, LLVMValueRef user, const CfgNode *node) {
+    Module *module = repair->module;
+    for (int i = 0, count = LLVMGetNumOperands(user); i < count; i++) {
+        LLVMValueRef value = LLVMIsAInstruction(LLVMGetOperand(user, i));
+        LLVMBasicBlockRef home = value ? LLVMGetInstructionParent(value) : node->block;
+        if (home == node->block || cfg_dominates(cfg_node(&repair->cfg, home), node))
+            continue;
+        LLVMValueRef slot =
+            LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind ? NULL : slot_holding(repair, value);
+        position_before(module, user);
+        LLVMValueRef here =
+            slot ? LLVMBuildLoad2(module->builder, LLVMTypeOf(value), slot, "") : LLVMInstructionClone(value);
+        if (!slot) {
+            LLVMInsertIntoBuilder(module->builder, here);
+            repair_operands(repair, here, node);
+        }
+        LLVMSetOperand(user, i, here);
+    }
+}
+
+void repair_ssa(Module *module, LLVMValueRef function, ValueVec slots) {
+    Repair repair = {module, function, cfg_build(module->arena, function), slots};
+    vec_each(node, &repair.cfg.nodes)
+        each_instruction(instruction, (*node)->block)
+            repair_operands(&repair, instruction, *node);
+    llvm_promote_slots(function, repair.slots.items, repair.slots.count);
+}
