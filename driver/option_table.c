@@ -77,6 +77,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-fspv-debug=", "WHAT", "file, source or line, each like -g; or tool", EVERYWHERE, set_spirv_debug},
     {"-fspv-enable-maximal-reconvergence", NULL, "Require that waves reconverge as on Direct3D", EVERYWHERE, set_flag, OPTION(maximal_reconvergence)},
     {"-fspv-use-legacy-buffer-matrix-order", NULL, "Matrices in raw buffers lie row by row", EVERYWHERE, set_flag, OPTION(legacy_buffer_matrix_order)},
+    {"-fspv-use-unknown-image-format", NULL, "Do not infer a storage image's format from its texel type", EVERYWHERE, set_flag, OPTION(unknown_image_format)},
     {"-fvk-use-dx-layout", NULL, "Lay buffers out as Direct3D does", EVERYWHERE, set_constant, OPTION(vulkan_layout), VULKAN_LAYOUT_DX},
     {"-fvk-use-gl-layout", NULL, "Lay buffers out as strict std140 and std430", EVERYWHERE, set_constant, OPTION(vulkan_layout), VULKAN_LAYOUT_GL},
     {"-fvk-use-scalar-layout", NULL, "Align everything to its component", EVERYWHERE, set_constant, OPTION(vulkan_layout), VULKAN_LAYOUT_SCALAR},

@@ -13,11 +13,11 @@
 #define EACH_RESOURCE_KIND(X) \
     X(CONSTANT_BUFFER, "constant_buffer") \
     X(TEXTURE_BUFFER, "texture_buffer") \
-    X(STRUCTURED_BUFFER, "structured_buffer") X(RAW_BUFFER, "raw_buffer") X(TEXTURE, "texture") \
-        X(SAMPLER, "sampler") X(ACCELERATION_STRUCTURE, "acceleration_structure") \
-            X(FEEDBACK_TEXTURE, "feedback_texture") X(RAY_PAYLOAD, "ray_payload") \
-                X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") \
-                    X(TASK_PAYLOAD, "task_payload")
+    X(STRUCTURED_BUFFER, "structured_buffer") \
+    X(RAW_BUFFER, "raw_buffer") X(TEXTURE, "texture") X(SAMPLER, "sampler") \
+        X(ACCELERATION_STRUCTURE, "acceleration_structure") X(FEEDBACK_TEXTURE, "feedback_texture") \
+            X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") \
+                X(HIT_ATTRIBUTES, "hit_attributes") X(TASK_PAYLOAD, "task_payload")
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
@@ -26,14 +26,14 @@
 #define EACH_SYSTEM_VALUE(X) \
     X(NONE, "") \
     X(VERTEX_ID, "SV_VertexID") \
-    X(INSTANCE_ID, "SV_InstanceID") X(POSITION, "SV_Position") X(RENDER_TARGET_ARRAY_INDEX, \
-                                                                 "SV_RenderTargetArrayIndex") \
-        X(VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") X(CLIP_DISTANCE, "SV_ClipDistance") X( \
-            CULL_DISTANCE, "SV_CullDistance") X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") \
-            X(DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") X( \
-                GS_INSTANCE_ID, "SV_GSInstanceID") X(SAMPLE_INDEX, "SV_SampleIndex") \
-                X(IS_FRONT_FACE, "SV_IsFrontFace") X(COVERAGE, "SV_Coverage") X( \
-                    INNER_COVERAGE, "SV_InnerCoverage") X(TARGET, "SV_Target") X(DEPTH, "SV_Depth") \
+    X(INSTANCE_ID, "SV_InstanceID") \
+    X(POSITION, "SV_Position") X(RENDER_TARGET_ARRAY_INDEX, "SV_RenderTargetArrayIndex") X( \
+        VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") X(CLIP_DISTANCE, "SV_ClipDistance") \
+        X(CULL_DISTANCE, "SV_CullDistance") X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") X( \
+            DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, \
+                                                                                      "SV_GSInstanceID") \
+            X(SAMPLE_INDEX, "SV_SampleIndex") X(IS_FRONT_FACE, "SV_IsFrontFace") X(COVERAGE, "SV_Coverage") \
+                X(INNER_COVERAGE, "SV_InnerCoverage") X(TARGET, "SV_Target") X(DEPTH, "SV_Depth") \
                     X(DEPTH_LESS_EQUAL, "SV_DepthLessEqual") X(DEPTH_GREATER_EQUAL, "SV_DepthGreaterEqual") \
                         X(STENCIL_REF, "SV_StencilRef") X(DISPATCH_THREAD_ID, "SV_DispatchThreadID") \
                             X(GROUP_ID, "SV_GroupID") X(GROUP_INDEX, "SV_GroupIndex") \
@@ -51,9 +51,9 @@
 #define EACH_PRIMITIVE(X) \
     X(NONE, "none") \
     X(POINT, "point") \
-    X(LINE, "line") X(TRIANGLE, "triangle") X(LINE_ADJACENCY, "lineadj") \
-        X(TRIANGLE_ADJACENCY, "triangleadj") X(PATCH, "patch") X(TRIANGLE_CW, "triangle_cw") \
-            X(TRIANGLE_CCW, "triangle_ccw")
+    X(LINE, "line") \
+    X(TRIANGLE, "triangle") X(LINE_ADJACENCY, "lineadj") X(TRIANGLE_ADJACENCY, "triangleadj") \
+        X(PATCH, "patch") X(TRIANGLE_CW, "triangle_cw") X(TRIANGLE_CCW, "triangle_ccw")
 
 #define EACH_TESS_DOMAIN(X) X(NONE, "none") X(ISOLINE, "isoline") X(TRIANGLE, "tri") X(QUAD, "quad")
 
@@ -70,8 +70,9 @@
 #define EACH_LAUNCH_VALUE(X) \
     X(NONE, "none") \
     X(GROUP_COUNT, "group_count") \
-    X(GLOBAL_OFFSET, "global_offset") X(WORK_DIM, "work_dim") X(BYTE_SIZE, "byte_size") \
-        X(COUNTER, "counter") X(PRINTF_BUFFER, "printf_buffer")
+    X(GLOBAL_OFFSET, "global_offset") \
+    X(WORK_DIM, "work_dim") X(BYTE_SIZE, "byte_size") X(COUNTER, "counter") \
+        X(PRINTF_BUFFER, "printf_buffer")
 
 #define X(name, text) RESOURCE_##name,
 typedef enum ResourceKind { EACH_RESOURCE_KIND(X) } ResourceKind;
@@ -160,6 +161,7 @@ typedef struct SignatureElement {
     const char *name;     // the variable or member
     const char *semantic; // without its index, as the source spells it; NULL for a bare vk::builtin
     uint32_t semantic_index;
+    bool spells_index; // TEXCOORD0, not TEXCOORD
     Location location;
     Direction direction;
     SystemValue system_value;

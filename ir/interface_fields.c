@@ -30,69 +30,80 @@ static const char *const LAUNCH_VALUES[] = {EACH_LAUNCH_VALUE(X) NULL};
 
 #define RECORD DataMember
 static const DataMember DEFAULT_MEMBER = {.offset = UNSET, .vulkan_offset = UNSET};
-static const RecordShape MEMBER_SHAPE = SHAPE(&DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset),
-    NUMBER(vulkan_offset), NUMBER(payload_access), BOOL(is_base_class));
+static const RecordShape MEMBER_SHAPE =
+    SHAPE(&DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset),
+          NUMBER(payload_access), BOOL(is_base_class));
 #undef RECORD
 
 #define RECORD DataType
-const RecordShape DATA_TYPE_SHAPE = SHAPE(&(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS),
-    NUMBER(rows), NUMBER(columns), BOOL(row_major), TYPE(element), NUMBER(length), STRING(name),
-    RECORDS(members, MEMBER_SHAPE), NUMBER(size));
+const RecordShape DATA_TYPE_SHAPE =
+    SHAPE(&(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
+          BOOL(row_major), TYPE(element), NUMBER(length), STRING(name), RECORDS(members, MEMBER_SHAPE),
+          NUMBER(size));
 #undef RECORD
 
 #define RECORD Resource
-static const RecordShape RESOURCE_SHAPE = SHAPE(&DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type),
-    ENUM(layout, LAYOUT_RULES), BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
-    BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append), BOOL(is_cbuffer_block), BOOL(is_from_heap),
-    BOOL(is_incoming), ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled), BOOL(is_unorm), BOOL(is_snorm),
-    NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state), NUMBER(register_number),
-    NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding), NUMBER(vulkan_counter_binding),
-    NUMBER(input_attachment), BOOL(is_push_constant), BOOL(is_shader_record), BOOL(is_combined_sampler),
-    BOOL(holds_sampler), STRING(image_format), NUMBER(kernel), NUMBER(argument));
+static const RecordShape RESOURCE_SHAPE =
+    SHAPE(&DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type), ENUM(layout, LAYOUT_RULES),
+          BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
+          BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append), BOOL(is_cbuffer_block),
+          BOOL(is_from_heap), BOOL(is_incoming), ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled),
+          BOOL(is_unorm), BOOL(is_snorm), NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison),
+          NUMBER(sampler_state), NUMBER(register_number), NUMBER(register_space), NUMBER(vulkan_set),
+          NUMBER(vulkan_binding), NUMBER(vulkan_counter_binding), NUMBER(input_attachment),
+          BOOL(is_push_constant), BOOL(is_shader_record), BOOL(is_combined_sampler), BOOL(holds_sampler),
+          STRING(image_format), NUMBER(kernel), NUMBER(argument));
 #undef RECORD
 
 #define RECORD SignatureElement
-static const RecordShape ELEMENT_SHAPE = SHAPE(&DEFAULT_ELEMENT, STRING(name), STRING(semantic), NUMBER(semantic_index),
-    ENUM(direction, DIRECTIONS), ENUM(system_value, SYSTEM_VALUES), TYPE(type), ENUM(scalar, SCALARS), NUMBER(rows),
-    NUMBER(columns), BOOL(is_per_vertex), BOOL(is_flat), BOOL(is_noperspective), BOOL(is_centroid), BOOL(is_sample),
-    BOOL(is_precise), NUMBER(stream), NUMBER(packed_row), NUMBER(packed_column), NUMBER(vulkan_location),
-    NUMBER(vulkan_index), NUMBER(vulkan_component), STRING(vulkan_builtin), NUMBER(vulkan_builtin_id));
+static const RecordShape ELEMENT_SHAPE =
+    SHAPE(&DEFAULT_ELEMENT, STRING(name), STRING(semantic), NUMBER(semantic_index), BOOL(spells_index),
+          ENUM(direction, DIRECTIONS), ENUM(system_value, SYSTEM_VALUES), TYPE(type), ENUM(scalar, SCALARS),
+          NUMBER(rows), NUMBER(columns), BOOL(is_per_vertex), BOOL(is_flat), BOOL(is_noperspective),
+          BOOL(is_centroid), BOOL(is_sample), BOOL(is_precise), NUMBER(stream), NUMBER(packed_row),
+          NUMBER(packed_column), NUMBER(vulkan_location), NUMBER(vulkan_index), NUMBER(vulkan_component),
+          STRING(vulkan_builtin), NUMBER(vulkan_builtin_id));
 #undef RECORD
 
 #define RECORD KernelArgument
-static const RecordShape ARGUMENT_SHAPE = SHAPE(&DEFAULT_ARGUMENT, STRING(name), STRING(type_name),
-    ENUM(kind, ARGUMENT_KINDS), TYPE(type), BOOL(is_const), BOOL(is_volatile), BOOL(is_restrict), ENUM(shape, SHAPES),
-    BOOL(is_arrayed), BOOL(is_readable), BOOL(is_writable), NUMBER(resource), NUMBER(offset), NUMBER(spec_constant),
-    NUMBER(local_stride), ENUM(launch_value, LAUNCH_VALUES));
+static const RecordShape ARGUMENT_SHAPE =
+    SHAPE(&DEFAULT_ARGUMENT, STRING(name), STRING(type_name), ENUM(kind, ARGUMENT_KINDS), TYPE(type),
+          BOOL(is_const), BOOL(is_volatile), BOOL(is_restrict), ENUM(shape, SHAPES), BOOL(is_arrayed),
+          BOOL(is_readable), BOOL(is_writable), NUMBER(resource), NUMBER(offset), NUMBER(spec_constant),
+          NUMBER(local_stride), ENUM(launch_value, LAUNCH_VALUES));
 #undef RECORD
 
 #define RECORD EntryPoint
-static const RecordShape ENTRY_SHAPE = SHAPE(&DEFAULT_ENTRY, STRING(name), STRING(mangled_name), ENUM(stage, STAGES),
-    FIELD(function, FIELD_FUNCTION), BOOL(is_kernel), FIELD(group_size, FIELD_TRIPLE),
-    FIELD(group_size_constants, FIELD_TRIPLE), NUMBER(wave_size_min), NUMBER(wave_size_max), NUMBER(wave_size_preferred),
+static const RecordShape ENTRY_SHAPE = SHAPE(
+    &DEFAULT_ENTRY, STRING(name), STRING(mangled_name), ENUM(stage, STAGES), FIELD(function, FIELD_FUNCTION),
+    BOOL(is_kernel), FIELD(group_size, FIELD_TRIPLE), FIELD(group_size_constants, FIELD_TRIPLE),
+    NUMBER(wave_size_min), NUMBER(wave_size_max), NUMBER(wave_size_preferred),
     RECORDS(arguments, ARGUMENT_SHAPE), RECORDS(elements, ELEMENT_SHAPE), STRING(root_signature),
     BOOL(early_depth_stencil), BOOL(post_depth_coverage), BOOL(wave_ops_include_helper_lanes),
-    ENUM(input_primitive, PRIMITIVES), ENUM(output_primitive, PRIMITIVES), NUMBER(max_vertices), NUMBER(max_primitives),
-    NUMBER(instance_count), NUMBER(stream_mask), ENUM(domain, DOMAINS), ENUM(partitioning, PARTITIONINGS),
-    NUMBER(input_control_points), NUMBER(output_control_points), FIELD(max_tess_factor, FIELD_FLOAT),
-    FIELD(patch_function, FIELD_FUNCTION), NUMBER(payload), NUMBER(hit_attributes));
+    ENUM(input_primitive, PRIMITIVES), ENUM(output_primitive, PRIMITIVES), NUMBER(max_vertices),
+    NUMBER(max_primitives), NUMBER(instance_count), NUMBER(stream_mask), ENUM(domain, DOMAINS),
+    ENUM(partitioning, PARTITIONINGS), NUMBER(input_control_points), NUMBER(output_control_points),
+    FIELD(max_tess_factor, FIELD_FLOAT), FIELD(patch_function, FIELD_FUNCTION), NUMBER(payload),
+    NUMBER(hit_attributes));
 #undef RECORD
 
 #define RECORD SpecConstant
 static const RecordShape SPEC_CONSTANT_SHAPE = SHAPE(&(const SpecConstant){0}, STRING(name), NUMBER(id),
-    ENUM(scalar, SCALARS), FIELD(default_bits, FIELD_WIDE));
+                                                     ENUM(scalar, SCALARS), FIELD(default_bits, FIELD_WIDE));
 #undef RECORD
 
 #define RECORD Subobject
-static const RecordShape SUBOBJECT_SHAPE = SHAPE(&(const Subobject){0}, STRING(name), STRING(kind), LIST(arguments, FIELD_STRING));
+static const RecordShape SUBOBJECT_SHAPE =
+    SHAPE(&(const Subobject){0}, STRING(name), STRING(kind), LIST(arguments, FIELD_STRING));
 #undef RECORD
 
 #define RECORD Interface
-const RecordShape INTERFACE_SHAPE = SHAPE(&(const Interface){0}, NUMBER(shader_model), NUMBER(validator_version),
-    BOOL(is_library), BOOL(native_16bit_types), RECORDS(entries, ENTRY_SHAPE), RECORDS(resources, RESOURCE_SHAPE),
-    RECORDS(spec_constants, SPEC_CONSTANT_SHAPE), RECORDS(subobjects, SUBOBJECT_SHAPE), LIST(strings, FIELD_STRING),
-    STRING(root_signature), FIELD(root_signature_blob, FIELD_BYTES), LIST(spirv_capabilities, FIELD_NUMBER),
-    LIST(spirv_extensions, FIELD_STRING));
+const RecordShape INTERFACE_SHAPE =
+    SHAPE(&(const Interface){0}, NUMBER(shader_model), NUMBER(validator_version), BOOL(is_library),
+          BOOL(native_16bit_types), RECORDS(entries, ENTRY_SHAPE), RECORDS(resources, RESOURCE_SHAPE),
+          RECORDS(spec_constants, SPEC_CONSTANT_SHAPE), RECORDS(subobjects, SUBOBJECT_SHAPE),
+          LIST(strings, FIELD_STRING), STRING(root_signature), FIELD(root_signature_blob, FIELD_BYTES),
+          LIST(spirv_capabilities, FIELD_NUMBER), LIST(spirv_extensions, FIELD_STRING));
 #undef RECORD
 
 size_t field_size(FieldKind kind) {

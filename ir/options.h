@@ -6,10 +6,11 @@
 // name, the profile's prefix
 #define EACH_STAGE(X) \
     X(COMPUTE, "cs") \
-    X(VERTEX, "vs") X(PIXEL, "ps") X(GEOMETRY, "gs") X(HULL, "hs") X(DOMAIN, "ds") X(MESH, "ms") \
-        X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") X(INTERSECTION, "intersection") \
-            X(ANY_HIT, "anyhit") X(CLOSEST_HIT, "closesthit") X(MISS, "miss") X(CALLABLE, "callable") \
-                X(LIBRARY, "lib") X(ROOT_SIGNATURE, "rootsig")
+    X(VERTEX, "vs") \
+    X(PIXEL, "ps") X(GEOMETRY, "gs") X(HULL, "hs") X(DOMAIN, "ds") X(MESH, "ms") X(AMPLIFICATION, "as") \
+        X(RAY_GENERATION, "raygeneration") X(INTERSECTION, "intersection") X(ANY_HIT, "anyhit") \
+            X(CLOSEST_HIT, "closesthit") X(MISS, "miss") X(CALLABLE, "callable") X(LIBRARY, "lib") \
+                X(ROOT_SIGNATURE, "rootsig")
 
 // An entry point of stage LIBRARY is an exported function. ROOT_SIGNATURE is only a profile.
 #define X(name, text) STAGE_##name,
@@ -104,6 +105,7 @@ typedef struct Options {
     bool alphabetical_locations;
     bool preserve_bindings, preserve_interface;
     bool maximal_reconvergence;
+    bool unknown_image_format;
     bool reflect_semantics;          // -fspv-reflect
     bool legacy_buffer_matrix_order; // matrices in raw buffers load row by row
     const char *spirv_entry_name;

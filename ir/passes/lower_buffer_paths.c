@@ -192,7 +192,7 @@ static void lower_call(Module *module, LLVMValueRef call, Op op, const Resource 
     replace_instruction(call, result);
 }
 
-void lower_paths_of(Module *module, bool (*is_lowered)(const Resource *resource)) {
+void lower_paths_of(Module *module, bool (*is_lowered)(void *user, const Resource *resource), void *user) {
     each_function(function, module->llvm) {
         each_instruction_in(call, function) {
             Op op = op_of(module, call);
@@ -200,14 +200,14 @@ void lower_paths_of(Module *module, bool (*is_lowered)(const Resource *resource)
                 op != OP_BUFFER_STRIDE)
                 continue;
             const Resource *resource = handle_resource(module, op_operand(call, 0));
-            if (resource && is_lowered(resource))
+            if (resource && (is_lowered ? is_lowered(user, resource) : resource_is_bound(resource)))
                 lower_call(module, call, op, resource);
         }
     }
 }
 
 static void lower_buffer_paths(Module *module) {
-    lower_paths_of(module, resource_is_bound);
+    lower_paths_of(module, NULL, NULL);
 }
 
 const Pass lower_buffer_paths_pass = {"lower_buffer_paths", lower_buffer_paths};

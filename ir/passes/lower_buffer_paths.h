@@ -3,4 +3,4 @@
 
 #include "ir/module.h"
 
-void lower_paths_of(Module *module, bool (*is_lowered)(const Resource *resource));
+void lower_paths_of(Module *module, bool (*is_lowered)(void *user, const Resource *resource), void *user);

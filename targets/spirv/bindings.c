@@ -1,0 +1,166 @@
+#include "targets/spirv/bindings.h"
+
+#include <string.h>
+
+typedef struct Binder {
+    Module *module;
+    KeyMap taken;
+    KeyMap next_free; // by set and starting binding, so that each search goes on from the last
+} Binder;
+
+bool takes_descriptor(const Resource *resource) {
+    return resource_is_bound(resource) && !resource->is_push_constant && !resource->is_shader_record;
+}
+
+static LayoutRule layout_for(const Options *options, const Resource *resource) {
+    bool is_constant =
+        resource->kind == RESOURCE_CONSTANT_BUFFER || resource->kind == RESOURCE_TEXTURE_BUFFER;
+    bool is_uniform = resource->kind == RESOURCE_CONSTANT_BUFFER && takes_descriptor(resource);
+    switch (options->vulkan_layout) {
+    case VULKAN_LAYOUT_DX:
+        return is_constant && takes_descriptor(resource) ? LAYOUT_D3D_CONSTANT : LAYOUT_D3D_STRUCTURED;
+    case VULKAN_LAYOUT_GL: return is_uniform ? LAYOUT_STD140 : LAYOUT_STD430;
+    case VULKAN_LAYOUT_SCALAR: return LAYOUT_SCALAR;
+    default: return is_uniform ? LAYOUT_STD140_RELAXED : LAYOUT_STD430_RELAXED;
+    }
+}
+
+static uint32_t take(Binder *binder, uint32_t set, uint32_t binding) {
+    const uint32_t key[] = {set, binding};
+    keymap_put_number(binder->module->arena, &binder->taken, key, sizeof key, true);
+    return binding;
+}
+
+static uint32_t take_free(Binder *binder, uint32_t set, uint32_t least) {
+    const uint32_t start[] = {set, least};
+    uint32_t key[] = {set, least + (uint32_t)keymap_get_number(&binder->next_free, start, sizeof start)};
+    while (keymap_get_number(&binder->taken, key, sizeof key))
+        key[1]++;
+    keymap_put_number(binder->module->arena, &binder->next_free, start, sizeof start, key[1] - least);
+    return take(binder, set, key[1]);
+}
+
+static uint32_t space_of(const Options *options, const Resource *resource) {
+    if (resource->register_space != UNSET)
+        return resource->register_space;
+    return options->auto_binding_space == UNSET ? 0 : options->auto_binding_space;
+}
+
+// The last shift that is given for a space holds.
+static uint32_t shift_of(const Options *options, const Resource *resource) {
+    uint32_t shift = 0;
+    vec_each(given, &options->binding_shifts)
+        if (given->register_class == resource_register_class(resource) &&
+            (given->space == UNSET || given->space == space_of(options, resource)))
+            shift = given->shift;
+    return shift;
+}
+
+static void bind_by_table(Module *module, Resource *resource) {
+    vec_each(row, &module->options->register_bindings) {
+        if (row->register_class == resource_register_class(resource) &&
+            row->register_number == resource->register_number &&
+            row->space == space_of(module->options, resource)) {
+            resource->vulkan_set = row->set;
+            resource->vulkan_binding = row->binding;
+            return;
+        }
+    }
+    report_error(module->diagnostics, resource->location, "no -fvk-bind-register covers '%s'",
+                 resource->name);
+}
+
+static void bind_as_declared(Binder *binder, Resource *resource) {
+    const Options *options = binder->module->options;
+    bool is_globals = strcmp(resource->name, "$Globals") == 0;
+    if (is_globals && options->globals_binding.binding != UNSET) {
+        resource->vulkan_set = options->globals_binding.set;
+        resource->vulkan_binding = options->globals_binding.binding;
+    } else if (options->register_bindings.count) {
+        bind_by_table(binder->module, resource);
+    } else if (resource->vulkan_binding != UNSET) {
+        if (resource->vulkan_set == UNSET)
+            resource->vulkan_set = options->auto_binding_space == UNSET ? 0 : options->auto_binding_space;
+    } else {
+        resource->vulkan_set = space_of(options, resource);
+        if (resource->register_number != UNSET)
+            resource->vulkan_binding = resource->register_number + shift_of(options, resource);
+    }
+    if (resource->vulkan_binding != UNSET)
+        take(binder, resource->vulkan_set, resource->vulkan_binding);
+    if (resource->vulkan_counter_binding != UNSET)
+        take(binder, resource->vulkan_set, resource->vulkan_counter_binding);
+}
+
+static void bind_counter(Binder *binder, Resource *resource) {
+    const Options *options = binder->module->options;
+    if (resource->vulkan_counter_binding == UNSET)
+        resource->vulkan_counter_binding = take_free(
+            binder, resource->vulkan_set, options->auto_shift_bindings ? shift_of(options, resource) : 0);
+}
+
+// A texture and its [[vk::combinedImageSampler]] sampler are one descriptor.
+static void share_combined_binding(Interface *interface, Resource *sampler) {
+    vec_each(texture, &interface->resources)
+        if (texture->is_combined_sampler && texture->kind == RESOURCE_TEXTURE &&
+            sampler->register_number != UNSET && texture->register_number == sampler->register_number &&
+            texture->vulkan_set == sampler->vulkan_set)
+            sampler->vulkan_binding = texture->vulkan_binding;
+}
+
+static SetAndBinding heap_place(Binder *binder, SetAndBinding *place) {
+    if (place->binding == UNSET)
+        *place = (SetAndBinding){take_free(binder, 0, 0), 0};
+    return *place;
+}
+
+static void bind_heaps(Binder *binder) {
+    const Options *options = binder->module->options;
+    SetAndBinding heaps[] = {options->resource_heap_binding, options->sampler_heap_binding},
+                  counters = options->counter_heap_binding;
+    for (int is_sampler = 0; is_sampler < 2; is_sampler++) {
+        vec_each(resource, &binder->module->interface.resources) {
+            if (resource->is_from_heap && (resource->kind == RESOURCE_SAMPLER) == is_sampler) {
+                SetAndBinding place = heap_place(binder, &heaps[is_sampler]);
+                resource->vulkan_set = place.set;
+                resource->vulkan_binding = place.binding;
+            }
+        }
+    }
+    vec_each(resource, &binder->module->interface.resources)
+        if (resource->is_from_heap && resource->has_counter)
+            resource->vulkan_counter_binding = heap_place(binder, &counters).binding;
+}
+
+static void assign_bindings(Module *module) {
+    const Options *options = module->options;
+    Binder binder = {.module = module};
+    Vec(Resource *) declared = {0};
+    module->layouts = (Layouts){module->arena, .use_vulkan_offsets = true};
+    vec_each(resource, &module->interface.resources) {
+        if (!resource->has_fixed_layout)
+            resource->layout = layout_for(options, resource);
+        if (takes_descriptor(resource) && !resource->is_from_heap)
+            vec_push(module->arena, &declared, resource);
+    }
+    vec_each(resource, &declared)
+        bind_as_declared(&binder, *resource);
+    vec_each(item, &declared) {
+        Resource *resource = *item;
+        if (resource->vulkan_binding == UNSET)
+            resource->vulkan_binding =
+                take_free(&binder, resource->vulkan_set,
+                          options->auto_shift_bindings ? shift_of(options, resource) : 0);
+        if (resource->is_append)
+            bind_counter(&binder, resource);
+        if (resource->is_combined_sampler && resource->kind == RESOURCE_SAMPLER &&
+            options->binding_shifts.count)
+            share_combined_binding(&module->interface, resource);
+    }
+    vec_each(resource, &declared)
+        if ((*resource)->has_counter)
+            bind_counter(&binder, *resource);
+    bind_heaps(&binder);
+}
+
+const Pass assign_bindings_pass = {"assign_bindings", assign_bindings};

@@ -1,0 +1,101 @@
+// The types of textures and typed buffers, and the capabilities that they need.
+#include "targets/spirv/writer.h"
+
+#include <strings.h>
+
+enum { DEPTH_UNKNOWN = 2, IS_SAMPLED = 1, IS_STORAGE = 2 };
+
+// In the order of SpvImageFormat, as [[vk::image_format]] spells them.
+static const char *const FORMAT_NAMES[] = {
+    "unknown", "rgba32f",    "rgba16f",     "r32f",      "rgba8",    "rgba8snorm", "rg32f",
+    "rg16f",   "r11g11b10f", "r16f",        "rgba16",    "rgb10a2",  "rg16",       "rg8",
+    "r16",     "r8",         "rgba16snorm", "rg16snorm", "rg8snorm", "r16snorm",   "r8snorm",
+    "rgba32i", "rgba16i",    "rgba8i",      "r32i",      "rg32i",    "rg16i",      "rg8i",
+    "r16i",    "r8i",        "rgba32ui",    "rgba16ui",  "rgba8ui",  "r32ui",      "rgb10a2ui",
+    "rg32ui",  "rg16ui",     "rg8ui",       "r16ui",     "r8ui",     "r64ui",      "r64i",
+};
+
+// By the declared texel, for one, two and four channels.
+static const SpvImageFormat INFERRED_FORMATS[SCALAR_COUNT][3] = {
+    [SCALAR_F32] = {SpvImageFormatR32f, SpvImageFormatRg32f, SpvImageFormatRgba32f},
+    [SCALAR_I32] = {SpvImageFormatR32i, SpvImageFormatRg32i, SpvImageFormatRgba32i},
+    [SCALAR_U32] = {SpvImageFormatR32ui, SpvImageFormatRg32ui, SpvImageFormatRgba32ui},
+    [SCALAR_BOOL] = {SpvImageFormatR32ui, SpvImageFormatRg32ui, SpvImageFormatRgba32ui},
+    [SCALAR_F16] = {SpvImageFormatR16f, SpvImageFormatRg16f, SpvImageFormatRgba16f},
+    [SCALAR_I16] = {SpvImageFormatR16i, SpvImageFormatRg16i, SpvImageFormatRgba16i},
+    [SCALAR_U16] = {SpvImageFormatR16ui, SpvImageFormatRg16ui, SpvImageFormatRgba16ui},
+    [SCALAR_I64] = {SpvImageFormatR64i},
+    [SCALAR_U64] = {SpvImageFormatR64ui},
+};
+
+static bool is_basic_format(SpvImageFormat format) {
+    return format <= SpvImageFormatRgba8Snorm ||
+           (format >= SpvImageFormatRgba32i && format <= SpvImageFormatR32i) ||
+           (format >= SpvImageFormatRgba32ui && format <= SpvImageFormatR32ui) ||
+           format >= SpvImageFormatR64ui;
+}
+
+// Vulkan's texels are 32 bits wide, but for 64-bit integers.
+Scalar sampled_scalar(const Resource *resource) {
+    Scalar scalar = resource->type->scalar;
+    if (scalar == SCALAR_I64 || scalar == SCALAR_U64)
+        return scalar;
+    return scalar_is_float(scalar) ? SCALAR_F32 : scalar_is_signed(scalar) ? SCALAR_I32 : SCALAR_U32;
+}
+
+SpvImageFormat image_format(Writer *writer, const Resource *resource) {
+    for (size_t i = 0; resource->image_format && i < COUNT_OF(FORMAT_NAMES); i++)
+        if (strcasecmp(resource->image_format, FORMAT_NAMES[i]) == 0)
+            return (SpvImageFormat)i;
+    if (resource->image_format)
+        report_error(writer->module->diagnostics, resource->location, "there is no image format '%s'",
+                     resource->image_format);
+    if (resource_state(writer, resource)->has_atomics)
+        return INFERRED_FORMATS[sampled_scalar(resource)][0];
+    // A kernel's image has no declared texel, and a normalized one says nothing of its width.
+    uint32_t channels = resource->type->rows * resource->type->columns;
+    bool is_open = resource->kernel != UNSET || resource->is_unorm || resource->is_snorm ||
+                   writer->module->options->unknown_image_format;
+    return is_open || !resource->is_writable || channels == 3 || channels > 4
+               ? SpvImageFormatUnknown
+               : INFERRED_FORMATS[resource->type->scalar][channels / 2];
+}
+
+static void need_capabilities(Binary *binary, const Resource *resource, SpvImageFormat format) {
+    bool is_storage = resource->is_writable;
+    if (resource->shape == SHAPE_BUFFER)
+        need_capability(binary, is_storage ? SpvCapabilityImageBuffer : SpvCapabilitySampledBuffer);
+    if (resource->shape == SHAPE_1D)
+        need_capability(binary, is_storage ? SpvCapabilityImage1D : SpvCapabilitySampled1D);
+    if (resource->shape == SHAPE_CUBE && resource->is_arrayed)
+        need_capability(binary, SpvCapabilitySampledCubeArray);
+    if (resource->shape == SHAPE_SUBPASS)
+        need_capability(binary, SpvCapabilityInputAttachment);
+    if (is_storage && resource->is_multisampled)
+        need_capability(binary, SpvCapabilityStorageImageMultisample);
+    if (is_storage && resource->is_multisampled && resource->is_arrayed)
+        need_capability(binary, SpvCapabilityImageMSArray);
+    if (!is_basic_format(format))
+        need_capability(binary, SpvCapabilityStorageImageExtendedFormats);
+    if (scalar_size(sampled_scalar(resource)) == sizeof(uint64_t)) {
+        need_capability(binary, SpvCapabilityInt64ImageEXT);
+        need_extension(binary, "SPV_EXT_shader_image_int64", 0);
+    }
+}
+
+Id image_type(Writer *writer, const Resource *resource) {
+    static const SpvDim DIMENSIONS[] = {[SHAPE_BUFFER] = SpvDimBuffer, [SHAPE_1D] = SpvDim1D,
+                                        [SHAPE_2D] = SpvDim2D,         [SHAPE_3D] = SpvDim3D,
+                                        [SHAPE_CUBE] = SpvDimCube,     [SHAPE_SUBPASS] = SpvDimSubpassData};
+    Binary *binary = &writer->binary;
+    ResourceState *state = resource_state(writer, resource);
+    if (state->image_type)
+        return state->image_type;
+    SpvImageFormat format = image_format(writer, resource);
+    need_capabilities(binary, resource, format);
+    uint32_t use = resource->is_writable || resource->shape == SHAPE_SUBPASS ? IS_STORAGE : IS_SAMPLED;
+    return state->image_type = shared_global(
+               binary, SpvOpTypeImage, 0,
+               WORDS(scalar_type(binary, sampled_scalar(resource)), DIMENSIONS[resource->shape],
+                     DEPTH_UNKNOWN, resource->is_arrayed, resource->is_multisampled, use, format));
+}

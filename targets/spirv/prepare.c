@@ -1,0 +1,149 @@
+#include "targets/spirv/prepare.h"
+
+#include "ir/build.h"
+#include "ir/llvm_shim.h"
+#include "ir/ops.h"
+
+#include "targets/spirv/binary.h"
+
+#include <string.h>
+
+bool discard_demotes(const Module *module) {
+    return module->options->vulkan_version >= 13 ||
+           extension_is_named(module->options, "SPV_EXT_demote_to_helper_invocation");
+}
+
+// The call is a terminator in SPIR-V, so nothing may follow it.
+static void end_block_after(Module *module, LLVMValueRef call) {
+    split_block_before(module, LLVMGetNextInstruction(call));
+    LLVMPositionBuilderAtEnd(module->builder, LLVMGetInstructionParent(call));
+    LLVMBuildUnreachable(module->builder);
+}
+
+static void branch_around_discard(Module *module, LLVMValueRef discard) {
+    LLVMValueRef condition = op_operand(discard, 0);
+    if (LLVMIsNull(condition)) {
+        LLVMInstructionEraseFromParent(discard);
+        return;
+    }
+    if (!LLVMIsAConstantInt(condition)) {
+        LLVMBasicBlockRef head = LLVMGetInstructionParent(discard),
+                          tail = llvm_split_block(LLVMGetNextInstruction(discard));
+        LLVMBasicBlockRef taken = split_block_before(module, discard);
+        LLVMPositionBuilderAtEnd(module->builder, head);
+        LLVMBuildCondBr(module->builder, condition, taken, tail);
+    }
+    if (!discard_demotes(module))
+        end_block_after(module, discard);
+}
+
+// Vulkan counts and reverses the bits of 32-bit integers only.
+static LLVMValueRef in_words(Module *module, const char *name, LLVMValueRef x) {
+    LLVMBuilderRef builder = module->builder;
+    LLVMTypeRef type = LLVMTypeOf(x), words = same_shape(type, module->i32);
+    const char *intrinsic = arena_printf(module->arena, "llvm.%s", name);
+    bool counts_zeros = strcmp(name, "ctlz") == 0 || strcmp(name, "cttz") == 0,
+         is_leading = strcmp(name, "ctlz") == 0;
+    unsigned bits = component_bits(type);
+    LLVMValueRef halves[2] = {LLVMBuildIntCast2(builder, x, words, false, "")}, results[2] = {0};
+    if (bits == 64)
+        halves[1] = LLVMBuildTrunc(builder, LLVMBuildLShr(builder, x, const_int(type, 32), ""), words, "");
+    for (unsigned i = 0; i < 2 && halves[i]; i++) {
+        const LLVMValueRef operands[] = {halves[i], const_int(module->i1, false)};
+        results[i] = build_intrinsic_array(module, intrinsic, words, operands, counts_zeros ? 2 : 1);
+    }
+    if (strcmp(name, "bitreverse") == 0) {
+        if (bits < 32)
+            return LLVMBuildTrunc(
+                builder, LLVMBuildLShr(builder, results[0], const_int(words, 32 - bits), ""), type, "");
+        LLVMValueRef high =
+            LLVMBuildShl(builder, LLVMBuildZExt(builder, results[0], type, ""), const_int(type, 32), "");
+        return LLVMBuildOr(builder, high, LLVMBuildZExt(builder, results[1], type, ""), "");
+    }
+    LLVMValueRef count = results[0];
+    if (bits == 64 && counts_zeros) {
+        LLVMValueRef is_empty =
+            LLVMBuildICmp(builder, LLVMIntEQ, halves[is_leading], LLVMConstNull(words), "");
+        count = LLVMBuildSelect(builder, is_empty,
+                                LLVMBuildAdd(builder, results[!is_leading], const_int(words, 32), ""),
+                                results[is_leading], "");
+    } else if (bits == 64) {
+        count = LLVMBuildAdd(builder, results[0], results[1], "");
+    } else if (counts_zeros) {
+        count = is_leading ? LLVMBuildSub(builder, count, const_int(words, 32 - bits), "")
+                           : build_intrinsic(module, "llvm.umin", words, count, const_int(words, bits));
+    }
+    return LLVMBuildIntCast2(builder, count, type, false, "");
+}
+
+static bool is_bit_intrinsic(const char *name) {
+    return name && (strcmp(name, "ctpop") == 0 || strcmp(name, "bitreverse") == 0 ||
+                    strcmp(name, "ctlz") == 0 || strcmp(name, "cttz") == 0);
+}
+
+// Vulkan cannot ask where a sample lies, so this assumes the standard patterns, as dxc does.
+static LLVMValueRef standard_sample_position(Module *module, LLVMValueRef call) {
+    enum { STEPS = 16, MOST_SAMPLES = 16 };
+    // For 2, 4, 8 and 16 samples, each pattern starting at its count; in sixteenths of a pixel.
+    static const int8_t POSITIONS[2 * MOST_SAMPLES][2] = {
+        {0, 0},  {0, 0},   {4, 4},   {-4, -4}, {-2, -6}, {6, -2},  {-6, 2}, {2, 6},
+        {1, -3}, {-1, 3},  {5, 1},   {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7},
+        {1, 1},  {-1, -3}, {-3, 2},  {4, -1},  {-5, -2}, {2, 5},   {5, 3},  {3, -5},
+        {-2, 6}, {0, -7},  {-4, -6}, {-6, 4},  {-8, 0},  {7, -4},  {6, 7},  {-7, -8}};
+    LLVMBuilderRef builder = module->builder;
+    LLVMTypeRef pair = LLVMTypeOf(call);
+    LLVMValueRef entries[COUNT_OF(POSITIONS)];
+    for (size_t i = 0; i < COUNT_OF(POSITIONS); i++)
+        entries[i] = LLVMConstVector(VALUE_LIST(const_float(module->f32, POSITIONS[i][0] / (double)STEPS),
+                                                const_float(module->f32, POSITIONS[i][1] / (double)STEPS)));
+    LLVMValueRef content = LLVMConstArray2(pair, entries, COUNT_OF(entries));
+    LLVMValueRef table =
+        LLVMAddGlobalInAddressSpace(module->llvm, LLVMTypeOf(content), "sample_positions", SPACE_CONSTANT);
+    LLVMSetInitializer(table, content);
+    LLVMValueRef count = build_op(module, OP_TEXTURE_LEVELS, module->i32, op_operand(call, 0)),
+                 sample = op_operand(call, 1);
+    LLVMValueRef is_known =
+        LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntULT, sample, count, ""),
+                     LLVMBuildICmp(builder, LLVMIntULE, count, const_i32(module, MOST_SAMPLES), ""), "");
+    LLVMValueRef index = LLVMBuildSelect(builder, is_known, LLVMBuildAdd(builder, count, sample, ""),
+                                         const_i32(module, 0), "");
+    return LLVMBuildLoad2(
+        builder, pair,
+        LLVMBuildGEP2(builder, LLVMTypeOf(content), table, VALUE_LIST(const_i32(module, 0), index), ""), "");
+}
+
+// A ray query is a variable, and variables are declared in the first block.
+static void move_to_entry(Module *module, LLVMValueRef query, LLVMValueRef function) {
+    LLVMInstructionRemoveFromParent(query);
+    LLVMPositionBuilderBefore(module->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    LLVMInsertIntoBuilder(module->builder, query);
+}
+
+static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef call) {
+    Op op = op_of(module, call);
+    const char *intrinsic = op == OP_NONE ? intrinsic_name(module, call) : NULL;
+    position_before(module, call);
+    if (op == OP_DISCARD)
+        branch_around_discard(module, call);
+    else if (op == OP_IGNORE_HIT || op == OP_ACCEPT_HIT_AND_END || op == OP_DISPATCH_MESH)
+        end_block_after(module, call);
+    else if (op == OP_RAY_QUERY)
+        move_to_entry(module, call, function);
+    else if (op == OP_SAMPLE_POSITION && op_operand(call, 0))
+        replace_instruction(call, standard_sample_position(module, call));
+    else if (is_bit_intrinsic(intrinsic) && component_bits(LLVMTypeOf(call)) != 32)
+        replace_instruction(call, in_words(module, intrinsic, op_operand(call, 0)));
+}
+
+static void prepare_for_vulkan(Module *module) {
+    each_function(function, module->llvm) {
+        ValueVec calls = {0};
+        each_instruction_in(instruction, function)
+            if (LLVMIsACallInst(instruction))
+                vec_push(module->arena, &calls, instruction);
+        while (calls.count)
+            prepare_call(module, function, vec_pop(&calls));
+    }
+}
+
+const Pass prepare_for_vulkan_pass = {"prepare_for_vulkan", prepare_for_vulkan};

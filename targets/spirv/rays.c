@@ -1,0 +1,134 @@
+// Ray tracing stages and ray queries.
+#include "targets/spirv/writer.h"
+
+enum { MOST_OPERANDS = 11 };
+
+static const struct {
+    SpvBuiltIn builtin;
+    SpvOp query;
+    bool is_of_intersection; // the query instruction says which: the candidate or the committed one
+} RAY_VALUES[RAY_VALUE_COUNT] = {
+    [RAY_LAUNCH_ID] = {SpvBuiltInLaunchIdKHR},
+    [RAY_LAUNCH_SIZE] = {SpvBuiltInLaunchSizeKHR},
+    [RAY_WORLD_ORIGIN] = {SpvBuiltInWorldRayOriginKHR, SpvOpRayQueryGetWorldRayOriginKHR},
+    [RAY_WORLD_DIRECTION] = {SpvBuiltInWorldRayDirectionKHR, SpvOpRayQueryGetWorldRayDirectionKHR},
+    [RAY_OBJECT_ORIGIN] = {SpvBuiltInObjectRayOriginKHR, SpvOpRayQueryGetIntersectionObjectRayOriginKHR,
+                           true},
+    [RAY_OBJECT_DIRECTION] = {SpvBuiltInObjectRayDirectionKHR,
+                              SpvOpRayQueryGetIntersectionObjectRayDirectionKHR, true},
+    [RAY_T_MIN] = {SpvBuiltInRayTminKHR, SpvOpRayQueryGetRayTMinKHR},
+    [RAY_T_CURRENT] = {SpvBuiltInRayTmaxKHR, SpvOpRayQueryGetIntersectionTKHR, true},
+    [RAY_FLAGS] = {SpvBuiltInIncomingRayFlagsKHR, SpvOpRayQueryGetRayFlagsKHR},
+    [RAY_INSTANCE_INDEX] = {SpvBuiltInInstanceId, SpvOpRayQueryGetIntersectionInstanceIdKHR, true},
+    [RAY_INSTANCE_ID] = {SpvBuiltInInstanceCustomIndexKHR, SpvOpRayQueryGetIntersectionInstanceCustomIndexKHR,
+                         true},
+    [RAY_GEOMETRY_INDEX] = {SpvBuiltInRayGeometryIndexKHR, SpvOpRayQueryGetIntersectionGeometryIndexKHR,
+                            true},
+    [RAY_PRIMITIVE_INDEX] = {SpvBuiltInPrimitiveId, SpvOpRayQueryGetIntersectionPrimitiveIndexKHR, true},
+    [RAY_OBJECT_TO_WORLD] = {SpvBuiltInObjectToWorldKHR, SpvOpRayQueryGetIntersectionObjectToWorldKHR, true},
+    [RAY_WORLD_TO_OBJECT] = {SpvBuiltInWorldToObjectKHR, SpvOpRayQueryGetIntersectionWorldToObjectKHR, true},
+    [RAY_HIT_KIND] = {SpvBuiltInHitKindKHR},
+    [RAY_STATUS] = {0, SpvOpRayQueryGetIntersectionTypeKHR, true},
+    [RAY_BARYCENTRICS] = {0, SpvOpRayQueryGetIntersectionBarycentricsKHR, true},
+    [RAY_FRONT_FACE] = {0, SpvOpRayQueryGetIntersectionFrontFaceKHR, true},
+    [RAY_PROCEDURAL_NON_OPAQUE] = {0, SpvOpRayQueryGetIntersectionCandidateAABBOpaqueKHR},
+    [RAY_HIT_GROUP_OFFSET] = {0, SpvOpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, true},
+};
+
+bool is_ray_stage(Stage stage) {
+    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
+}
+
+static void need_ray_queries(Binary *binary) {
+    need_capability(binary, SpvCapabilityRayQueryKHR);
+    need_extension(binary, "SPV_KHR_ray_query", 0);
+}
+
+Id acceleration_structure_type(Writer *writer) {
+    if (!is_ray_stage(writer->entry->stage))
+        need_ray_queries(&writer->binary);
+    return shared_global(&writer->binary, SpvOpTypeAccelerationStructureKHR, 0, NO_WORDS);
+}
+
+void declare_ray_queries(Writer *writer, LLVMBasicBlockRef entry) {
+    if (!module_uses(writer->module, OP_RAY_QUERY))
+        return;
+    each_instruction(query, entry) {
+        if (op_of(writer->module, query) != OP_RAY_QUERY)
+            continue;
+        need_ray_queries(&writer->binary);
+        Id type = shared_global(&writer->binary, SpvOpTypeRayQueryKHR, 0, NO_WORDS);
+        map_put_number(writer->module->arena, &writer->values, query,
+                       declare_variable(writer, SpvStorageClassFunction, type, NULL).id);
+    }
+}
+
+static void need_for_flags(Writer *writer, uint32_t flags) {
+    if (flags & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask))
+        need_capability(&writer->binary, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+}
+
+// For the instructions whose operands carry over in order.
+static void write_in_order(Writer *writer, SpvOp instruction, LLVMValueRef call) {
+    enum { QUERY_FLAGS = 2 };
+    Id operands[MOST_OPERANDS];
+    for (unsigned i = 0; i < op_operand_count(call); i++) {
+        LLVMValueRef operand = op_operand(call, i);
+        const Resource *resource = handle_resource(writer->module, operand);
+        if (resource)
+            operands[i] = resource_is_bound(resource) ? load_descriptor(writer, operand)
+                                                      : descriptor_pointer(writer, operand);
+        else
+            operands[i] = value_id(writer, operand);
+    }
+    if (instruction == SpvOpRayQueryInitializeKHR &&
+        op_constant(op_operand(call, 0), 0)) { // the flags of its type hold too
+        need_for_flags(writer, op_constant(op_operand(call, 0), 0));
+        operands[QUERY_FLAGS] = emit(writer, SpvOpBitwiseOr, uint_type(&writer->binary),
+                                     operands[QUERY_FLAGS], operand_id(writer, op_operand(call, 0), 0));
+    }
+    write_words(&writer->binary, SECTION_CODE, instruction, (Words){operands, op_operand_count(call)});
+}
+
+static Id write_query_value(Writer *writer, LLVMValueRef call) {
+    RayValue which = op_constant(call, 1);
+    Id type = result_type(writer, call), query = operand_id(writer, call, 0);
+    if (which >= RAY_VALUE_COUNT || !RAY_VALUES[which].query)
+        return refuse(writer, "this value of a ray query");
+    if (RAY_VALUES[which].is_of_intersection)
+        return emit(writer, RAY_VALUES[which].query, type, query, operand_id(writer, call, 2));
+    Id value = emit(writer, RAY_VALUES[which].query, type, query);
+    return which == RAY_PROCEDURAL_NON_OPAQUE ? emit(writer, SpvOpLogicalNot, type, value) : value;
+}
+
+Id write_ray_op(Writer *writer, Op op, LLVMValueRef call) {
+    static const SpvOp IN_ORDER[OP_COUNT] = {
+        [OP_TRACE_RAY] = SpvOpTraceRayKHR,
+        [OP_CALL_SHADER] = SpvOpExecuteCallableKHR,
+        [OP_IGNORE_HIT] = SpvOpIgnoreIntersectionKHR,
+        [OP_ACCEPT_HIT_AND_END] = SpvOpTerminateRayKHR,
+        [OP_QUERY_TRACE] = SpvOpRayQueryInitializeKHR,
+        [OP_QUERY_ABORT] = SpvOpRayQueryTerminateKHR,
+        [OP_QUERY_COMMIT_TRIANGLE] = SpvOpRayQueryConfirmIntersectionKHR,
+        [OP_QUERY_COMMIT_PROCEDURAL] = SpvOpRayQueryGenerateIntersectionKHR,
+    };
+    switch (op) {
+    case OP_RAY_QUERY: return 0;
+    case OP_QUERY_VALUE: return write_query_value(writer, call);
+    case OP_QUERY_PROCEED:
+        return emit(writer, SpvOpRayQueryProceedKHR, result_type(writer, call), operand_id(writer, call, 0));
+    case OP_REPORT_HIT:
+        return emit(writer, SpvOpReportIntersectionKHR, result_type(writer, call),
+                    operand_id(writer, call, 0), operand_id(writer, call, 1));
+    case OP_RAY_VALUE:
+        if (op_constant(call, 0) > RAY_HIT_KIND)
+            return refuse(writer, "this value of a ray");
+        return load_builtin(writer, RAY_VALUES[op_constant(call, 0)].builtin, result_type(writer, call));
+    default:
+        if (op == OP_TRACE_RAY || op == OP_QUERY_TRACE)
+            need_for_flags(writer, op_constant(call, op == OP_TRACE_RAY ? 1 : 2));
+        write_in_order(writer, IN_ORDER[op], call);
+        writer->block_is_closed = op == OP_IGNORE_HIT || op == OP_ACCEPT_HIT_AND_END;
+        return 0;
+    }
+}

@@ -1,0 +1,14 @@
+// Rewires a function's control flow into SPIR-V's nested constructs.
+#pragma once
+
+#include "ir/build.h"
+
+// What the header of a selection or loop must declare.
+typedef struct Construct {
+    LLVMBasicBlockRef merge;
+    LLVMBasicBlockRef continue_target; // NULL in a selection
+    LoopHint loop_hint;
+} Construct;
+
+// Returns each header block's Construct. The blocks are left in the order that SPIR-V wants.
+Map structurize(Module *module, LLVMValueRef function);

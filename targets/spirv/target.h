@@ -1,0 +1,6 @@
+// SPIR-V for Vulkan, by Kiln's own writer.
+#pragma once
+
+#include "ir/part.h"
+
+extern const Target spirv_target;

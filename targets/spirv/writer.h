@@ -1,0 +1,164 @@
+// The state that the parts of the Vulkan writer share. In code every integer is unsigned; only the
+// variables that the host sees have their declared signs.
+#pragma once
+
+#include "ir/build.h"
+#include "ir/cfg.h"
+#include "ir/ops.h"
+#include "targets/spirv/binary.h"
+
+typedef struct Variable {
+    Id id;
+    SpvStorageClass storage;
+    const EntryPoint *listed_for; // the last entry point whose interface named it
+} Variable;
+
+// How a resource is declared. The variables come into being at their first use.
+typedef struct ResourceState {
+    bool is_raw; // accessed by address, so it is declared as words
+    bool has_atomics;
+    Id type; // of one descriptor: the block, image, sampler or sampled image
+    Id image_type;
+    Variable main, counter;
+    struct {
+        LLVMValueRef handle;
+        const CfgNode *node;
+        Id id;
+    } loaded;      // the last descriptor
+    Variable wide; // the same buffer as 64-bit words, for atomics on them
+} ResourceState;
+
+typedef struct Writer {
+    Binary binary;
+    Module *module;
+    ResourceState *resources;
+    Map types;       // of LLVM types
+    Map values;      // the ids of constants, and of instructions written where they stand
+    Map built;       // of vectors and aggregates, written where they are first needed
+    Map variables;   // a Variable for each global and alloca
+    KeyMap laid_out; // types with a layout
+    Id *spec_constants;
+    bool has_group_size_builtin;
+    bool uses_addresses;
+    bool has_float_controls;
+
+    // Of the entry point being written:
+    const EntryPoint *entry;
+    Id entry_id;
+    WordVec interface;
+    KeyMap builtins;
+    struct StageVariable *stage_variables; // by element
+    bool uses_derivatives;
+
+    // Of the function being written:
+    const CfgNode *node;
+    bool block_is_closed; // by an operation that is a terminator in SPIR-V
+} Writer;
+
+#define emit(writer, op, type, ...) \
+    write_result(&(writer)->binary, SECTION_CODE, op, type, WORDS(__VA_ARGS__))
+#define emit_void(writer, op, ...) write_instruction(&(writer)->binary, SECTION_CODE, op, __VA_ARGS__)
+#define emit_glsl(writer, instruction, type, ...) \
+    emit(writer, SpvOpExtInst, type, import_instructions(&(writer)->binary, "GLSL.std.450"), instruction, \
+         __VA_ARGS__)
+#define set_mode(writer, ...) \
+    write_instruction(&(writer)->binary, SECTION_MODES, SpvOpExecutionMode, (writer)->entry_id, __VA_ARGS__)
+
+// values.c
+bool is_spirv_matrix(LLVMTypeRef type);
+Id type_id(Writer *writer, LLVMTypeRef type);
+Id result_type(Writer *writer, LLVMValueRef value);
+Id value_id(Writer *writer, LLVMValueRef value);
+Id operand_id(Writer *writer, LLVMValueRef user, unsigned index);
+Id number_id(Writer *writer, uint32_t number);
+Id spec_constant_id(Writer *writer, uint32_t index);
+Id retype(Writer *writer, Id value, Id from, Id to);         // a bitcast, if they differ
+Id refuse(Writer *writer, const char *what);                 // reports that Vulkan has no form for it
+const char *source_name(Writer *writer, LLVMValueRef value); // without the suffixes that passes add
+Variable declare_variable(Writer *writer, SpvStorageClass storage, Id type, const char *name);
+Id use_variable(Writer *writer, Variable *variable); // puts it in the entry point's interface
+
+// composites.c
+bool is_built_on_demand(LLVMValueRef value);
+Id build_composite(Writer *writer, LLVMValueRef value);
+Id component_id(Writer *writer, LLVMValueRef vector, unsigned index);
+Id slice_id(Writer *writer, LLVMValueRef vector, unsigned count); // its first components
+Id splat_source_id(Writer *writer, LLVMValueRef vector);          // 0 unless all components are one scalar
+Id resize_vector(Writer *writer, Id vector, Id component, unsigned from, unsigned to); // pads with zeros
+Id emit_vector(Writer *writer, Id type, const Id *components, unsigned count);
+
+// The rest return the instruction's result, or 0 if it has none.
+// arithmetic.c
+Id write_arithmetic(Writer *writer, LLVMValueRef instruction);
+// Decorates `result` as the flags of `instruction` ask. Only the second is for what could contract.
+Id with_float_mode(Writer *writer, LLVMValueRef instruction, Id result);
+Id with_float_rules(Writer *writer, LLVMValueRef instruction, Id result);
+
+// math.c
+bool is_native_math(Module *module, Op op, LLVMValueRef call);
+Id write_intrinsic(Writer *writer, LLVMValueRef call, const char *name);
+Id write_math(Writer *writer, Op op, LLVMValueRef call);
+
+// memory.c
+void declare_locals(Writer *writer, LLVMValueRef function);
+Id write_memory_access(Writer *writer, LLVMValueRef instruction);
+Id write_address_access(Writer *writer, Op op, LLVMValueRef call);
+// `call` has the operands of an atomic operation. `scalar` is what `pointer` points at.
+Id emit_atomic(Writer *writer, LLVMValueRef call, Id pointer, Scalar scalar);
+
+// resources.c
+ResourceState *resource_state(Writer *writer, const Resource *resource);
+bool is_combined(const Resource *texture); // with its sampler, in one descriptor
+bool is_nonuniform(Writer *writer, LLVMValueRef handle);
+Id descriptor_pointer(Writer *writer, LLVMValueRef handle);
+// Points into the descriptor that `handle` names, within `variable`, one of its resource's.
+Id point_into(Writer *writer, LLVMValueRef handle, Variable *variable, Id pointee, Words path);
+Id load_descriptor(Writer *writer, LLVMValueRef handle);
+Id mark_nonuniform(Writer *writer, LLVMValueRef handle, Id id);
+Variable *main_variable(Writer *writer, const Resource *resource);
+Variable *counter_variable(Writer *writer, const Resource *resource);
+Variable *wide_variable(Writer *writer, const Resource *resource);
+
+// block_types.c
+Id data_type_id(Writer *writer, const DataType *type, const Resource *resource);
+Id block_type(Writer *writer, const Resource *resource, Scalar word); // of a raw buffer's words
+Id counter_block_type(Writer *writer);
+bool has_matrix_type(const DataType *type); // otherwise it is a vector, or an array of stored vectors
+SpvStorageClass storage_of(const Writer *writer, const Resource *resource);
+
+// image_types.c
+Id image_type(Writer *writer, const Resource *resource);
+SpvImageFormat image_format(Writer *writer, const Resource *resource);
+Scalar sampled_scalar(const Resource *resource);
+
+Id write_buffer_op(Writer *writer, Op op, LLVMValueRef call);  // buffers.c
+Id write_texture_op(Writer *writer, Op op, LLVMValueRef call); // textures.c
+Id write_wave_op(Writer *writer, Op op, LLVMValueRef call);    // waves.c
+
+// rays.c
+Id write_ray_op(Writer *writer, Op op, LLVMValueRef call);
+bool is_ray_stage(Stage stage);
+Id acceleration_structure_type(Writer *writer);
+
+void declare_ray_queries(Writer *writer, LLVMBasicBlockRef entry);
+
+// stage_variables.c
+Variable *builtin_variable(Writer *writer, SpvBuiltIn builtin, SpvStorageClass storage, Id type);
+Id load_builtin(Writer *writer, SpvBuiltIn builtin, Id type);
+
+// stage_io.c
+Id write_stage_io(Writer *writer, Op op, LLVMValueRef call);
+
+// stage_ops.c
+Id write_launch_op(Writer *writer, Op op, LLVMValueRef call);
+Id write_raster_op(Writer *writer, Op op, LLVMValueRef call);
+Id write_printf(Writer *writer, LLVMValueRef call);
+Id group_size_part(Writer *writer, unsigned axis);
+
+// function.c
+void write_function(Writer *writer, LLVMValueRef function, Id id, const char *name);
+void begin_function(Writer *writer, Id id, const char *name);
+
+// entry_point.c
+void write_entry_point(Writer *writer, const EntryPoint *entry);
+bool group_sizes_need_ids(const Interface *interface);
