@@ -70,6 +70,7 @@ Function *remapped_twin(Function &old, SpaceRemapper &types, ValueToValueMapTy &
     twin->copyAttributesFrom(&old);
     twin->copyMetadata(&old, 0);
     twin->takeName(&old);
+    twin->updateAfterNameChange(); // or an intrinsic would not know that it is one
     twin->splice(twin->begin(), &old);
     for (auto [from, to] : zip(old.args(), twin->args())) {
         to.takeName(&from);

@@ -41,6 +41,40 @@ static void refuse_undefined_functions(Module *module) {
     }
 }
 
+// It passes a string to printf as a pointer to the array, where OpenCL wants one to a character.
+static void point_at_first_characters(Module *module) {
+    LLVMValueRef printf_function = LLVMGetNamedFunction(module->llvm, "printf"), zero = const_i32(module, 0);
+    if (!printf_function)
+        return;
+    each_use(use, printf_function) {
+        LLVMValueRef call = LLVMGetUser(use);
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+            LLVMValueRef string = LLVMGetOperand(call, i);
+            if (!LLVMIsAGlobalVariable(string))
+                continue;
+            // The builder would fold an address that is constant, so the string goes in afterwards.
+            position_before(module, call);
+            LLVMValueRef stand_in = LLVMBuildFreeze(module->builder, string, "");
+            LLVMSetOperand(call, i,
+                           LLVMBuildInBoundsGEP2(module->builder, LLVMGlobalGetValueType(string), stand_in,
+                                                 VALUE_LIST(zero, zero), ""));
+            replace_instruction(stand_in, string);
+        }
+    }
+}
+
+// Before SPIR-V 1.4, a selection between vectors needs a condition for each component.
+static void widen_conditions(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(select, function)
+            if (LLVMIsASelectInst(select) && !is_vector_type(LLVMTypeOf(LLVMGetOperand(select, 0)))) {
+                position_before(module, select);
+                LLVMSetOperand(
+                    select, 0,
+                    build_splat(module, LLVMGetOperand(select, 0), component_count(LLVMTypeOf(select))));
+            }
+}
+
 static void strip_names(Bytes *binary) {
     uint32_t *words = (uint32_t *)binary->items, count = binary->count / sizeof *words, kept = HEADER_WORDS;
     for (uint32_t at = HEADER_WORDS, length = 0; at < count; at += length) {
@@ -71,6 +105,8 @@ static void write_spirv_cl(Module *module, Bytes *output) {
         return;
     refuse_undefined_functions(module);
     limit_fast_math(module);
+    widen_conditions(module);
+    point_at_first_characters(module);
     vec_each(entry, &module->interface.entries)
         write_kernel_metadata(module, entry);
 
