@@ -1,0 +1,58 @@
+// Pointers as an object and a sum of scaled indices, for targets that have no pointers.
+#pragma once
+
+#include "ir/build.h"
+
+typedef struct AddressTerm {
+    LLVMValueRef index;
+    int64_t stride;
+} AddressTerm;
+
+typedef struct Address {
+    LLVMValueRef root; // what is left of the pointer without its GEPs and casts
+    int64_t constant;
+    Vec(AddressTerm) terms;
+    uint32_t alignment; // that the sum is known to have
+} Address;
+
+// A load, a store or an atomic operation.
+typedef struct Access {
+    LLVMValueRef instruction;
+    LLVMTypeRef type;
+    Address address;
+} Access;
+
+typedef Vec(Access) AccessVec;
+
+// The accesses that have one root.
+typedef struct AccessGroup {
+    LLVMValueRef root;
+    AccessVec accesses;
+} AccessGroup;
+
+typedef Vec(AccessGroup) AccessGroups;
+
+Address address_of(Module *module, LLVMValueRef pointer);
+Address address_plus(Address address, uint64_t bytes);
+
+// The offset as an i32, in units of `unit` bytes (a power of two), rounded down.
+LLVMValueRef build_offset(Module *module, const Address *address, uint32_t unit);
+
+// Which operand of an access is its pointer; or -1 for any other instruction.
+int pointer_operand(LLVMValueRef instruction);
+Access describe_access(Module *module, LLVMValueRef instruction);
+bool is_memory_pointer(LLVMTypeRef type); // and not a handle
+
+// Rewrites copies to accesses, and gives each access a root that is an alloca, a global or a
+// parameter. Returns them all, in order of first use.
+AccessGroups group_accesses(Module *module);
+
+// Erases the GEPs and casts that lead on from `root`, once no access uses them.
+void erase_derived_pointers(LLVMValueRef root);
+
+// legalize_copies.c: memcpy, memmove and memset become loads and stores.
+void legalize_copies(Module *module);
+
+// legalize_pointers.c: a pointer that is chosen at run time, kept in memory or turned into an integer
+// becomes an object's number and an offset. An access through it is repeated for each object.
+void legalize_pointers(Module *module, LLVMValueRef function);

@@ -1,0 +1,113 @@
+// A compilation as DXIL sees it: the module, its bindings and signatures, and the steps that fill them.
+#pragma once
+
+#include "ir/dxil/container.h"
+#include "ir/dxil/encoding.h"
+#include "targets/dxil/builder.h"
+#include "targets/dxil/signature.h"
+
+// A resource of the interface.
+typedef struct Binding {
+    Resource *resource;
+    RegisterClass register_class;
+    DxResourceKind kind;
+    uint32_t id; // among the used ones of its class
+    bool is_used, has_atomic_64;
+    DxSymbol *global;
+    const DxValue *counter_step;
+    Bytes read_words; // of a constant buffer: whether each is read
+} Binding;
+
+// An instruction that makes a handle, to be completed when the registers are known.
+typedef struct HandleSite {
+    Binding *binding;
+    DxValue *call;
+    DxValue *sum; // adds the first register to an index that is not constant
+} HandleSite;
+
+// Masks of the outputs that may depend on the view id, and on each input scalar.
+typedef struct Dependencies {
+    uint32_t count; // of the outputs; for a domain shader's patch constants, of the inputs
+    WordVec on_view, on_inputs;
+} Dependencies;
+
+typedef struct Shader {
+    EntryPoint *entry;
+    DxSymbol *function, *patch_function;
+    Signatures signatures;
+    Vec(Dependencies) dependencies; // for each stream, then for the third signature
+    uint32_t payload_size, attributes_size, shared_size;
+    uint64_t flags;
+    uint32_t least_model, shader_kinds; // that a library's function could be linked for
+} Shader;
+
+typedef struct Program {
+    Module *module;
+    Arena *arena;
+    DxModule dx;
+    bool is_library;
+    ShaderKind kind;
+    uint32_t model;     // 60 to 68
+    uint32_t validator; // 100 to 108; the newest if none is asked for
+    Vec(Shader) shaders;
+    Binding *bindings; // one for each resource of the interface
+    Vec(Binding *) tables[REGISTER_CLASS_COUNT];
+    Vec(HandleSite) handle_sites;
+    Map globals; // by the shared IR's
+    Map binding_of_handle;
+    Map host_types, payload_types; // by DataType
+    DxNodeVec payload_annotations;
+    uint32_t instruction_count;
+    uint64_t flags;
+} Program;
+
+enum { SAMPLE_OFFSET_OPERAND = 7, LOAD_OFFSET_OPERAND = 6 };
+
+static inline uint32_t most_lanes(const EntryPoint *entry) {
+    return entry->wave_size_max > entry->wave_size_min ? entry->wave_size_max : entry->wave_size_min;
+}
+
+// The order of the resources in the PSV0 and RDAT parts.
+static const RegisterClass part_order[] = {REGISTER_B, REGISTER_S, REGISTER_T, REGISTER_U};
+
+// bindings.c
+void describe_bindings(Program *program);
+uint32_t binding_count(const Binding *binding); // of registers; or UNBOUNDED
+uint32_t binding_last_register(const Binding *binding);
+uint32_t binding_size(Program *program, const Binding *binding); // a constant buffer's, or an element's
+uint32_t binding_channels(const Binding *binding);
+ComponentType binding_component(const Binding *binding);
+DxValue *binding_properties(Program *program, const Binding *binding);
+// Finds the resources that live code uses, gives them registers and completes their handles.
+void assign_registers(Program *program);
+
+// host_types.c
+DxType *host_scalar_type(Program *program, Scalar scalar); // minimum precision has 16 bits
+DxSymbol *binding_global(Program *program, Binding *binding);
+DxType *payload_type(Program *program, const DataType *type);
+// The names and offsets of the members of the used resources, or NULL.
+DxNode *annotate_resources(Program *program);
+
+// translate.c
+void translate_shader(Program *program, Shader *shader);
+
+// usage.c: reads flags, signature masks and sizes off the finished code.
+void collect_usage(Program *program);
+uint64_t feature_bits(uint64_t flags);
+// The element that an instruction reads or writes, or NULL.
+PackedElement *accessed_element(const Shader *shader, const DxValue *instruction);
+
+// dependencies.c
+void find_dependencies(Program *program, Shader *shader);
+
+// rules.c: reports what the validator would refuse.
+void check_shader(Program *program, const Shader *shader);
+uint32_t model_for_flags(uint64_t flags);
+
+// metadata.c
+uint32_t geometry_input(const EntryPoint *entry);
+DxNamedNodes describe_program(Program *program, bool for_reflection);
+
+// pipeline_state.c, runtime_data.c
+Bytes write_pipeline_state(Program *program);
+Bytes write_runtime_data(Program *program);
