@@ -40,6 +40,10 @@ typedef struct Module {
     Interface interface;
     Layouts layouts;
     Bytes preprocessed;
+    // What the DXIL target makes beside its output, whether or not that is stripped of them: each is a
+    // container, or empty. The debug output comes with -g, and the output names it `debug_name`.
+    Bytes debug_output, reflection_output, root_signature_output;
+    const char *debug_name;
 
     // Whether the front end should give instructions debug locations. They cost time, so without -g
     // the driver asks for them only in a second run, when the first needed one for a message.
