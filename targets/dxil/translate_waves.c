@@ -60,7 +60,7 @@ static DxValue *translate_quad_vote(Translator *t) {
 
 // Drivers know this constant by its name, and keep the block that it guards inside the loop.
 static DxValue *translate_loop_pin(Translator *t) {
-    const char *name = "dx.break.cond";
+    const char *name = BREAK_CONDITION;
     DxValue *zero = dx_i32(t->dx, 0);
     DxSymbol *pin = dx_find_symbol(t->dx, name);
     if (!pin) {
