@@ -211,7 +211,8 @@ typedef struct EntryPoint {
     Location root_signature_location;
 
     bool early_depth_stencil, post_depth_coverage, wave_ops_include_helper_lanes;
-    Primitive input_primitive, output_primitive;
+    uint32_t denormals; // the DenormMode that input DXIL asks for
+Primitive input_primitive, output_primitive;
     uint32_t max_vertices, max_primitives, instance_count, stream_mask;
     TessDomain domain;
     Partitioning partitioning;

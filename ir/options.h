@@ -92,6 +92,8 @@ typedef struct Options {
     uint32_t rootsig_version; // 10 or 11
     StringVec exports;
     bool strip_debug, strip_reflection, strip_root_signature, embed_debug;
+const char *debug_file; // -Fd: a file, or a folder if it ends with a slash
+bool hashes_source; // -Zss
 
     // Vulkan SPIR-V
     uint32_t vulkan_version, spirv_version; // 10 to 13, and 10 to 16; 0 for the least that serves

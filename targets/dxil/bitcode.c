@@ -14,7 +14,8 @@ enum {
     BLOCK_TYPES,
 };
 enum { MODULE_VERSION = 1, MODULE_TRIPLE, MODULE_DATA_LAYOUT, MODULE_GLOBAL = 7, MODULE_FUNCTION };
-enum { ATTRIBUTE_LIST = 2, ATTRIBUTE_GROUP, SYMBOL_ENTRY = 1 };
+enum { ATTRIBUTE_LIST = 2, ATTRIBUTE_GROUP, ATTRIBUTE_WITH_TEXT, SYMBOL_ENTRY = 1 };
+#define ON_FUNCTION UINT32_MAX
 enum {
     ATTRIBUTE_NO_DUPLICATE = 12,
     ATTRIBUTE_NO_RETURN = 17,
@@ -57,7 +58,7 @@ enum {
     METADATA_NAMED_NODE = 10,
     METADATA_ATTACHMENT,
 };
-enum { FUNCTION_BLOCK_COUNT = 1, FUNCTION_UNUSED_FIELDS = 10 };
+enum { FUNCTION_BLOCK_COUNT = 1, FUNCTION_PLACE = 35, FUNCTION_UNUSED_FIELDS = 10 };
 enum { LINKAGE_EXTERNAL = 0, LINKAGE_INTERNAL = 3 };
 enum { GLOBAL_EXPLICIT_TYPE = 1 << 1, ALLOCA_EXPLICIT_TYPE = 1 << 6, CALL_EXPLICIT_TYPE = 1 << 15 };
 enum { ALL_FAST_MATH_FLAGS = 31, SEQUENTIALLY_CONSISTENT = 6, ACROSS_THREADS = 1 };
@@ -158,7 +159,8 @@ static void collect_instruction(Writer *writer, DxValue *instruction) {
         collect_value(writer, &instruction->callee->value);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         collect_value(writer, instruction->operands[i]);
-    if (instruction->attachment_kind) {
+    if (instruction->place) collect_node(writer, instruction->place->scope);
+if (instruction->attachment_kind) {
         writer->attachment_kinds |= 1U << instruction->attachment_kind;
         collect_node(writer, instruction->node);
     }
@@ -194,15 +196,39 @@ static void write_record(Bitstream *stream, uint32_t code, const uint64_t *field
 // Ends the current record with these fields.
 #define record(stream, code, ...) write_record(stream, code, DX_LIST(uint64_t, __VA_ARGS__))
 
-static void write_attributes(Bitstream *stream) {
+// A function with settings has a set of its own, after the common ones.
+
+
+static void write_settings(Bitstream *stream, const DxSymbol *function, uint32_t set) {
+    record_add(stream, set);
+    record_add(stream, ON_FUNCTION);
+    for (uint32_t i = 0; i < function->settings.count; i++) {
+        if (i % 2 == 0)
+            record_add(stream, ATTRIBUTE_WITH_TEXT);
+        for (const char *text = function->settings.items[i]; *text; text++)
+            record_add(stream, (uint8_t)*text);
+        record_add(stream, 0);
+    }
+    if (function->attributes)
+        record(stream, ATTRIBUTE_GROUP, 0, ATTRIBUTE_NO_UNWIND);
+    else
+        record_end(stream, ATTRIBUTE_GROUP);
+}
+
+static void write_attributes(Writer *writer) {
+Bitstream *stream = &writer->stream;
     bitstream_enter_block(stream, BLOCK_ATTRIBUTE_GROUPS);
-    const uint32_t on_function = UINT32_MAX;
-    record(stream, ATTRIBUTE_GROUP, DX_NO_UNWIND, on_function, 0, ATTRIBUTE_NO_UNWIND);
+    
+    record(stream, ATTRIBUTE_GROUP, DX_NO_UNWIND, ON_FUNCTION, 0, ATTRIBUTE_NO_UNWIND);
     for (uint32_t set = DX_NO_UNWIND + 1; set < COUNT_OF(second_attributes); set++)
-        record(stream, ATTRIBUTE_GROUP, set, on_function, 0, ATTRIBUTE_NO_UNWIND, 0, second_attributes[set]);
+        record(stream, ATTRIBUTE_GROUP, set, ON_FUNCTION, 0, ATTRIBUTE_NO_UNWIND, 0, second_attributes[set]);
+uint32_t end = COUNT_OF(second_attributes);
+vec_each(function, &writer->functions)
+    if ((*function)->symbol->settings.count)
+        write_settings(stream, (*function)->symbol, end++);
     bitstream_leave_block(stream);
     bitstream_enter_block(stream, BLOCK_ATTRIBUTE_LISTS);
-    for (uint32_t set = DX_NO_UNWIND; set < COUNT_OF(second_attributes); set++)
+    for (uint32_t set = DX_NO_UNWIND; set < end; set++)
         record(stream, ATTRIBUTE_LIST, set);
     bitstream_leave_block(stream);
 }
@@ -257,13 +283,14 @@ static void write_symbol_declarations(Writer *writer) {
                symbol->is_internal ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL, encode_alignment(symbol->alignment),
                0);
     }
-    vec_each(each, &writer->functions) {
+    uint32_t next_own_set = COUNT_OF(second_attributes);
+vec_each(each, &writer->functions) {
         const DxSymbol *function = (*each)->symbol;
         record_add(stream, function->value.type->element->slot.id);
         record_add(stream, 0); // the C calling convention
         record_add(stream, !has_body(writer, function));
         record_add(stream, LINKAGE_EXTERNAL);
-        record_add(stream, function->attributes);
+        record_add(stream, function->settings.count ? next_own_set++ : function->attributes);
         write_record(stream, MODULE_FUNCTION, (uint64_t[FUNCTION_UNUSED_FIELDS]){0}, FUNCTION_UNUSED_FIELDS);
     }
 }
@@ -317,8 +344,7 @@ static void write_node(Bitstream *stream, const DxNode *node) {
         record(stream, METADATA_VALUE, node->value->type->slot.id, node->value->slot.id);
     } else {
         for (uint32_t i = 0; i < node->count; i++)
-            record_add(stream, node->items[i] ? node->items[i]->slot.id + 1 : 0);
-        record_end(stream, node->is_distinct ? METADATA_DISTINCT_NODE : METADATA_NODE);
+            record_add(stream, node->items[i] ? node->items[i]->slot.id + 1 : node->numbers ? node->numbers[i] : 0); record_end(stream, node->record ? node->record : node->is_distinct ? METADATA_DISTINCT_NODE : METADATA_NODE);
     }
 }
 
@@ -470,6 +496,8 @@ static void write_function(Writer *writer, const DxSymbol *function) {
         vec_each(instruction, &(*block)->instructions) {
             writer->next_value = (*instruction)->slot.id;
             write_instruction(writer, *instruction);
+const DxPlace *place = (*instruction)->place;
+if (place) record(&writer->stream, FUNCTION_PLACE, place->line, place->column, place->scope->slot.id + 1, 0);
         }
     }
     if (writer->attachment_kinds)
@@ -486,7 +514,7 @@ Bytes dx_write_bitcode(DxModule *module, const DxNamedNodes *metadata, bool with
     bitstream_begin(stream, module->arena);
     bitstream_enter_block(stream, BLOCK_MODULE);
     record(stream, MODULE_VERSION, 1);
-    write_attributes(stream);
+    write_attributes(&writer);
     write_types(&writer);
     record_end_with_text(stream, MODULE_TRIPLE, "dxil-ms-dx");
     record_end_with_text(stream, MODULE_DATA_LAYOUT, dx_data_layout(module));

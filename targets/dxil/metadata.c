@@ -45,7 +45,7 @@ static DxNode *describe_resource(Program *program, Binding *binding, bool has_na
         dx_text_node(dx, has_names ? resource->name : ""),
         dx_number_node(dx, resource->register_space),
         dx_number_node(dx, resource->register_number),
-        dx_number_node(dx, binding_count(binding)),
+        dx_number_node(dx, register_count(binding->resource)),
     };
     uint32_t count = 6;
     if (binding->register_class == REGISTER_B || binding->register_class == REGISTER_S) {
@@ -265,38 +265,29 @@ static DxNode *describe_dependencies(Program *program, const Shader *shader) {
                    : NULL;
 }
 
-// Adds named metadata, or one more item to the last that was added. A NULL item adds nothing.
-static void add_named(Arena *arena, DxNamedNodes *metadata, const char *name, DxNode *item) {
-    if (!item)
-        return;
-    if (!metadata->count || strcmp(vec_last(metadata).name, name) != 0)
-        vec_push(arena, metadata, (DxNamedNode){.name = name});
-    vec_push(arena, &vec_last(metadata).items, item);
-}
-
 DxNamedNodes describe_program(Program *program, bool for_reflection) {
     DxModule *dx = &program->dx;
     Arena *arena = program->arena;
     DxNamedNodes metadata = {0};
     uint32_t minor = program->model % 10, validator = program->module->options->validator_version;
     const char *profile = program->is_library ? "lib" : stage_name(program->shaders.items[0].entry->stage);
-    add_named(arena, &metadata, "llvm.ident", dx_node(dx, dx_text_node(dx, "Kiln " KILN_VERSION)));
-    add_named(arena, &metadata, "dx.version", dx_numbers(dx, 1, minor));
-    add_named(arena, &metadata, "dx.valver", dx_numbers(dx, validator / 100, validator % 100));
-    add_named(arena, &metadata, "dx.shaderModel",
+    dx_add_named(dx, &metadata, "llvm.ident", dx_node(dx, dx_text_node(dx, "Kiln " KILN_VERSION)));
+    dx_add_named(dx, &metadata, "dx.version", dx_numbers(dx, 1, minor));
+    dx_add_named(dx, &metadata, "dx.valver", dx_numbers(dx, validator / 100, validator % 100));
+    dx_add_named(dx, &metadata, "dx.shaderModel",
               dx_node(dx, dx_text_node(dx, profile), dx_number_node(dx, 6), dx_number_node(dx, minor)));
     DxNode *resources = describe_resources(program, for_reflection || program->is_library);
-    add_named(arena, &metadata, "dx.resources", resources);
+    dx_add_named(dx, &metadata, "dx.resources", resources);
     if (for_reflection) {
-        add_named(arena, &metadata, "dx.counters",
+        dx_add_named(dx, &metadata, "dx.counters",
                   dx_node(dx, dx_text_node(dx, "insts"), dx_number_node(dx, program->instruction_count)));
-        add_named(arena, &metadata, "dx.typeAnnotations", annotate_resources(program));
+        dx_add_named(dx, &metadata, "dx.typeAnnotations", annotate_resources(program));
     }
     if (program->is_library)
-        add_named(arena, &metadata, "dx.typeAnnotations", annotate_functions(program));
+        dx_add_named(dx, &metadata, "dx.typeAnnotations", annotate_functions(program));
     else
-        add_named(arena, &metadata, "dx.viewIdState", describe_dependencies(program, program->shaders.items));
-    add_named(arena, &metadata, "dx.dxrPayloadAnnotations", list_or_null(dx, &program->payload_annotations));
+        dx_add_named(dx, &metadata, "dx.viewIdState", describe_dependencies(program, program->shaders.items));
+    dx_add_named(dx, &metadata, "dx.dxrPayloadAnnotations", list_or_null(dx, &program->payload_annotations));
     vec_push(arena, &metadata, (DxNamedNode){"dx.entryPoints", describe_entries(program, resources)});
     return metadata;
 }

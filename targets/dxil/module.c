@@ -253,3 +253,21 @@ DxNode *dx_distinct_node(DxModule *module, DxNode *const *items, uint32_t count)
     memcpy(node->items + 1, items, count * sizeof *items);
     return node;
 }
+
+DxNode *dx_record_node(DxModule *module, uint32_t record, const DxField *fields, uint32_t count) {
+    DxNode *node = arena_new(module->arena, DxNode);
+    *node = (DxNode){.items = arena_array(module->arena, DxNode *, count), .count = count, .record = record, .numbers = arena_array(module->arena, uint32_t, count)};
+    for (uint32_t i = 0; i < count; i++) {
+        node->items[i] = fields[i].node;
+        node->numbers[i] = fields[i].number;
+    }
+    return node;
+}
+
+void dx_add_named(DxModule *module, DxNamedNodes *metadata, const char *name, DxNode *item) {
+    if (!item)
+        return;
+    if (!metadata->count || strcmp(vec_last(metadata).name, name) != 0)
+        vec_push(module->arena, metadata, (DxNamedNode){.name = name});
+    vec_push(module->arena, &vec_last(metadata).items, item);
+}

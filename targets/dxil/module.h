@@ -108,6 +108,11 @@ typedef struct DxBlock {
     uint32_t tree_entry, tree_exit; // the span of the dominator tree's walk that lies under this block
 } DxBlock;
 
+typedef struct DxPlace {
+    uint32_t line, column;
+    struct DxNode *scope;
+} DxPlace;
+
 typedef struct DxValue {
     DxKind kind;
     bool is_fast, is_live, is_volatile;
@@ -124,7 +129,8 @@ typedef struct DxValue {
     DxBlock *block;
     struct DxNode *node;     // attached to an instruction, or wrapping any other value
     struct DxValue *same_as; // what a needless phi stands for
-    LLVMValueRef origin;     // for messages
+    const DxPlace *place; // in a debug module
+LLVMValueRef origin;     // for messages
     DxSlot slot;
 } DxValue;
 
@@ -135,6 +141,7 @@ typedef struct DxSymbol {
     bool is_internal, is_constant;
     uint32_t alignment;
     DxAttributes attributes;
+ StringVec settings; // the names and values of its other attributes
     Vec(DxValue *) arguments;
     Vec(DxBlock *) blocks;
 } DxSymbol;
@@ -145,7 +152,8 @@ typedef struct DxNode {
     DxValue *value;
     struct DxNode **items;
     uint32_t count;
-    bool is_distinct; // and then its first item is itself
+    uint32_t record, *numbers; // of debug information: its code, and the fields whose items are NULL
+bool is_distinct; // and then its first item is itself
     DxSlot slot;
 } DxNode;
 
@@ -222,6 +230,15 @@ DxNode *dx_numbers_node(DxModule *module, const uint32_t *numbers, uint32_t coun
 void dx_add_tag(DxModule *module, DxNodeVec *list, uint32_t tag, DxNode *value);
 // A list that names itself first, and equals no other.
 DxNode *dx_distinct_node(DxModule *module, DxNode *const *items, uint32_t count);
+
+typedef struct DxField {
+    uint32_t number;
+    DxNode *node;
+} DxField;
+
+DxNode *dx_record_node(DxModule *module, uint32_t record, const DxField *fields, uint32_t count);
+// Adds named metadata, or one more item to the last that was added. A NULL item adds nothing.
+void dx_add_named(DxModule *module, DxNamedNodes *metadata, const char *name, DxNode *item);
 
 // Expands to an array and its length.
 #define DX_LIST(Type, ...) (Type[]){__VA_ARGS__}, COUNT_OF(((Type[]){__VA_ARGS__}))

@@ -145,7 +145,7 @@ static void write_bindings(Program *program, Bytes *part) {
             BindingRecord record = {binding_type(binding),
                                     binding->resource->register_space,
                                     binding->resource->register_number,
-                                    binding_last_register(binding),
+                                    last_register(binding->resource),
                                     binding->kind,
                                     binding->has_atomic_64};
             bytes_append(program->arena, part, &record, size);

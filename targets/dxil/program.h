@@ -2,7 +2,9 @@
 #pragma once
 
 #include "ir/dxil/container.h"
+#include "ir/dxil/digest.h"
 #include "ir/dxil/encoding.h"
+#include "ir/passes/assign_registers.h"
 #include "targets/dxil/builder.h"
 #include "targets/dxil/signature.h"
 
@@ -12,7 +14,7 @@ typedef struct Binding {
     RegisterClass register_class;
     DxResourceKind kind;
     uint32_t id; // among the used ones of its class
-    bool is_used, has_atomic_64;
+    bool has_atomic_64;
     DxSymbol *global;
     const DxValue *counter_step;
     Bytes read_words; // of a constant buffer: whether each is read
@@ -72,14 +74,13 @@ static const RegisterClass part_order[] = {REGISTER_B, REGISTER_S, REGISTER_T, R
 
 // bindings.c
 void describe_bindings(Program *program);
-uint32_t binding_count(const Binding *binding); // of registers; or UNBOUNDED
-uint32_t binding_last_register(const Binding *binding);
+
 uint32_t binding_size(Program *program, const Binding *binding); // a constant buffer's, or an element's
 uint32_t binding_channels(const Binding *binding);
 ComponentType binding_component(const Binding *binding);
 DxValue *binding_properties(Program *program, const Binding *binding);
 // Finds the resources that live code uses, gives them registers and completes their handles.
-void assign_registers(Program *program);
+void complete_bindings(Program *program);
 
 // host_types.c
 DxType *host_scalar_type(Program *program, Scalar scalar); // minimum precision has 16 bits
@@ -111,3 +112,13 @@ DxNamedNodes describe_program(Program *program, bool for_reflection);
 // pipeline_state.c, runtime_data.c
 Bytes write_pipeline_state(Program *program);
 Bytes write_runtime_data(Program *program);
+
+// debug_info.c: gives the instructions their places, so it comes after all other writing.
+void add_debug_info(Program *program, DxNamedNodes *metadata);
+
+// program_database.c
+Bytes write_program_database(Arena *arena, Bytes container, Digest identity);
+
+// parts.c
+Container assemble_container(Program *program);
+Bytes write_root_signature_only(Module *module);

@@ -79,7 +79,7 @@ static void add_resource(RuntimeData *data, const Binding *binding) {
                          binding->id,
                          resource->register_space,
                          resource->register_number,
-                         binding_last_register(binding),
+                         last_register(binding->resource),
                          add_string(data, resource->name),
                          binding->register_class == REGISTER_U ? flags : 0};
     add_record(data, RESOURCES, record, sizeof record);

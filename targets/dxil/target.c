@@ -1,13 +1,13 @@
-// The DXIL target's pipeline, and the parts of its container.
+// The DXIL target's pipeline.
 #include "targets/dxil/target.h"
 
 #include "ir/dxil/bitcode_shim.h"
-#include "ir/dxil/digest.h"
+
 #include "ir/passes/flatten_memory.h"
 #include "ir/passes/legalize.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/pointers_to_buffers.h"
-#include "targets/dxil/root_signature.h"
+
 #include "targets/dxil/translator.h"
 
 enum { NEWEST_VALIDATOR = 108 };
@@ -69,92 +69,13 @@ static void build_program(Program *program) {
             translate_shader(program, shader);
     if (has_failed(module))
         return;
-    assign_registers(program);
+    complete_bindings(program);
     collect_usage(program);
     vec_each(shader, &program->shaders)
         if (!module->options->skip_validation)
             check_shader(program, shader);
     if (!has_failed(module) && (1U << program->kind & IN_RASTER))
         find_dependencies(program, program->shaders.items);
-}
-
-static void add_signature_parts(Program *program, Container *container) {
-    static const char *const names[SIGNATURE_COUNT] = {"ISG1", "OSG1", "PSG1"};
-    const Shader *shader = program->shaders.items;
-    for (uint32_t i = 0; i < SIGNATURE_COUNT; i++) {
-        bool is_input = i == SIGNATURE_INPUT || (i == SIGNATURE_PATCH && program->kind == KIND_DOMAIN);
-        if (i != SIGNATURE_PATCH || shader->signatures.of[i].count)
-            add_part(program->arena, container, names[i],
-                     write_signature(program->arena, &shader->signatures.of[i], shader->entry, is_input,
-                                     program->validator));
-    }
-}
-
-static void check_root_bindings(Program *program, const RootSignature *signature) {
-    const EntryPoint *entry = program->shaders.items[0].entry;
-    for (RegisterClass class = REGISTER_T; class < REGISTER_CLASS_COUNT; class++)
-        vec_each(binding, &program->tables[class])
-            check_root_binding(program->module, signature, entry->stage, (*binding)->resource);
-    if (((program->flags & SHADER_FLAG(RESOURCE_HEAP)) && !(signature->flags & ROOT_INDEXES_RESOURCE_HEAP)) ||
-        ((program->flags & SHADER_FLAG(SAMPLER_HEAP)) && !(signature->flags & ROOT_INDEXES_SAMPLER_HEAP)))
-        report_warning(program->module->diagnostics, signature->location, "root-signature-heap",
-                       "the shader indexes a descriptor heap, but the root signature lacks the "
-                       "DIRECTLY_INDEXED flag for it");
-}
-
-static void add_root_signature_part(Program *program, Container *container) {
-    Module *module = program->module;
-    const EntryPoint *entry = program->shaders.items[0].entry;
-    const char *text = entry->root_signature    ? entry->root_signature
-                       : entry->arguments.count ? root_signature_for_kernel(module)
-                                                : NULL;
-    Bytes blob = module->interface.root_signature_blob;
-    RootSignature signature;
-    if (text && parse_root_signature(module, text,
-                                     entry->root_signature ? entry->root_signature_location : entry->location,
-                                     false, &signature)) {
-        if (!module->options->skip_validation)
-            check_root_bindings(program, &signature);
-        blob = write_root_signature(program->arena, &signature);
-    }
-    if (blob.count && !module->options->strip_root_signature)
-        add_part(program->arena, container, "RTS0", blob);
-}
-
-static void add_code_parts(Program *program, Container *container) {
-    Arena *arena = program->arena;
-    DxNamedNodes metadata = describe_program(program, false);
-    Bytes bitcode = dx_write_bitcode(&program->dx, &metadata, true);
-    if (!program->module->options->strip_reflection) {
-        metadata = describe_program(program, true);
-        add_program_part(arena, container, "STAT", program->kind, program->model % 10,
-                         dx_write_bitcode(&program->dx, &metadata, false));
-    }
-    if (program->validator >= 105) {
-        Digest digest = md5_digest(bitcode.items, bitcode.count);
-        Bytes hash = {0};
-        bytes_append_u32(arena, &hash, false); // it does not cover the source
-        bytes_append(arena, &hash, digest.bytes, sizeof digest.bytes);
-        add_part(arena, container, "HASH", hash);
-    }
-    add_program_part(arena, container, "DXIL", program->kind, program->model % 10, bitcode);
-}
-
-static Container assemble_container(Program *program) {
-    Container container = {0};
-    uint64_t features = feature_bits(program->flags);
-    Bytes feature_part = {0};
-    bytes_append(program->arena, &feature_part, &features, sizeof features);
-    add_part(program->arena, &container, "SFI0", feature_part);
-    if (program->is_library) {
-        add_part(program->arena, &container, "RDAT", write_runtime_data(program));
-    } else {
-        add_signature_parts(program, &container);
-        add_part(program->arena, &container, "PSV0", write_pipeline_state(program));
-        add_root_signature_part(program, &container);
-    }
-    add_code_parts(program, &container);
-    return container;
 }
 
 // Prints the module as LLVM reads it back.
@@ -173,20 +94,10 @@ static void disassemble(Module *module, const Container *container, Bytes *outpu
     LLVMContextDispose(context);
 }
 
-static void write_root_signature_only(Module *module, Bytes *output) {
-    RootSignature signature;
-    Container container = {0};
-    if (!parse_root_signature(module, module->interface.root_signature,
-                              (Location){.file = module->options->input}, false, &signature))
-        return;
-    add_part(module->arena, &container, "RTS0", write_root_signature(module->arena, &signature));
-    *output = write_container(module->arena, &container);
-}
-
 static void write_dxil(Module *module, Bytes *output) {
     const Interface *interface = &module->interface;
     if (interface->root_signature) {
-        write_root_signature_only(module, output);
+        *output = write_root_signature_only(module);
         return;
     }
     if (!run_passes(module, pipeline, COUNT_OF(pipeline)))

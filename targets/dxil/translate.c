@@ -471,6 +471,19 @@ static void receive_payload(Translator *t, uint32_t index, uint32_t *size) {
     *size = dx_size_of(t->dx, type);
 }
 
+static void add_setting(Translator *t, const char *name, const char *value) {
+    vec_push(t->arena, &t->function->settings, name);
+    vec_push(t->arena, &t->function->settings, value);
+}
+
+static void add_settings(Translator *t) {
+    DenormMode denormals = t->module->options->denorm ? t->module->options->denorm : t->shader->entry->denormals;
+    if (denormals)
+        add_setting(t, DENORMAL_ATTRIBUTE, denormals == DENORM_FLUSH ? "ftz" : "preserve");
+    if (t->shader->entry->wave_ops_include_helper_lanes)
+        add_setting(t, HELPER_LANES_ATTRIBUTE, "");
+}
+
 static void declare_function(Translator *t, LLVMValueRef function, const char *name) {
     DxSymbol parameters = {0};
     t->function = &parameters;
@@ -486,7 +499,8 @@ static void declare_function(Translator *t, LLVMValueRef function, const char *n
         dx_add_function(t->dx, name, dx_signature_type(t->dx, result, types, parameters.arguments.count));
     t->function->arguments = parameters.arguments;
     t->function->attributes = t->program->is_library ? DX_NO_UNWIND : DX_NO_ATTRIBUTES;
-    vec_push(t->arena, &t->dx->definitions, t->function);
+    add_settings(t);
+vec_push(t->arena, &t->dx->definitions, t->function);
 }
 
 static DxSymbol *translate_function(Program *program, Shader *shader, LLVMValueRef function,

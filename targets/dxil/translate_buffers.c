@@ -65,7 +65,7 @@ static Parts *translate_handle(Translator *t) {
     DxValue *index = operand_scalar(t, 1);
     if (index->kind != DX_SCALAR)
         return single_part(t, create_handle(t, binding, index, op_constant(t->instruction, 2)));
-    if (!resource->is_from_heap && index->bits >= binding_count(binding))
+    if (!resource->is_from_heap && index->bits >= register_count(binding->resource))
         report_error_at(t->module, t->instruction, "the index %u is outside the array '%s'",
                         (uint32_t)index->bits, resource->name);
     // Made once, at the top, so that every block shares it.

@@ -268,7 +268,7 @@ static uint64_t flags_of_resources(const Program *program) {
             if (program->validator < 108)
                 flags |= flags_of_handle(program, *binding);
             if (class == REGISTER_U)
-                uav_count += program->validator < 106 ? 1 : binding_count(*binding);
+                uav_count += program->validator < 106 ? 1 : register_count((*binding)->resource);
         }
     }
     uint32_t kind = 1U << program->kind;
