@@ -32,7 +32,8 @@ kiln_part(amdgpu targets/amdgpu)
 kiln_part(cpu targets/cpu)
 kiln_part(llvm_writer targets/llvm)
 kiln_part(driver driver)
-kiln_part(tools tools/common tools/compile tools/dxc tools/build tools/run tools/inspect)
+kiln_part(tools tools/common tools/compile tools/dxc tools/build tools/run tools/run/data tools/run/job
+          tools/run/vulkan tools/inspect)
 
 include(cmake/Programs.cmake)
 if(KILN_TESTS)

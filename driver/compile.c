@@ -60,10 +60,10 @@ static const char *language_by_name(const Options *options) {
 }
 
 static bool is_container(const SourceFile *source) {
- return strncmp(source->data, "DXBC", strlen("DXBC")) == 0;
+    return strncmp(source->data, "DXBC", strlen("DXBC")) == 0;
 }
 
-static const char *language_of(const Options *options, const SourceFile *source) {
+const char *language_of(const Options *options, const SourceFile *source) {
     if (!options->language && (is_container(source) || is_dxil_bitcode(source)))
         return "dxil";
     return language_by_name(options);
@@ -96,19 +96,22 @@ static void select_entry(Module *module, bool needs_one) {
         }
     }
     if (wanted)
-        report_error(module->diagnostics, file, "there is no entry point '%s'; the input has: %s", wanted, list_entries(module));
+        report_error(module->diagnostics, file, "there is no entry point '%s'; the input has: %s", wanted,
+                     list_entries(module));
     else if (!interface->entries.count)
         report_error(module->diagnostics, file, "the input has no kernel or entry point");
     else if (needs_one && interface->entries.count > 1)
-        report_error(module->diagnostics, file, "choose one kernel with -E; the input has: %s", list_entries(module));
+        report_error(module->diagnostics, file, "choose one kernel with -E; the input has: %s",
+                     list_entries(module));
 }
 
-static void translate(Compilation *compilation, const Frontend *frontend, const Target *target, const SourceFile *source) {
+static void translate(Compilation *compilation, const Frontend *frontend, const Target *target,
+                      const SourceFile *source) {
     Module *module = &compilation->module;
     double start = pass_clock(module);
     module_open(module);
     frontend->read(module, source);
- compilation->unread_bitcode = NULL;
+    compilation->unread_bitcode = NULL;
     report_pass_time(module, "front end", start);
     if (module->options->preprocess_only) {
         compilation->output = module->preprocessed;
@@ -116,13 +119,15 @@ static void translate(Compilation *compilation, const Frontend *frontend, const 
     }
     if (!module->diagnostics->error_count)
         select_entry(module, target->traits.needs_one_entry || compilation->needs_one_entry);
-    const char *problem = module->options->verify_each && !module->diagnostics->error_count ? verify_module(module) : NULL;
+    const char *problem =
+        module->options->verify_each && !module->diagnostics->error_count ? verify_module(module) : NULL;
     if (problem)
         report_fault(module->diagnostics, "the front end's IR is broken: %s", problem);
     if (module->diagnostics->error_count)
         return;
     compilation->source_interface = interface_copy(module->arena, &module->interface);
-    if (frontend->may_call_builtins && !target->traits.has_opencl_builtins && !run_pass(module, LINK_BUILTINS))
+    if (frontend->may_call_builtins && !target->traits.has_opencl_builtins &&
+        !run_pass(module, LINK_BUILTINS))
         return;
     target->write(module, &compilation->output);
     report_pass_time(module, "in all", start);
@@ -142,21 +147,27 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
 
     const SourceFile *source = sources_add_text(&compilation->sources, options->input, data, size);
     if (is_bitcode(source) || is_container(source))
- compilation->unread_bitcode = options->input;
-const FrontendRow *frontend = find_frontend(language_of(options, source));
+        compilation->unread_bitcode = options->input;
+    const FrontendRow *frontend = find_frontend(language_of(options, source));
     const TargetRow *target = find_target(options->target);
     if (!target)
-        return usage_error(compilation, arena_printf(arena, "%s; -t takes dxil, spirv, spirv-cl, amdgpu, cpu or llvm",
-            options->target ? arena_printf(arena, "there is no target '%s'", options->target) : "no target is given"));
+        return usage_error(compilation,
+                           arena_printf(arena, "%s; -t takes dxil, spirv, spirv-cl, amdgpu, cpu or llvm",
+                                        options->target
+                                            ? arena_printf(arena, "there is no target '%s'", options->target)
+                                            : "no target is given"));
     if (!frontend)
-        return usage_error(compilation, arena_printf(arena, "there is no language '%s'; -x takes hlsl, cl, dxil or llvm", options->language));
+        return usage_error(compilation,
+                           arena_printf(arena, "there is no language '%s'; -x takes hlsl, cl, dxil or llvm",
+                                        options->language));
 
     const Diagnostics clean = *diagnostics;
     for (bool wants_locations = options->debug_info;; wants_locations = true) {
-        compilation->module = (Module){arena, &compilation->sources, diagnostics, options, &target->target->traits,
-                                       .wants_locations = wants_locations};
+        compilation->module = (Module){arena,   &compilation->sources,   diagnostics,
+                                       options, &target->target->traits, .wants_locations = wants_locations};
         translate(compilation, frontend->frontend, target->target, source);
-        if (wants_locations || !compilation->module.lacked_location || diagnostics->text.count == clean.text.count)
+        if (wants_locations || !compilation->module.lacked_location ||
+            diagnostics->text.count == clean.text.count)
             break;
         module_close(&compilation->module);
         *diagnostics = clean;

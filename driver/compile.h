@@ -14,7 +14,7 @@ typedef struct Compilation {
     Bytes output;
     Interface source_interface; // as the front end left it
     bool needs_one_entry;       // set by the caller, whatever the target needs
-const char *unread_bitcode; // the input's path until its bitcode, which can crash LLVM, has been read
+    const char *unread_bitcode; // the input's path until its bitcode, which can crash LLVM, has been read
 } Compilation;
 
 void compilation_open(Compilation *compilation);
@@ -23,7 +23,8 @@ void compilation_close(Compilation *compilation);
 // Whether this build has the parts that the options name.
 bool has_parts_for(const Options *options);
 
-const TargetRow *find_target(const char *name); // NULL if there is none
+const char *language_of(const Options *options, const SourceFile *source); // as -x spells it
+const TargetRow *find_target(const char *name);                            // NULL if there is none
 
 // Compiles `data`, the content of options->input. `options` must outlive the compilation.
 Status compile(Compilation *compilation, const Options *options, const void *data, size_t size);

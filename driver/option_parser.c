@@ -48,20 +48,26 @@ static const char *with_dash(Arena *arena, Scope scope, const char *argument) {
     return find_option(dashed).row ? dashed : argument;
 }
 
-static const char *take_input(Arena *arena, Scope scope, const char *argument, Options *options) {
+static const char *take_input(Arena *arena, Scope scope, const char *argument, Request *request) {
+    Options *options = &request->options;
     if (scope == IN_LIBRARY)
         return arena_printf(arena, "'%s' is not an option", argument);
+    if (options->input && scope == IN_RUN) {
+        vec_push(arena, &request->run.more_inputs, argument);
+        return NULL;
+    }
     if (options->input)
         return arena_printf(arena, "two inputs are given, '%s' and '%s'", options->input, argument);
     options->input = argument;
     return NULL;
 }
 
-const char *parse_options(Arena *arena, Scope scope, const char *const *arguments, size_t count, Request *request) {
+const char *parse_options(Arena *arena, Scope scope, const char *const *arguments, size_t count,
+                          Request *request) {
     for (size_t at = 0; at < count;) {
         const char *argument = with_dash(arena, scope, arguments[at++]), *problem;
         if (argument[0] != '-' || !argument[1]) {
-            if (*argument && (problem = take_input(arena, scope, argument, &request->options)))
+            if (*argument && (problem = take_input(arena, scope, argument, request)))
                 return problem;
             continue;
         }
@@ -81,7 +87,8 @@ const char *parse_options(Arena *arena, Scope scope, const char *const *argument
         }
         if ((problem = match.row->apply(arena, request, match.row, values))) {
             bool shows_value = match.row->values && !is_joined;
-            return arena_printf(arena, "'%s%s%s': %s", argument, shows_value ? " " : "", shows_value ? values[0] : "", problem);
+            return arena_printf(arena, "'%s%s%s': %s", argument, shows_value ? " " : "",
+                                shows_value ? values[0] : "", problem);
         }
     }
     return NULL;
@@ -98,7 +105,9 @@ void describe_options(Arena *arena, Scope scope, Bytes *text) {
             bytes_printf(arena, text, "\n%s:\n", section);
         section = NULL;
         bool is_joined = row->spellings[strlen(row->spellings) - 1] == '=';
-        const char *usage = arena_printf(arena, "  %s%s%s", row->spellings, row->values && !is_joined ? " " : "", row->values ? row->values : "");
+        const char *usage =
+            arena_printf(arena, "  %s%s%s", row->spellings, row->values && !is_joined ? " " : "",
+                         row->values ? row->values : "");
         if (strlen(usage) >= HELP_COLUMN) {
             bytes_printf(arena, text, "%s\n", usage);
             usage = "";

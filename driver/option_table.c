@@ -117,6 +117,7 @@ const OptionRow OPTION_TABLE[] = {
     {"--on", "DEVICE", "cpu (the default), vulkan, opencl or all", IN_RUN, set_text, AT(run.on)},
     {"--device", "NAME", "Which Vulkan or OpenCL device: its index, or part of its name", IN_RUN, set_text, AT(run.device)},
     {"--job", "FILE", "Take data and expected results from a pipeline in YAML", IN_RUN, set_text, AT(run.job)},
+    {"--through", "dxil", "Compile to DXIL first, and run that", IN_RUN, set_text, AT(run.through)},
     {"--global", "X[,Y,Z]", "How many work-items or threads", IN_RUN, set_triple, AT(run.global_size), 0},
     {"--arg", "NAME=VALUE", "Set an argument, resource or constant", IN_RUN, add_text, AT(run.arguments)},
     {"--print", "NAME", "Print a buffer's elements afterwards", IN_RUN, add_text, AT(run.prints)},

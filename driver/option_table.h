@@ -5,18 +5,19 @@
 
 // Files that a compilation can write beside its main output.
 typedef struct OutputOptions {
-    const char *header, *header_variable; // -Fh, -Vn
-    const char *listing, *messages;       // -Fc, -Fe
+    const char *header, *header_variable;                      // -Fh, -Vn
+    const char *listing, *messages;                            // -Fc, -Fe
     const char *debug_data, *reflection_part, *root_signature; // -Fd, -Fre, -Frs
-    const char *preprocessed;             // -Fi
-    const char *depfile;                  // -MF
-    bool wants_depfile, only_dependencies; // -MD, -M
+    const char *preprocessed;                                  // -Fi
+    const char *depfile;                                       // -MF
+    bool wants_depfile, only_dependencies;                     // -MD, -M
     const char *reflection, *reflection_header;
 } OutputOptions;
 
 typedef struct RunOptions {
     const char *on, *device, *job;
-    const char *vertex_shader, *image; // for a job that draws
+    const char *through;
+    StringVec more_inputs; // the other stages of a draw
     uint32_t global_size[3];
     StringVec arguments, prints, saves;
     uint32_t repeat, ulp;
@@ -44,7 +45,8 @@ typedef enum Scope { IN_LIBRARY = 1, IN_COMPILE = 2, IN_DXC = 4, IN_RUN = 8, IN_
 typedef struct OptionRow OptionRow;
 
 // Returns what is wrong with the values, or NULL.
-typedef const char *OptionHandler(Arena *arena, Request *request, const OptionRow *row, const char *const *values);
+typedef const char *OptionHandler(Arena *arena, Request *request, const OptionRow *row,
+                                  const char *const *values);
 
 struct OptionRow {
     const char *spellings; // separated by spaces; NULL in a row that only starts a section
@@ -61,7 +63,8 @@ extern const OptionRow OPTION_TABLE[]; // ends with a row that has no help
 Request default_request(Scope scope);
 
 // Applies `arguments` on top of `request`. Returns what is wrong with them, or NULL.
-const char *parse_options(Arena *arena, Scope scope, const char *const *arguments, size_t count, Request *request);
+const char *parse_options(Arena *arena, Scope scope, const char *const *arguments, size_t count,
+                          Request *request);
 
 // The options of a scope, for --help.
 void describe_options(Arena *arena, Scope scope, Bytes *text);

@@ -2,12 +2,12 @@
 #include "support/files.h"
 #include "tools/common/command.h"
 #include "tools/compile/compile.h"
+#include "tools/run/run.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-int run_command(int argc, char **argv);
 int inspect_command(int argc, char **argv);
 
 #ifdef KILN_FULL

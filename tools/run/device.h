@@ -62,12 +62,13 @@ typedef struct Launch {
     // the entry point's arguments as the front end made them. The other is NULL. Values and constant
     // buffers are already in the layout that the interface names.
     Binding *resources, *arguments;
-    const uint64_t *spec_values; // by index into the interface's constants
+    uint64_t *spec_values; // by index into the interface's constants
     uint32_t group_count[3], group_size[3], work_dim;
-    const struct Draw *draw; // for a vertex and pixel pipeline; otherwise NULL
-    const char *device_name; // --device: part of a name, or an index; or NULL
-    uint32_t repeat;         // runs to time, at least 1; results are those of the first
-    double seconds;          // out: the shortest of them
+    const struct Draw *draw;         // NULL for compute
+    const struct Launch *next_stage; // of a draw
+    const char *device_name;         // --device: part of a name, or an index; or NULL
+    uint32_t repeat;                 // runs to time, at least 1; results are those of the first
+    double seconds;                  // out: the shortest of them
 } Launch;
 
 typedef enum LaunchResult {
@@ -83,3 +84,10 @@ typedef struct Device {
 } Device;
 
 extern const Device cpu_device, vulkan_device, opencl_device;
+
+// Whether --device, which may be NULL, picks the device with this name and index.
+bool is_wanted_device(const char *wanted, const char *name, uint32_t index);
+
+double monotonic_seconds(void);
+// Keeps the shortest time in the launch. `start` is from monotonic_seconds.
+void record_run(Launch *launch, uint32_t run, double start);

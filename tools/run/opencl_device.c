@@ -71,14 +71,6 @@ static const char *device_text(Session *session, cl_device_id device, cl_device_
     return text;
 }
 
-static bool is_wanted(const char *wanted, const char *name, uint32_t index) {
-    if (!wanted)
-        return true;
-    char *end = NULL;
-    unsigned long number = strtoul(wanted, &end, 10);
-    return *end ? strcasestr(name, wanted) != NULL : number == index;
-}
-
 static bool choose_device(Session *session) {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0, index = 0;
@@ -92,7 +84,7 @@ static bool choose_device(Session *session) {
             const char *name = device_text(session, devices[d], CL_DEVICE_NAME);
             bool takes_spirv =
                 strstr(device_text(session, devices[d], CL_DEVICE_IL_VERSION), "SPIR-V") != NULL;
-            if (takes_spirv && is_wanted(session->launch->device_name, name, index)) {
+            if (takes_spirv && is_wanted_device(session->launch->device_name, name, index)) {
                 session->device = devices[d];
                 return true;
             }

@@ -5,7 +5,6 @@
 
 #include <kiln_cpu.h>
 #include <string.h>
-#include <time.h>
 
 enum { CONSTANT_ROW = 16 };
 
@@ -18,12 +17,6 @@ typedef struct Packer {
 void *allocate_aligned(Arena *arena, size_t size) {
     char *start = arena_alloc(arena, size + KILN_CPU_ALIGNMENT);
     return start + (align_up((uintptr_t)start, KILN_CPU_ALIGNMENT) - (uintptr_t)start);
-}
-
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 static Block *new_block(Packer *packer, size_t size) {
@@ -204,10 +197,4 @@ void unpack_results(const Launch *launch, Block **blocks) {
     for (uint32_t i = 0; i < launch->entry->arguments.count; i++)
         vec_each(range, &blocks[i]->results)
             memcpy(range->destination, blocks[i]->bytes + range->offset, range->size);
-}
-
-void record_run(Launch *launch, uint32_t run, double start) {
-    double seconds = monotonic_seconds() - start;
-    if (run == 0 || seconds < launch->seconds)
-        launch->seconds = seconds;
 }

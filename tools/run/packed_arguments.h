@@ -25,6 +25,3 @@ Block **pack_arguments(const Launch *launch, bool has_images);
 void unpack_results(const Launch *launch, Block **blocks);
 
 void *allocate_aligned(Arena *arena, size_t size);
-double monotonic_seconds(void);
-// Keeps the shortest time in the launch. `start` is from monotonic_seconds.
-void record_run(Launch *launch, uint32_t run, double start);

@@ -1,0 +1,295 @@
+#include "tools/run/arguments.h"
+
+#include "driver/option_values.h"
+#include "ir/descriptors.h"
+#include "tools/run/data/values.h"
+
+#include <string.h>
+
+enum { MOST_ARRAY_RESOURCES = 1 << 16 };
+
+typedef struct Binder {
+    Launch *launch;
+    Module *module;
+    Arena *arena;
+    const Interface *source;
+    Layouts source_layouts;
+    const StringVec *arguments;
+    bool *is_taken;
+    NamedArrays *arrays;
+    Bytes names; // all that could be given
+} Binder;
+
+// The last one holds. Returns NULL if none is given.
+static const char *take_value(Binder *binder, const char *name) {
+    const char *value = NULL;
+    size_t length = strlen(name);
+    for (uint32_t i = 0; i < binder->arguments->count; i++) {
+        const char *argument = binder->arguments->items[i];
+        if (strncmp(argument, name, length) == 0 && argument[length] == '=') {
+            binder->is_taken[i] = true;
+            value = argument + length + 1;
+        }
+    }
+    return value;
+}
+
+static void offer_name(Binder *binder, const char *name) {
+    bytes_printf(binder->arena, &binder->names, "%s%s", binder->names.count ? ", " : "", name);
+}
+
+static bool check(Binder *binder, const char *name, const char *type, Location at, const char *problem) {
+    if (problem)
+        report_error(binder->module->diagnostics, at, "bad value for '%s' (%s): %s", name, type, problem);
+    return !problem;
+}
+
+static void report_missing(Binder *binder, const char *name, const char *type, Location at) {
+    report_error(binder->module->diagnostics, at, "'%s' (%s) is not given; set it with --arg %s=VALUE", name,
+                 type, name);
+}
+
+static Datum *datum_of(Binder *binder, const NamedArray *named) {
+    vec_push(binder->arena, binder->arrays, *named);
+    Datum datum = {named->array.bytes, named->array.size, .width = 1, 1, 1, 1, 1};
+    return arena_copy(binder->arena, &datum, sizeof datum);
+}
+
+static const char *read_one(Binder *binder, const char *value, const Element *stored, Array *array) {
+    const char *problem = read_array(binder->arena, value, stored, array);
+    if (problem || element_count(array) == 1)
+        return problem;
+    return arena_printf(binder->arena, "it takes %u number%s, not %zu", array->element.leaves.count,
+                        array->element.leaves.count == 1 ? "" : "s", scalar_count(array));
+}
+
+// Devices lack formats of three channels, so those get a fourth that nothing reads.
+static TexelFormat format_for(const DataType *texel) {
+    uint32_t channels = texel->rows * texel->columns;
+    Scalar scalar = texel->scalar == SCALAR_MIN16_FLOAT                                  ? SCALAR_F32
+                    : texel->scalar == SCALAR_MIN16_INT                                  ? SCALAR_I32
+                    : texel->scalar == SCALAR_MIN16_UINT || texel->scalar == SCALAR_BOOL ? SCALAR_U32
+                                                                                         : texel->scalar;
+    return (TexelFormat){scalar, channels + (channels == 3)};
+}
+
+static const char *size_texture(Datum *datum, const Array *array, TextureShape shape, bool is_arrayed) {
+    static const char *const SIZES[] = {"N", "WxH", "WxHxD"};
+    uint32_t axes = shape == SHAPE_CUBE ? 2 : texture_dimensions(shape),
+             wanted = axes + (is_arrayed || shape == SHAPE_CUBE);
+    uint32_t *sizes[] = {&datum->width, &datum->height, &datum->depth}, rank = array_rank(array);
+    if (wanted == 1)
+        datum->width = (uint32_t)element_count(array);
+    else if (rank < axes || rank > wanted)
+        return SIZES[wanted - 1];
+    for (uint32_t i = 0; wanted > 1 && i < rank; i++)
+        *(i < axes ? sizes[i] : &datum->layers) = array->shape[i];
+    return shape == SHAPE_CUBE && (datum->layers % CUBE_FACES || datum->width != datum->height) ? "WxWx6"
+                                                                                                : NULL;
+}
+
+static const char *read_texture(Binder *binder, const char *name, const char *value, const DataType *texel,
+                                TextureShape shape, bool is_arrayed, Datum **datum) {
+    TexelFormat format = format_for(texel);
+    NamedArray named = {name,
+                        .stored = packed_element(binder->arena, format.scalar, texel->rows * texel->columns)};
+    named.array.element = named.stored;
+    named.array.element.stride = format.channels * scalar_size(format.scalar);
+    const char *problem = read_array(binder->arena, value, &named.stored, &named.array);
+    if (problem)
+        return problem;
+    *datum = datum_of(binder, &named);
+    (*datum)->format = format;
+    const char *size = size_texture(*datum, &named.array, shape, is_arrayed);
+    return size ? arena_printf(binder->arena, "it needs a size, as in zeros:%s or %s:1,2,3", size, size)
+                : NULL;
+}
+
+static uint32_t sampler_bits(const SamplerState *state) {
+    static const uint32_t ADDRESSING[] = {SAMPLER_CLAMP_TO_EDGE, SAMPLER_REPEAT, SAMPLER_MIRROR,
+                                          SAMPLER_CLAMP_TO_BORDER, SAMPLER_MIRROR};
+    return (state->unnormalized ? 0 : SAMPLER_NORMALIZED) | ADDRESSING[state->address] |
+           (state->linear_mag ? SAMPLER_LINEAR : SAMPLER_NEAREST);
+}
+
+static const char *read_kernel_argument(Binder *binder, const KernelArgument *argument, const char *value,
+                                        Datum **datum) {
+    Arena *arena = binder->arena;
+    bool is_local_size = strncmp(value, "local:", strlen("local:")) == 0;
+    *datum = arena_new(arena, Datum);
+    if (argument->kind == ARGUMENT_LOCAL) {
+        uint32_t bytes = 0;
+        bool is_size = is_local_size && parse_number(value + strlen("local:"), &bytes) && bytes;
+        (*datum)->size = bytes;
+        return is_size ? NULL : "a local pointer takes local:BYTES";
+    }
+    if (is_local_size)
+        return "it is not a local pointer";
+    if (argument->kind == ARGUMENT_IMAGE)
+        return read_texture(binder, argument->name, value, argument->type, argument->shape,
+                            argument->is_arrayed, datum);
+    if (argument->kind == ARGUMENT_SAMPLER ||
+        (argument->type_name && strcmp(argument->type_name, "sampler_t") == 0)) {
+        const char *problem = read_sampler(arena, value, &(*datum)->sampler);
+        (*datum)->size = sizeof(uint32_t);
+        (*datum)->bytes = arena_copy(arena, &(uint32_t){sampler_bits(&(*datum)->sampler)}, sizeof(uint32_t));
+        return problem;
+    }
+    NamedArray named = {argument->name,
+                        {.element = element_of(&binder->source_layouts, argument->type, LAYOUT_OPENCL)}};
+    const char *problem = argument->kind == ARGUMENT_VALUE
+                              ? read_one(binder, value, &named.stored, &named.array)
+                              : read_array(arena, value, &named.stored, &named.array);
+    *datum = datum_of(binder, &named);
+    return problem;
+}
+
+static void bind_kernel(Binder *binder, const EntryPoint *kernel) {
+    Launch *launch = binder->launch;
+    launch->arguments = arena_array(binder->arena, Binding, launch->entry->arguments.count);
+    for (uint32_t i = 0; i < kernel->arguments.count; i++) {
+        KernelArgument argument = kernel->arguments.items[i];
+        if (argument.kind == ARGUMENT_IMAGE) // its texel shows only once the built-ins are linked
+            argument.type = launch->entry->arguments.items[i].type;
+        const char *value = take_value(binder, argument.name),
+                   *type = argument.type_name ? argument.type_name : "argument";
+        Datum *datum = NULL;
+        offer_name(binder, argument.name);
+        if (!value)
+            report_missing(binder, argument.name, type, argument.location);
+        else if (check(binder, argument.name, type, argument.location,
+                       read_kernel_argument(binder, &argument, value, &datum)))
+            vec_push(binder->arena, &launch->arguments[i], datum);
+    }
+}
+
+// Layouts with no array around them round a constant buffer up, as elements of an array would be.
+static NamedArray typed_array(Binder *binder, const char *name, const DataType *type,
+                              const Resource *resource, const Resource *declared) {
+    return (NamedArray){name,
+                        {.element = element_of(&binder->module->layouts, type, resource->layout)},
+                        element_of(&binder->source_layouts, type, declared->layout)};
+}
+
+// Members that the code does not read are not known here, so any may be left out but for all of them.
+static Datum *bind_members(Binder *binder, const char *name, const Resource *resource,
+                           const Resource *declared) {
+    Arena *arena = binder->arena;
+    NamedArray whole = typed_array(binder, name, resource->type, resource, declared);
+    const Layout *layout = layout_of(&binder->module->layouts, resource->type, resource->layout);
+    allocate_elements(arena, &whole.array, 1);
+    for (uint32_t i = 0; i < resource->type->members.count; i++) {
+        const DataMember *member = &resource->type->members.items[i];
+        const char *dotted = arena_printf(arena, "%s.%s", name, member->name),
+                   *plain = resource->is_cbuffer_block ? member->name : dotted;
+        const char *value = take_value(binder, dotted), *type = data_type_name(arena, member->type);
+        value = value ? value : take_value(binder, member->name);
+        offer_name(binder, plain);
+        NamedArray part = typed_array(binder, plain, member->type, resource, declared);
+        if (!value && resource->is_used)
+            report_missing(binder, plain, type, resource->location);
+        if (value && part.stored.stride &&
+            check(binder, plain, type, resource->location,
+                  read_one(binder, value, &part.stored, &part.array)))
+            memcpy(whole.array.bytes + layout->offsets[i], part.array.bytes,
+                   layout_of(&binder->module->layouts, member->type, resource->layout)->size);
+    }
+    return datum_of(binder, &whole);
+}
+
+static const char *read_resource(Binder *binder, const char *name, const char *value,
+                                 const Resource *resource, const Resource *declared, Datum **datum) {
+    *datum = arena_new(binder->arena, Datum);
+    if (resource->kind == RESOURCE_SAMPLER)
+        return read_sampler(binder->arena, value, &(*datum)->sampler);
+    if (resource->kind == RESOURCE_TEXTURE)
+        return read_texture(binder, name, value, resource->type, resource->shape, resource->is_arrayed,
+                            datum);
+    if (resource->kind > RESOURCE_RAW_BUFFER)
+        return "only a job file can describe it";
+    NamedArray named = typed_array(
+        binder, name, resource->kind == RESOURCE_RAW_BUFFER ? NULL : resource->type, resource, declared);
+    const char *problem = resource->kind <= RESOURCE_TEXTURE_BUFFER
+                              ? read_one(binder, value, &named.stored, &named.array)
+                              : read_array(binder->arena, value, &named.stored, &named.array);
+    *datum = datum_of(binder, &named);
+    return problem;
+}
+
+static void bind_counter(Binder *binder, const char *name, const Resource *resource, Datum *datum) {
+    NamedArray counter = {
+        arena_printf(binder->arena, "%s.counter", name),
+        {(char *)&datum->counter, sizeof datum->counter, packed_element(binder->arena, SCALAR_U32, 1)}};
+    const char *value = take_value(binder, counter.name);
+    if (value)
+        check(binder, counter.name, "uint", resource->location,
+              parse_number(value, &datum->counter) ? NULL : "expected a count");
+    vec_push(binder->arena, binder->arrays, counter);
+}
+
+static void bind_resource(Binder *binder, const Resource *resource, const Resource *declared,
+                          Binding *binding) {
+    Arena *arena = binder->arena;
+    const char *type = resource_type_name(arena, resource);
+    for (uint32_t i = 0; (i == 0 || i < resource->array_length) && i < MOST_ARRAY_RESOURCES; i++) {
+        const char *name =
+            resource->array_length ? arena_printf(arena, "%s[%u]", resource->name, i) : resource->name;
+        const char *value = take_value(binder, name);
+        Datum *datum = NULL;
+        if (!value && i && resource->array_length == UNBOUNDED)
+            break;
+        if (!value && resource->kind <= RESOURCE_TEXTURE_BUFFER && resource->type->kind == DATA_STRUCT) {
+            datum = bind_members(binder, name, resource, declared);
+        } else {
+            offer_name(binder, name);
+            if (!value && resource->is_used)
+                report_missing(binder, name, type, resource->location);
+            if (!value || !check(binder, name, type, resource->location,
+                                 read_resource(binder, name, value, resource, declared, &datum)))
+                break;
+        }
+        if (resource->has_counter || resource->is_append)
+            bind_counter(binder, name, resource, datum);
+        vec_push(arena, binding, datum);
+    }
+}
+
+static void bind_shader(Binder *binder) {
+    const Interface *interface = &binder->module->interface;
+    binder->launch->resources = arena_array(binder->arena, Binding, interface->resources.count);
+    for (uint32_t i = 0; i < binder->source->resources.count; i++)
+        if (resource_is_bound(&interface->resources.items[i]))
+            bind_resource(binder, &interface->resources.items[i], &binder->source->resources.items[i],
+                          &binder->launch->resources[i]);
+    for (uint32_t i = 0; i < binder->source->spec_constants.count; i++) {
+        const SpecConstant *constant = &interface->spec_constants.items[i];
+        const char *value = take_value(binder, constant->name);
+        offer_name(binder, constant->name);
+        if (value && !parse_scalar(value, constant->scalar, &binder->launch->spec_values[i]))
+            check(binder, constant->name, scalar_name(constant->scalar), (Location){0},
+                  "expected one number of that type");
+    }
+}
+
+bool bind_arguments(Launch *launch, const Interface *source, const StringVec *arguments,
+                    NamedArrays *arrays) {
+    Module *module = launch->module;
+    Binder binder = {launch,
+                     module,
+                     module->arena,
+                     source,
+                     {module->arena},
+                     arguments,
+                     arena_array(module->arena, bool, arguments->count),
+                     arrays};
+    if (source->entries.items[0].is_kernel)
+        bind_kernel(&binder, &source->entries.items[0]);
+    else
+        bind_shader(&binder);
+    for (uint32_t i = 0; i < arguments->count; i++)
+        if (!binder.is_taken[i])
+            report_error(module->diagnostics, (Location){0}, "'%s' has no argument '%.*s'; it has: %s",
+                         launch->entry->name, (int)strcspn(arguments->items[i], "="), arguments->items[i],
+                         binder.names.count ? binder.names.items : "none");
+    return !module->diagnostics->error_count;
+}

@@ -1,0 +1,7 @@
+// Gives a launch the data that `--arg NAME=VALUE` describes, typed from the interface.
+#pragma once
+
+#include "tools/run/outputs.h"
+
+// `source` is the interface as the front end left it. Reports what is missing or mistyped.
+bool bind_arguments(Launch *launch, const Interface *source, const StringVec *arguments, NamedArrays *arrays);

@@ -1,0 +1,195 @@
+#include "tools/run/trial.h"
+
+#include "driver/option_values.h"
+#include "tools/run/arguments.h"
+#include "tools/run/job/job.h"
+#include "tools/run/rebinding.h"
+
+#include <string.h>
+
+enum { NEWEST_MODEL = 68, MOST_DEFAULT_GROUP = 64, DEFAULT_TILE = 8 };
+
+// A trial lasts as long as the process, and so do these.
+static Compilation *new_compilation(Trial *trial) {
+    static Arena arena;
+    Compilation *compilation = arena_new(&arena, Compilation);
+    compilation_open(compilation);
+    compilation->needs_one_entry = true;
+    vec_push(&arena, &trial->compilations, compilation);
+    return compilation;
+}
+
+static bool is_language(const Options *options, const SourceFile *source, const char *name) {
+    return strcmp(language_of(options, source), name) == 0;
+}
+
+static uint32_t largest_divisor(uint32_t number, uint32_t most) {
+    while (number % most)
+        most--;
+    return most;
+}
+
+static void choose_group_size(const Request *request, uint32_t size[3]) {
+    const uint32_t *global = request->run.global_size;
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t most = axis == 2 ? 1 : global[1] > 1 ? DEFAULT_TILE : MOST_DEFAULT_GROUP;
+        size[axis] = request->options.local_size[0] ? request->options.local_size[axis]
+                     : global[axis]                 ? largest_divisor(global[axis], most)
+                                                    : 1;
+    }
+}
+
+// DXIL has no specialization, so it must know these sizes when it is compiled.
+static void fix_local_sizes(Arena *arena, const Request *request, Options *options) {
+    choose_group_size(request, options->local_size);
+    vec_each(argument, &request->run.arguments) {
+        const char *value = strstr(*argument, "=local:");
+        LocalArgumentSize size = {arena_strndup(arena, *argument, strcspn(*argument, "="))};
+        if (value && parse_number(value + strlen("=local:"), &size.bytes))
+            vec_push(arena, &options->local_argument_sizes, size);
+    }
+}
+
+static Options options_for(Trial *trial, const SourceFile *source, const JobShader *shader) {
+    const Request *request = trial->inputs->request;
+    Options options = request->options;
+    options.input = source->path;
+    options.target = request->run.through ? request->run.through : trial->device->target;
+    if (shader && (!options.entry || shader->stage != STAGE_COMPUTE))
+        options.entry = shader->entry;
+    if (is_language(&options, source, "hlsl")) {
+        options.stage = shader ? shader->stage : options.has_profile ? options.stage : STAGE_COMPUTE;
+        options.shader_model = options.has_profile ? options.shader_model : NEWEST_MODEL;
+        options.has_profile = true;
+    } else if (request->run.through) {
+        fix_local_sizes(&trial->host->arena, request, &options);
+    }
+    return options;
+}
+
+static Status compile_launch(Trial *trial, const Options *options, const SourceFile *source, Launch *launch) {
+    Compilation *compilation = new_compilation(trial);
+    Arena *arena = &compilation->arena;
+    Status status = compile_file(compilation, arena_copy(arena, options, sizeof *options),
+                                 (Bytes){(char *)source->data, (uint32_t)source->size});
+    trial->is_unavailable = status == STATUS_BAD_INPUT && compilation->source_interface.entries.count;
+    if (status != STATUS_DONE)
+        return status;
+    const Interface *interface = &compilation->module.interface;
+    if (interface->entries.count != 1) {
+        report_error(&compilation->diagnostics, (Location){source->path},
+                     "only one shader or kernel can be run, not a library");
+        return STATUS_BAD_INPUT;
+    }
+    launch->module = &compilation->module;
+    launch->code = compilation->output;
+    launch->entry = interface->entries.items;
+    launch->spec_values = arena_array(arena, uint64_t, interface->spec_constants.count);
+    for (uint32_t i = 0; i < interface->spec_constants.count; i++)
+        launch->spec_values[i] = interface->spec_constants.items[i].default_bits;
+    return STATUS_DONE;
+}
+
+static bool size_launch(const Request *request, const Job *job, const EntryPoint *declared, Launch *launch) {
+    Diagnostics *diagnostics = launch->module->diagnostics;
+    const uint32_t *global = request->run.global_size, *local = request->options.local_size;
+    uint32_t *size = launch->group_size;
+    choose_group_size(request, size);
+    if (declared->group_size[0])
+        memcpy(size, declared->group_size, sizeof launch->group_size);
+    if (local[0] && memcmp(local, size, sizeof launch->group_size) != 0)
+        report_error(diagnostics, declared->location,
+                     "'%s' requires groups of %u,%u,%u, which is not what --local gives", declared->name,
+                     size[0], size[1], size[2]);
+    if (!job && declared->stage != STAGE_COMPUTE)
+        report_error(diagnostics, declared->location,
+                     "'%s' is not a compute shader: describe a draw with --job", declared->name);
+    launch->work_dim = job || global[2] ? 3 : global[1] ? 2 : 1;
+    for (int axis = 0; axis < 3 && !diagnostics->error_count; axis++) {
+        uint32_t items = global[axis] ? global[axis] : 1;
+        launch->group_count[axis] = job ? job->group_count[axis] : items / size[axis];
+        if (!job && items % size[axis])
+            report_error(diagnostics, declared->location,
+                         "--global must be a multiple of the group size, %u,%u,%u, but has %u in %c", size[0],
+                         size[1], size[2], items, "xyz"[axis]);
+    }
+    return !diagnostics->error_count;
+}
+
+// Turns the launch into one of what its code, which is DXIL, compiles to.
+static Status compile_again(Trial *trial, Launch *launch) {
+    Launch first = *launch;
+    Options options = *first.module->options;
+    options.target = trial->device->target;
+    options.language = "dxil";
+    options.has_profile = false;
+    options.entry = NULL;
+    Status status = compile_launch(trial, &options,
+                                   &(SourceFile){options.input, first.code.items, first.code.count}, launch);
+    if (status == STATUS_DONE)
+        bind_by_registers(&first, launch);
+    return status;
+}
+
+static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launch *launch) {
+    const RunInputs *inputs = trial->inputs;
+    const Request *request = inputs->request;
+    const SourceFile *source = &inputs->sources.items[inputs->sources.count > 1 ? index : 0];
+    const JobShader *shader = job ? &job->shaders.items[index] : NULL;
+    Options options = options_for(trial, source, shader);
+    Status status = compile_launch(trial, &options, source, launch);
+    if (status != STATUS_DONE)
+        return status;
+    const Interface *declared = &vec_last(&trial->compilations)->source_interface;
+    bool is_vulkan = launch->module->target->is_vulkan;
+    if (shader && declared->entries.items[0].stage != shader->stage)
+        report_error(launch->module->diagnostics, (Location){source->path}, "the job needs a %s shader here",
+                     stage_name(shader->stage));
+    if (!size_launch(request, job, declared->entries.items, launch) ||
+        !(job ? bind_job(job, shader, declared, is_vulkan && !is_language(&options, source, "dxil"), launch)
+              : bind_arguments(launch, declared, &request->run.arguments, &trial->arrays)))
+        return STATUS_BAD_INPUT;
+    if (launch->arguments && !launch->entry->is_kernel)
+        bind_kernel_as_shader(launch);
+    return request->run.through ? compile_again(trial, launch) : STATUS_DONE;
+}
+
+static Status read_trial_job(Trial *trial, Job *job) {
+    const RunInputs *inputs = trial->inputs;
+    Diagnostics *diagnostics = &trial->host->diagnostics;
+    Location file = {inputs->request->run.job};
+    if (!read_job(diagnostics, file.file, inputs->job, job))
+        return STATUS_BAD_INPUT;
+    trial->arrays = job_arrays(job);
+    if (inputs->sources.count > 1 && inputs->sources.count != job->shaders.count)
+        report_error(diagnostics, file, "the job has %u shaders: give one input for all, or one for each",
+                     job->shaders.count);
+    else if ((trial->is_unavailable = job->draw && trial->device != &vulkan_device))
+        report_error(diagnostics, file, "the job draws, which needs --on vulkan");
+    return diagnostics->error_count ? STATUS_BAD_INPUT : STATUS_DONE;
+}
+
+Status run_trial(Trial *trial) {
+    const RunOptions *run = &trial->inputs->request->run;
+    trial->host = new_compilation(trial);
+    Job *job = run->job ? arena_new(&trial->host->arena, Job) : NULL;
+    Status status = job ? read_trial_job(trial, job) : STATUS_DONE;
+    uint32_t count = job ? job->shaders.count : 1;
+    Launch *launches = arena_array(&trial->host->arena, Launch, count);
+    for (uint32_t i = 0; i < count && status == STATUS_DONE; i++) {
+        launches[i] = (Launch){.next_stage = i + 1 < count ? &launches[i + 1] : NULL,
+                               .device_name = run->device,
+                               .repeat = run->repeat ? run->repeat : 1};
+        status = prepare_launch(trial, job, i, &launches[i]);
+    }
+    if (status != STATUS_DONE)
+        return status;
+    if (!check_output_names(&trial->arrays, &run->prints, &run->saves))
+        return STATUS_BAD_INPUT;
+    LaunchResult result = trial->device->run(launches);
+    trial->is_unavailable = result == LAUNCH_UNAVAILABLE;
+    trial->seconds = launches->seconds;
+    trial->has_run = result == LAUNCH_DONE;
+    return trial->has_run && (!job || check_results(job, &trial->host->diagnostics)) ? STATUS_DONE
+                                                                                     : STATUS_BAD_INPUT;
+}

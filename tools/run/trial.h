@@ -1,0 +1,26 @@
+// One run on one device, from the sources to the results.
+#pragma once
+
+#include "tools/common/command.h"
+#include "tools/run/outputs.h"
+
+// Read once, for all devices.
+typedef struct RunInputs {
+    const Request *request;
+    Vec(SourceFile) sources;
+    Bytes job;
+} RunInputs;
+
+typedef struct Trial {
+    const RunInputs *inputs;
+    const Device *device;
+    Compilation *host; // holds the job, and the messages that belong to no shader
+    Vec(Compilation *) compilations;
+    NamedArrays arrays;
+    double seconds;
+    bool has_run;
+    bool is_unavailable; // the device is missing, or cannot run this program though another might
+} Trial;
+
+// Leaves its messages in the compilations.
+Status run_trial(Trial *trial);
