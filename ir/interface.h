@@ -14,10 +14,12 @@
     X(CONSTANT_BUFFER, "constant_buffer") \
     X(TEXTURE_BUFFER, "texture_buffer") \
     X(STRUCTURED_BUFFER, "structured_buffer") \
-    X(RAW_BUFFER, "raw_buffer") X(TEXTURE, "texture") X(SAMPLER, "sampler") \
-        X(ACCELERATION_STRUCTURE, "acceleration_structure") X(FEEDBACK_TEXTURE, "feedback_texture") \
-            X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") \
-                X(HIT_ATTRIBUTES, "hit_attributes") X(TASK_PAYLOAD, "task_payload")
+    X(RAW_BUFFER, "raw_buffer") \
+    X(TEXTURE, "texture") \
+    X(SAMPLER, "sampler") X(ACCELERATION_STRUCTURE, "acceleration_structure") \
+        X(FEEDBACK_TEXTURE, "feedback_texture") X(RAY_PAYLOAD, "ray_payload") \
+            X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") \
+                X(TASK_PAYLOAD, "task_payload")
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
@@ -27,8 +29,9 @@
     X(NONE, "") \
     X(VERTEX_ID, "SV_VertexID") \
     X(INSTANCE_ID, "SV_InstanceID") \
-    X(POSITION, "SV_Position") X(RENDER_TARGET_ARRAY_INDEX, "SV_RenderTargetArrayIndex") X( \
-        VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") X(CLIP_DISTANCE, "SV_ClipDistance") \
+    X(POSITION, "SV_Position") \
+    X(RENDER_TARGET_ARRAY_INDEX, "SV_RenderTargetArrayIndex") \
+    X(VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") X(CLIP_DISTANCE, "SV_ClipDistance") \
         X(CULL_DISTANCE, "SV_CullDistance") X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") X( \
             DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, \
                                                                                       "SV_GSInstanceID") \
@@ -52,8 +55,10 @@
     X(NONE, "none") \
     X(POINT, "point") \
     X(LINE, "line") \
-    X(TRIANGLE, "triangle") X(LINE_ADJACENCY, "lineadj") X(TRIANGLE_ADJACENCY, "triangleadj") \
-        X(PATCH, "patch") X(TRIANGLE_CW, "triangle_cw") X(TRIANGLE_CCW, "triangle_ccw")
+    X(TRIANGLE, "triangle") \
+    X(LINE_ADJACENCY, "lineadj") \
+    X(TRIANGLE_ADJACENCY, "triangleadj") X(PATCH, "patch") X(TRIANGLE_CW, "triangle_cw") \
+        X(TRIANGLE_CCW, "triangle_ccw")
 
 #define EACH_TESS_DOMAIN(X) X(NONE, "none") X(ISOLINE, "isoline") X(TRIANGLE, "tri") X(QUAD, "quad")
 
@@ -71,8 +76,9 @@
     X(NONE, "none") \
     X(GROUP_COUNT, "group_count") \
     X(GLOBAL_OFFSET, "global_offset") \
-    X(WORK_DIM, "work_dim") X(BYTE_SIZE, "byte_size") X(COUNTER, "counter") \
-        X(PRINTF_BUFFER, "printf_buffer")
+    X(WORK_DIM, "work_dim") \
+    X(BYTE_SIZE, "byte_size") X(COUNTER, "counter") X(PRINTF_BUFFER, "printf_" \
+                                                                     "buffer")
 
 #define X(name, text) RESOURCE_##name,
 typedef enum ResourceKind { EACH_RESOURCE_KIND(X) } ResourceKind;
@@ -212,7 +218,7 @@ typedef struct EntryPoint {
 
     bool early_depth_stencil, post_depth_coverage, wave_ops_include_helper_lanes;
     uint32_t denormals; // the DenormMode that input DXIL asks for
-Primitive input_primitive, output_primitive;
+    Primitive input_primitive, output_primitive;
     uint32_t max_vertices, max_primitives, instance_count, stream_mask;
     TessDomain domain;
     Partitioning partitioning;

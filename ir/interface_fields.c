@@ -80,11 +80,11 @@ static const RecordShape ENTRY_SHAPE = SHAPE(
     NUMBER(wave_size_min), NUMBER(wave_size_max), NUMBER(wave_size_preferred),
     RECORDS(arguments, ARGUMENT_SHAPE), RECORDS(elements, ELEMENT_SHAPE), STRING(root_signature),
     BOOL(early_depth_stencil), BOOL(post_depth_coverage), BOOL(wave_ops_include_helper_lanes),
-    ENUM(input_primitive, PRIMITIVES), ENUM(output_primitive, PRIMITIVES), NUMBER(max_vertices), NUMBER(denormals),
-    NUMBER(max_primitives), NUMBER(instance_count), NUMBER(stream_mask), ENUM(domain, DOMAINS),
-    ENUM(partitioning, PARTITIONINGS), NUMBER(input_control_points), NUMBER(output_control_points),
-    FIELD(max_tess_factor, FIELD_FLOAT), FIELD(patch_function, FIELD_FUNCTION), NUMBER(payload),
-    NUMBER(hit_attributes));
+    ENUM(input_primitive, PRIMITIVES), ENUM(output_primitive, PRIMITIVES), NUMBER(max_vertices),
+    NUMBER(denormals), NUMBER(max_primitives), NUMBER(instance_count), NUMBER(stream_mask),
+    ENUM(domain, DOMAINS), ENUM(partitioning, PARTITIONINGS), NUMBER(input_control_points),
+    NUMBER(output_control_points), FIELD(max_tess_factor, FIELD_FLOAT), FIELD(patch_function, FIELD_FUNCTION),
+    NUMBER(payload), NUMBER(hit_attributes));
 #undef RECORD
 
 #define RECORD SpecConstant

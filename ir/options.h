@@ -7,10 +7,11 @@
 #define EACH_STAGE(X) \
     X(COMPUTE, "cs") \
     X(VERTEX, "vs") \
-    X(PIXEL, "ps") X(GEOMETRY, "gs") X(HULL, "hs") X(DOMAIN, "ds") X(MESH, "ms") X(AMPLIFICATION, "as") \
-        X(RAY_GENERATION, "raygeneration") X(INTERSECTION, "intersection") X(ANY_HIT, "anyhit") \
-            X(CLOSEST_HIT, "closesthit") X(MISS, "miss") X(CALLABLE, "callable") X(LIBRARY, "lib") \
-                X(ROOT_SIGNATURE, "rootsig")
+    X(PIXEL, "ps") \
+    X(GEOMETRY, "gs") \
+    X(HULL, "hs") X(DOMAIN, "ds") X(MESH, "ms") X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") \
+        X(INTERSECTION, "intersection") X(ANY_HIT, "anyhit") X(CLOSEST_HIT, "closesthit") X(MISS, "miss") \
+            X(CALLABLE, "callable") X(LIBRARY, "lib") X(ROOT_SIGNATURE, "rootsig")
 
 // An entry point of stage LIBRARY is an exported function. ROOT_SIGNATURE is only a profile.
 #define X(name, text) STAGE_##name,
@@ -92,8 +93,8 @@ typedef struct Options {
     uint32_t rootsig_version; // 10 or 11
     StringVec exports;
     bool strip_debug, strip_reflection, strip_root_signature, embed_debug;
-const char *debug_file; // -Fd: a file, or a folder if it ends with a slash
-bool hashes_source; // -Zss
+    const char *debug_file; // -Fd: a file, or a folder if it ends with a slash
+    bool hashes_source;     // -Zss
 
     // Vulkan SPIR-V
     uint32_t vulkan_version, spirv_version; // 10 to 13, and 10 to 16; 0 for the least that serves

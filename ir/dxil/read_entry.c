@@ -199,7 +199,8 @@ static void read_stage_properties(DxilReader *reader, ValueVec tags) {
 
 // NULL if the function lacks it.
 static const char *setting_of(Arena *arena, LLVMValueRef function, const char *name) {
-    LLVMAttributeRef setting = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
+    LLVMAttributeRef setting =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
     unsigned length = 0;
     const char *value = setting ? LLVMGetStringAttributeValue(setting, &length) : NULL;
     return setting ? arena_strndup(arena, length ? value : "", length) : NULL;
@@ -221,9 +222,11 @@ void read_dxil_entry(DxilReader *reader) {
     uint64_t flags = number_of_node(tagged_node(tags, ENTRY_TAG_FLAGS));
     module->interface.native_16bit_types = (flags & SHADER_FLAG(NATIVE_16_BITS)) != 0;
     entry->early_depth_stencil = (flags & SHADER_FLAG(EARLY_DEPTH_STENCIL)) != 0;
-    entry->wave_ops_include_helper_lanes = setting_of(module->arena, function, HELPER_LANES_ATTRIBUTE) != NULL;
-const char *denormals = setting_of(module->arena, function, DENORMAL_ATTRIBUTE);
-if (denormals && strcmp(denormals, "any") != 0) entry->denormals = strcmp(denormals, "ftz") == 0 ? DENORM_FLUSH : DENORM_PRESERVE;
+    entry->wave_ops_include_helper_lanes =
+        setting_of(module->arena, function, HELPER_LANES_ATTRIBUTE) != NULL;
+    const char *denormals = setting_of(module->arena, function, DENORMAL_ATTRIBUTE);
+    if (denormals && strcmp(denormals, "any") != 0)
+        entry->denormals = strcmp(denormals, "ftz") == 0 ? DENORM_FLUSH : DENORM_PRESERVE;
     read_stage_properties(reader, tags);
     read_signatures(reader, node_items(module, item_at(fields, ENTRY_SIGNATURES)));
 }

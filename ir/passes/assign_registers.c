@@ -51,9 +51,11 @@ static ResourceVec explicit_resources(Module *module, const ResourceVec *all, Re
         qsort(taken.items, taken.count, sizeof *taken.items, compare_places);
     for (uint32_t i = 1; i < taken.count && !module->interface.is_library; i++) {
         const Resource *earlier = taken.items[i - 1], *later = taken.items[i];
-        if (earlier->register_space == later->register_space && last_register(earlier) >= later->register_number)
-            report_error(module->diagnostics, later->location, "'%s' at register %c%u of space %u overlaps '%s'",
-                         later->name, "tubs"[class], later->register_number, later->register_space, earlier->name);
+        if (earlier->register_space == later->register_space &&
+            last_register(earlier) >= later->register_number)
+            report_error(module->diagnostics, later->location,
+                         "'%s' at register %c%u of space %u overlaps '%s'", later->name, "tubs"[class],
+                         later->register_number, later->register_space, earlier->name);
     }
     return taken;
 }
@@ -79,7 +81,8 @@ static void take_registers(Module *module, Gap *gap, Resource *resource) {
     while (gap && (count == UNBOUNDED ? gap->next || gap->first == gap->end : gap->first + count > gap->end))
         gap = gap->next;
     if (!gap) {
-        report_error(module->diagnostics, resource->location, "no registers are left for '%s' in space %u", resource->name, resource->register_space);
+        report_error(module->diagnostics, resource->location, "no registers are left for '%s' in space %u",
+                     resource->name, resource->register_space);
         return;
     }
     resource->register_number = (uint32_t)gap->first;

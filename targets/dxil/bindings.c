@@ -1,7 +1,6 @@
 // Describes resources in DXIL's terms, and completes their handles once the registers are known.
 #include "targets/dxil/program.h"
 
-
 enum { MOST_CONSTANT_BUFFER_BYTES = 65536, MOST_ELEMENT_BYTES = 2048 };
 
 void describe_bindings(Program *program) {

@@ -159,8 +159,9 @@ static void collect_instruction(Writer *writer, DxValue *instruction) {
         collect_value(writer, &instruction->callee->value);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         collect_value(writer, instruction->operands[i]);
-    if (instruction->place) collect_node(writer, instruction->place->scope);
-if (instruction->attachment_kind) {
+    if (instruction->place)
+        collect_node(writer, instruction->place->scope);
+    if (instruction->attachment_kind) {
         writer->attachment_kinds |= 1U << instruction->attachment_kind;
         collect_node(writer, instruction->node);
     }
@@ -198,7 +199,6 @@ static void write_record(Bitstream *stream, uint32_t code, const uint64_t *field
 
 // A function with settings has a set of its own, after the common ones.
 
-
 static void write_settings(Bitstream *stream, const DxSymbol *function, uint32_t set) {
     record_add(stream, set);
     record_add(stream, ON_FUNCTION);
@@ -216,16 +216,16 @@ static void write_settings(Bitstream *stream, const DxSymbol *function, uint32_t
 }
 
 static void write_attributes(Writer *writer) {
-Bitstream *stream = &writer->stream;
+    Bitstream *stream = &writer->stream;
     bitstream_enter_block(stream, BLOCK_ATTRIBUTE_GROUPS);
-    
+
     record(stream, ATTRIBUTE_GROUP, DX_NO_UNWIND, ON_FUNCTION, 0, ATTRIBUTE_NO_UNWIND);
     for (uint32_t set = DX_NO_UNWIND + 1; set < COUNT_OF(second_attributes); set++)
         record(stream, ATTRIBUTE_GROUP, set, ON_FUNCTION, 0, ATTRIBUTE_NO_UNWIND, 0, second_attributes[set]);
-uint32_t end = COUNT_OF(second_attributes);
-vec_each(function, &writer->functions)
-    if ((*function)->symbol->settings.count)
-        write_settings(stream, (*function)->symbol, end++);
+    uint32_t end = COUNT_OF(second_attributes);
+    vec_each(function, &writer->functions)
+        if ((*function)->symbol->settings.count)
+            write_settings(stream, (*function)->symbol, end++);
     bitstream_leave_block(stream);
     bitstream_enter_block(stream, BLOCK_ATTRIBUTE_LISTS);
     for (uint32_t set = DX_NO_UNWIND; set < end; set++)
@@ -284,7 +284,7 @@ static void write_symbol_declarations(Writer *writer) {
                0);
     }
     uint32_t next_own_set = COUNT_OF(second_attributes);
-vec_each(each, &writer->functions) {
+    vec_each(each, &writer->functions) {
         const DxSymbol *function = (*each)->symbol;
         record_add(stream, function->value.type->element->slot.id);
         record_add(stream, 0); // the C calling convention
@@ -344,7 +344,12 @@ static void write_node(Bitstream *stream, const DxNode *node) {
         record(stream, METADATA_VALUE, node->value->type->slot.id, node->value->slot.id);
     } else {
         for (uint32_t i = 0; i < node->count; i++)
-            record_add(stream, node->items[i] ? node->items[i]->slot.id + 1 : node->numbers ? node->numbers[i] : 0); record_end(stream, node->record ? node->record : node->is_distinct ? METADATA_DISTINCT_NODE : METADATA_NODE);
+            record_add(stream, node->items[i]  ? node->items[i]->slot.id + 1
+                               : node->numbers ? node->numbers[i]
+                                               : 0);
+        record_end(stream, node->record        ? node->record
+                           : node->is_distinct ? METADATA_DISTINCT_NODE
+                                               : METADATA_NODE);
     }
 }
 
@@ -496,8 +501,10 @@ static void write_function(Writer *writer, const DxSymbol *function) {
         vec_each(instruction, &(*block)->instructions) {
             writer->next_value = (*instruction)->slot.id;
             write_instruction(writer, *instruction);
-const DxPlace *place = (*instruction)->place;
-if (place) record(&writer->stream, FUNCTION_PLACE, place->line, place->column, place->scope->slot.id + 1, 0);
+            const DxPlace *place = (*instruction)->place;
+            if (place)
+                record(&writer->stream, FUNCTION_PLACE, place->line, place->column, place->scope->slot.id + 1,
+                       0);
         }
     }
     if (writer->attachment_kinds)

@@ -4,7 +4,14 @@
 #include <string.h>
 
 enum { RECORD_FILE = 16, RECORD_FUNCTION_TYPE = 19, RECORD_UNIT, RECORD_FUNCTION, RECORD_FILE_SCOPE = 23 };
-enum { LANGUAGE_C_PLUS_PLUS = 4, FULL_DEBUG_INFO = 1, IS_PROTOTYPED = 256, DWARF_VERSION = 4, DEBUG_INFO_VERSION = 3, WARN_ON_MISMATCH = 2 };
+enum {
+    LANGUAGE_C_PLUS_PLUS = 4,
+    FULL_DEBUG_INFO = 1,
+    IS_PROTOTYPED = 256,
+    DWARF_VERSION = 4,
+    DEBUG_INFO_VERSION = 3,
+    WARN_ON_MISMATCH = 2
+};
 
 #define NODE(item) {.node = (item)}
 #define debug_node(dx, code, ...) dx_record_node(dx, code, DX_LIST(DxField, __VA_ARGS__))
@@ -30,7 +37,8 @@ static DxNode *file_node(Describer *describer, const char *path) {
 static DxNode *scope_in(Describer *describer, DxNode *function, const char *path) {
     DxNode *scope = keymap_get(&describer->scopes, path, strlen(path) + 1);
     if (!scope) {
-        scope = debug_node(describer->dx, RECORD_FILE_SCOPE, {false}, NODE(function), NODE(file_node(describer, path)), {0});
+        scope = debug_node(describer->dx, RECORD_FILE_SCOPE, {false}, NODE(function),
+                           NODE(file_node(describer, path)), {0});
         keymap_put(describer->dx->arena, &describer->scopes, path, strlen(path) + 1, scope);
     }
     return scope;
@@ -40,10 +48,13 @@ static void describe_function(Describer *describer, DxSymbol *function, const En
     DxModule *dx = describer->dx;
     Module *module = describer->program->module;
     const char *path = entry->location.file ? entry->location.file : module->options->input;
-    DxNode *file = file_node(describer, path), *type = debug_node(dx, RECORD_FUNCTION_TYPE, {false}, {0}, NODE(dx_node(dx, NULL)));
+    DxNode *file = file_node(describer, path),
+           *type = debug_node(dx, RECORD_FUNCTION_TYPE, {false}, {0}, NODE(dx_node(dx, NULL)));
     uint32_t line = entry->location.line;
-    DxNode *scope = debug_node(dx, RECORD_FUNCTION, {false}, NODE(file), NODE(dx_text_node(dx, entry->name)), {0}, NODE(file), {line}, NODE(type),
-                               {false}, {true}, {line}, {0}, {0}, {0}, {IS_PROTOTYPED}, {false}, NODE(dx_value_node(dx, &function->value)), {0}, {0}, {0});
+    DxNode *scope =
+        debug_node(dx, RECORD_FUNCTION, {false}, NODE(file), NODE(dx_text_node(dx, entry->name)), {0},
+                   NODE(file), {line}, NODE(type), {false}, {true}, {line}, {0}, {0}, {0}, {IS_PROTOTYPED},
+                   {false}, NODE(dx_value_node(dx, &function->value)), {0}, {0}, {0});
     vec_push(dx->arena, &describer->functions, scope);
     describer->scopes = (KeyMap){0};
     keymap_put(dx->arena, &describer->scopes, path, strlen(path) + 1, scope);
@@ -51,7 +62,8 @@ static void describe_function(Describer *describer, DxSymbol *function, const En
         if (!instruction->origin || !LLVMGetDebugLocLine(instruction->origin))
             continue;
         Location at = location_of(module, instruction->origin);
-        instruction->place = arena_copy(dx->arena, &(DxPlace){at.line, at.column, scope_in(describer, scope, at.file)}, sizeof(DxPlace));
+        instruction->place = arena_copy(
+            dx->arena, &(DxPlace){at.line, at.column, scope_in(describer, scope, at.file)}, sizeof(DxPlace));
     }
 }
 
@@ -66,11 +78,19 @@ static DxNode *texts_node(DxModule *dx, const StringVec *texts) {
 static StringVec arguments_of(const Program *program) {
     const Options *options = program->module->options;
     const EntryPoint *entry = program->shaders.count ? program->shaders.items[0].entry : NULL;
-    const char *all[] = {"-T", arena_printf(program->arena, "%s_6_%u", program->is_library ? "lib" : stage_name(entry->stage), program->model % 10),
-                         program->is_library ? NULL : "-E", program->is_library ? NULL : entry->name, "-Zi",
-                         options->opt_level == OPT_NONE ? "-Od" : NULL, options->row_major ? "-Zpr" : NULL,
-                         options->ieee_strict ? "-Gis" : NULL, options->enable_16bit_types ? "-enable-16bit-types" : NULL,
-                         "-HV", options->hlsl_version > 2021 ? "202x" : arena_printf(program->arena, "%u", options->hlsl_version)};
+    const char *all[] = {
+        "-T",
+        arena_printf(program->arena, "%s_6_%u", program->is_library ? "lib" : stage_name(entry->stage),
+                     program->model % 10),
+        program->is_library ? NULL : "-E",
+        program->is_library ? NULL : entry->name,
+        "-Zi",
+        options->opt_level == OPT_NONE ? "-Od" : NULL,
+        options->row_major ? "-Zpr" : NULL,
+        options->ieee_strict ? "-Gis" : NULL,
+        options->enable_16bit_types ? "-enable-16bit-types" : NULL,
+        "-HV",
+        options->hlsl_version > 2021 ? "202x" : arena_printf(program->arena, "%u", options->hlsl_version)};
     StringVec arguments = {0};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (all[i])
@@ -83,15 +103,19 @@ static void describe_sources(Program *program, DxNamedNodes *metadata) {
     const Module *module = program->module;
     vec_each(file, &module->sources->files)
         if (strlen((*file)->data) == (*file)->size)
-            dx_add_named(dx, metadata, "dx.source.contents", dx_node(dx, dx_text_node(dx, (*file)->path), dx_text_node(dx, (*file)->data)));
+            dx_add_named(dx, metadata, "dx.source.contents",
+                         dx_node(dx, dx_text_node(dx, (*file)->path), dx_text_node(dx, (*file)->data)));
     StringVec arguments = arguments_of(program);
     dx_add_named(dx, metadata, "dx.source.defines", texts_node(dx, &module->options->defines));
-    dx_add_named(dx, metadata, "dx.source.mainFileName", dx_node(dx, dx_text_node(dx, module->options->input)));
+    dx_add_named(dx, metadata, "dx.source.mainFileName",
+                 dx_node(dx, dx_text_node(dx, module->options->input)));
     dx_add_named(dx, metadata, "dx.source.args", texts_node(dx, &arguments));
 }
 
 static void add_module_flag(DxModule *dx, DxNamedNodes *metadata, const char *name, uint32_t value) {
-    dx_add_named(dx, metadata, "llvm.module.flags", dx_node(dx, dx_number_node(dx, WARN_ON_MISMATCH), dx_text_node(dx, name), dx_number_node(dx, value)));
+    dx_add_named(
+        dx, metadata, "llvm.module.flags",
+        dx_node(dx, dx_number_node(dx, WARN_ON_MISMATCH), dx_text_node(dx, name), dx_number_node(dx, value)));
 }
 
 void add_debug_info(Program *program, DxNamedNodes *metadata) {
@@ -102,10 +126,13 @@ void add_debug_info(Program *program, DxNamedNodes *metadata) {
             describe_function(&describer, shader->patch_function, shader->entry);
         describe_function(&describer, shader->function, shader->entry);
     }
-    DxNode *none = dx_list_node(dx, NULL, 0), *functions = dx_list_node(dx, describer.functions.items, describer.functions.count);
+    DxNode *none = dx_list_node(dx, NULL, 0),
+           *functions = dx_list_node(dx, describer.functions.items, describer.functions.count);
     dx_add_named(dx, metadata, "llvm.dbg.cu",
-                 debug_node(dx, RECORD_UNIT, {true}, {LANGUAGE_C_PLUS_PLUS}, NODE(file_node(&describer, program->module->options->input)),
-                            NODE(dx_text_node(dx, "Kiln " KILN_VERSION)), {false}, {0}, {0}, {0}, {FULL_DEBUG_INFO}, NODE(none), {0}, NODE(functions), {0}, {0}, {0}));
+                 debug_node(dx, RECORD_UNIT, {true}, {LANGUAGE_C_PLUS_PLUS},
+                            NODE(file_node(&describer, program->module->options->input)),
+                            NODE(dx_text_node(dx, "Kiln " KILN_VERSION)), {false}, {0}, {0}, {0},
+                            {FULL_DEBUG_INFO}, NODE(none), {0}, NODE(functions), {0}, {0}, {0}));
     add_module_flag(dx, metadata, "Dwarf Version", DWARF_VERSION);
     add_module_flag(dx, metadata, "Debug Info Version", DEBUG_INFO_VERSION);
     describe_sources(program, metadata);

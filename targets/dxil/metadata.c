@@ -275,12 +275,12 @@ DxNamedNodes describe_program(Program *program, bool for_reflection) {
     dx_add_named(dx, &metadata, "dx.version", dx_numbers(dx, 1, minor));
     dx_add_named(dx, &metadata, "dx.valver", dx_numbers(dx, validator / 100, validator % 100));
     dx_add_named(dx, &metadata, "dx.shaderModel",
-              dx_node(dx, dx_text_node(dx, profile), dx_number_node(dx, 6), dx_number_node(dx, minor)));
+                 dx_node(dx, dx_text_node(dx, profile), dx_number_node(dx, 6), dx_number_node(dx, minor)));
     DxNode *resources = describe_resources(program, for_reflection || program->is_library);
     dx_add_named(dx, &metadata, "dx.resources", resources);
     if (for_reflection) {
         dx_add_named(dx, &metadata, "dx.counters",
-                  dx_node(dx, dx_text_node(dx, "insts"), dx_number_node(dx, program->instruction_count)));
+                     dx_node(dx, dx_text_node(dx, "insts"), dx_number_node(dx, program->instruction_count)));
         dx_add_named(dx, &metadata, "dx.typeAnnotations", annotate_resources(program));
     }
     if (program->is_library)

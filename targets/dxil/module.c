@@ -256,7 +256,10 @@ DxNode *dx_distinct_node(DxModule *module, DxNode *const *items, uint32_t count)
 
 DxNode *dx_record_node(DxModule *module, uint32_t record, const DxField *fields, uint32_t count) {
     DxNode *node = arena_new(module->arena, DxNode);
-    *node = (DxNode){.items = arena_array(module->arena, DxNode *, count), .count = count, .record = record, .numbers = arena_array(module->arena, uint32_t, count)};
+    *node = (DxNode){.items = arena_array(module->arena, DxNode *, count),
+                     .count = count,
+                     .record = record,
+                     .numbers = arena_array(module->arena, uint32_t, count)};
     for (uint32_t i = 0; i < count; i++) {
         node->items[i] = fields[i].node;
         node->numbers[i] = fields[i].number;

@@ -129,8 +129,8 @@ typedef struct DxValue {
     DxBlock *block;
     struct DxNode *node;     // attached to an instruction, or wrapping any other value
     struct DxValue *same_as; // what a needless phi stands for
-    const DxPlace *place; // in a debug module
-LLVMValueRef origin;     // for messages
+    const DxPlace *place;    // in a debug module
+    LLVMValueRef origin;     // for messages
     DxSlot slot;
 } DxValue;
 
@@ -141,7 +141,7 @@ typedef struct DxSymbol {
     bool is_internal, is_constant;
     uint32_t alignment;
     DxAttributes attributes;
- StringVec settings; // the names and values of its other attributes
+    StringVec settings; // the names and values of its other attributes
     Vec(DxValue *) arguments;
     Vec(DxBlock *) blocks;
 } DxSymbol;
@@ -153,7 +153,7 @@ typedef struct DxNode {
     struct DxNode **items;
     uint32_t count;
     uint32_t record, *numbers; // of debug information: its code, and the fields whose items are NULL
-bool is_distinct; // and then its first item is itself
+    bool is_distinct;          // and then its first item is itself
     DxSlot slot;
 } DxNode;
 

@@ -36,8 +36,10 @@ static Bytes root_signature_container(Arena *arena, Bytes blob) {
 
 Bytes write_root_signature_only(Module *module) {
     RootSignature signature;
-    if (parse_root_signature(module, module->interface.root_signature, (Location){.file = module->options->input}, false, &signature))
-        module->root_signature_output = root_signature_container(module->arena, write_root_signature(module->arena, &signature));
+    if (parse_root_signature(module, module->interface.root_signature,
+                             (Location){.file = module->options->input}, false, &signature))
+        module->root_signature_output =
+            root_signature_container(module->arena, write_root_signature(module->arena, &signature));
     return module->root_signature_output;
 }
 
@@ -56,8 +58,9 @@ static void add_root_signature_part(Program *program, Container *container) {
             check_root_bindings(program, &signature);
         blob = write_root_signature(program->arena, &signature);
     }
-    if (blob.count) module->root_signature_output = root_signature_container(program->arena, blob);
-if (blob.count && !module->options->strip_root_signature)
+    if (blob.count)
+        module->root_signature_output = root_signature_container(program->arena, blob);
+    if (blob.count && !module->options->strip_root_signature)
         add_part(program->arena, container, "RTS0", blob);
 }
 
@@ -84,7 +87,8 @@ static void add_debug_name_part(Arena *arena, Container *container, const char *
 
 static void add_hash_part(Program *program, Container *container, Digest digest) {
     Bytes part = {0};
-    bytes_append_u32(program->arena, &part, program->module->options->hashes_source && program->module->options->debug_info);
+    bytes_append_u32(program->arena, &part,
+                     program->module->options->hashes_source && program->module->options->debug_info);
     bytes_append(program->arena, &part, digest.bytes, sizeof digest.bytes);
     add_part(program->arena, container, "HASH", part);
 }
@@ -105,7 +109,8 @@ static void add_debug_parts(Program *program, Container *container, Bytes bitcod
     add_debug_name_part(program->arena, &debug, module->debug_name);
     vec_push(program->arena, container, vec_last(&debug));
     add_hash_part(program, &debug, digest);
-    module->debug_output = write_program_database(program->arena, write_container(program->arena, &debug), digest);
+    module->debug_output =
+        write_program_database(program->arena, write_container(program->arena, &debug), digest);
 }
 
 static void add_code_parts(Program *program, Container *container) {

@@ -4,7 +4,8 @@
 enum { BLOCK_SIZE = 512, FIRST_FREE_MAP = 1, FIRST_OWN_BLOCK = 3, PDB_VERSION = 20000404 };
 enum { HEADER_STREAM = 1, CONTAINER_STREAM = 5, STREAMS };
 
-static const char MAGIC[32] = "Microsoft C/C++ MSF 7.00\r\n\x1a" "DS";
+static const char MAGIC[32] = "Microsoft C/C++ MSF 7.00\r\n\x1a"
+                              "DS";
 
 static uint32_t blocks_for(size_t size) {
     return (uint32_t)(align_up(size, BLOCK_SIZE) / BLOCK_SIZE);
@@ -29,7 +30,8 @@ static Bytes header_stream(Arena *arena, Digest identity) {
 }
 
 Bytes write_program_database(Arena *arena, Bytes container, Digest identity) {
-    const Bytes streams[STREAMS] = {[HEADER_STREAM] = header_stream(arena, identity), [CONTAINER_STREAM] = container};
+    const Bytes streams[STREAMS] = {[HEADER_STREAM] = header_stream(arena, identity),
+                                    [CONTAINER_STREAM] = container};
     uint32_t stream_blocks = blocks_for(streams[HEADER_STREAM].count) + blocks_for(container.count);
     uint32_t directory_blocks = blocks_for((1 + STREAMS + stream_blocks) * sizeof(uint32_t));
     uint32_t next_block = FIRST_OWN_BLOCK + blocks_for(directory_blocks * sizeof(uint32_t));
@@ -43,7 +45,9 @@ Bytes write_program_database(Arena *arena, Bytes container, Digest identity) {
     for (uint32_t i = 0; i < stream_blocks; i++)
         bytes_append_u32(arena, &directory, next_block++);
     bytes_append(arena, &head, MAGIC, sizeof MAGIC);
-    append_words(arena, &head, DX_LIST(uint32_t, BLOCK_SIZE, FIRST_FREE_MAP, next_block, directory.count, 0, FIRST_OWN_BLOCK));
+    append_words(
+        arena, &head,
+        DX_LIST(uint32_t, BLOCK_SIZE, FIRST_FREE_MAP, next_block, directory.count, 0, FIRST_OWN_BLOCK));
     bytes_append_zeros(arena, &head, FIRST_OWN_BLOCK * BLOCK_SIZE - head.count);
 
     const Bytes *order[] = {&head, &map, &directory, &streams[HEADER_STREAM], &container};

@@ -477,7 +477,8 @@ static void add_setting(Translator *t, const char *name, const char *value) {
 }
 
 static void add_settings(Translator *t) {
-    DenormMode denormals = t->module->options->denorm ? t->module->options->denorm : t->shader->entry->denormals;
+    DenormMode denormals =
+        t->module->options->denorm ? t->module->options->denorm : t->shader->entry->denormals;
     if (denormals)
         add_setting(t, DENORMAL_ATTRIBUTE, denormals == DENORM_FLUSH ? "ftz" : "preserve");
     if (t->shader->entry->wave_ops_include_helper_lanes)
@@ -500,7 +501,7 @@ static void declare_function(Translator *t, LLVMValueRef function, const char *n
     t->function->arguments = parameters.arguments;
     t->function->attributes = t->program->is_library ? DX_NO_UNWIND : DX_NO_ATTRIBUTES;
     add_settings(t);
-vec_push(t->arena, &t->dx->definitions, t->function);
+    vec_push(t->arena, &t->dx->definitions, t->function);
 }
 
 static DxSymbol *translate_function(Program *program, Shader *shader, LLVMValueRef function,
