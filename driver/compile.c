@@ -110,9 +110,12 @@ static void translate(Compilation *compilation, const Frontend *frontend, const 
     Module *module = &compilation->module;
     double start = pass_clock(module);
     module_open(module);
-    frontend->read(module, source);
+    if (frontend->preprocesses || !takes_shortcut(module, source->data, source->size))
+        frontend->read(module, source);
     compilation->unread_bitcode = NULL;
     report_pass_time(module, "front end", start);
+    if (compilation->shortcut.is_taken)
+        return;
     if (module->options->preprocess_only) {
         compilation->output = module->preprocessed;
         return;
@@ -165,7 +168,9 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
     for (bool wants_locations = options->debug_info;; wants_locations = true) {
         compilation->module = (Module){arena,   &compilation->sources,   diagnostics,
                                        options, &target->target->traits, .wants_locations = wants_locations};
+        compilation->module.shortcut = compilation->shortcut.has_result ? &compilation->shortcut : NULL;
         translate(compilation, frontend->frontend, target->target, source);
+        compilation->shortcut.has_result = NULL;
         if (wants_locations || !compilation->module.lacked_location ||
             diagnostics->text.count == clean.text.count)
             break;

@@ -13,6 +13,7 @@ typedef struct Compilation {
     Module module;
     Bytes output;
     Interface source_interface; // as the front end left it
+    Shortcut shortcut;          // set by the caller, if it keeps results
     bool needs_one_entry;       // set by the caller, whatever the target needs
     const char *unread_bitcode; // the input's path until its bitcode, which can crash LLVM, has been read
 } Compilation;

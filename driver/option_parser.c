@@ -94,6 +94,17 @@ const char *parse_options(Arena *arena, Scope scope, const char *const *argument
     return NULL;
 }
 
+OptionWords match_option(const char *const *arguments, size_t count) {
+    Match match = arguments[0][0] == '-' ? find_option(arguments[0]) : (Match){0};
+    const char *joined = arguments[0] + match.length;
+    if (!match.row || !match.row->values)
+        return (OptionWords){match.row, 1};
+    if (*joined || match.is_joined_only)
+        return (OptionWords){match.row, 1, joined + (*joined == '=' && !match.is_joined_only)};
+    size_t wanted = 1 + value_count(match.row);
+    return (OptionWords){match.row, wanted < count ? wanted : count, count > 1 ? arguments[1] : NULL};
+}
+
 void describe_options(Arena *arena, Scope scope, Bytes *text) {
     const char *section = NULL;
     for (const OptionRow *row = OPTION_TABLE; row->help; row++) {

@@ -126,6 +126,18 @@ const OptionRow OPTION_TABLE[] = {
     {"--ulp", "N", "With --on all: floats may differ by N units in the last place", IN_RUN, set_number, AT(run.ulp)},
     {"--epsilon", "X", "With --on all: floats may differ by X", IN_RUN, set_text, AT(run.epsilon)},
 
+    SECTION("Building a set"),
+    {"-j --jobs", "N", "How many processes compile; by default one for each core", IN_BUILD, set_number, AT(build.jobs)},
+    {"--cache", "FOLDER", "Keep results here, and take them from here", IN_BUILD, set_text, AT(build.cache)},
+    {"--cache-size", "MEGABYTES", "The most that the cache holds (default 1024)", IN_BUILD, set_number, AT(build.cache_megabytes)},
+    {"--shader-model", "X_Y", "The model of profiles that name only a stage (default 6_5)", IN_BUILD, set_text, AT(build.shader_model)},
+    {"--shard", "I/N", "Build only part I of N, counting from 1", IN_BUILD, set_text, AT(build.shard)},
+    {"--shadermake", NULL, "Use ShaderMake's implicit options and file names, and write its blobs", IN_BUILD, set_flag, AT(build.shadermake)},
+    {"--headers", NULL, "With --shadermake: write each output as a C header too", IN_BUILD, set_flag, AT(build.headers)},
+    {"--ninja", "FILE", "Write a Ninja graph, and compile nothing", IN_BUILD, set_text, AT(build.ninja)},
+    {"--launcher", "COMMAND", "With --ninja: put this before each compilation", IN_BUILD, set_text, AT(build.launcher)},
+    {"--gather", NULL, "The graph's last step: write the index and blobs of what Ninja built", IN_BUILD, set_flag, AT(build.gathers)},
+
     SECTION("Developing Kiln"),
     {"--verify-each", NULL, "Verify the IR after each pass", EVERYWHERE, set_flag, OPTION(verify_each)},
     {"--print-after-each", NULL, "Print the IR after each pass", EVERYWHERE, set_flag, OPTION(print_after_each)},

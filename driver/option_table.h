@@ -28,7 +28,7 @@ typedef struct BuildOptions {
     uint32_t jobs;
     const char *cache, *ninja, *launcher, *shard, *shader_model;
     uint32_t cache_megabytes;
-    bool shadermake;
+    bool shadermake, headers, gathers;
 } BuildOptions;
 
 typedef struct Request {
@@ -65,6 +65,15 @@ Request default_request(Scope scope);
 // Applies `arguments` on top of `request`. Returns what is wrong with them, or NULL.
 const char *parse_options(Arena *arena, Scope scope, const char *const *arguments, size_t count,
                           Request *request);
+
+// The option that some arguments start with, for a command that hands options on.
+typedef struct OptionWords {
+    const OptionRow *row; // NULL if the first argument is no option
+    size_t count;         // of the arguments that it takes up
+    const char *value;    // its first, or NULL
+} OptionWords;
+
+OptionWords match_option(const char *const *arguments, size_t count);
 
 // The options of a scope, for --help.
 void describe_options(Arena *arena, Scope scope, Bytes *text);

@@ -45,6 +45,12 @@ void module_close(Module *module) {
     module->context = NULL;
 }
 
+bool takes_shortcut(Module *module, const void *input, size_t size) {
+    Shortcut *shortcut = module->shortcut;
+    return shortcut && !module->diagnostics->error_count &&
+           (shortcut->is_taken = shortcut->has_result(shortcut->user, input, size));
+}
+
 void module_adopt(Module *module, LLVMModuleRef llvm) {
     LLVMDisposeModule(module->llvm);
     module->llvm = llvm;

@@ -26,6 +26,14 @@ typedef struct TargetTraits {
 typedef Vec(LLVMValueRef) ValueVec;
 typedef Vec(LLVMBasicBlockRef) BlockVec;
 
+// Lets a caller stop a compilation whose result it has. It is asked once, with bytes that stand for the
+// whole input: a source's tokens after preprocessing, or a binary's content.
+typedef struct Shortcut {
+    bool (*has_result)(void *user, const void *input, size_t size);
+    void *user;
+    bool is_taken;
+} Shortcut;
+
 typedef struct Module {
     Arena *arena;
     Sources *sources;
@@ -44,6 +52,7 @@ typedef struct Module {
     // container, or empty. The debug output comes with -g, and the output names it `debug_name`.
     Bytes debug_output, reflection_output, root_signature_output;
     const char *debug_name;
+    Shortcut *shortcut; // or NULL
 
     // Whether the front end should give instructions debug locations. They cost time, so without -g
     // the driver asks for them only in a second run, when the first needed one for a message.
@@ -65,6 +74,9 @@ extern const char SHARED_TRIPLE[], SHARED_DATA_LAYOUT[];
 // The first five fields must be set. Creates the context, an empty module and the builder.
 void module_open(Module *module);
 void module_close(Module *module);
+
+// A front end that preprocesses asks this before it parses, and returns at once if it holds.
+bool takes_shortcut(Module *module, const void *input, size_t size);
 
 // Replaces module->llvm with `llvm`, which must live in module->context.
 void module_adopt(Module *module, LLVMModuleRef llvm);

@@ -7,6 +7,7 @@ typedef struct Frontend {
     // Fills the module and its interface from `source`, or reports why not. Text has been through
     // sources_add_text; DXIL and bitcode come as they are.
     void (*read)(Module *module, const SourceFile *source);
+    bool preprocesses;      // and so calls takes_shortcut itself
     bool may_call_builtins; // OpenCL's, which the driver then links
 } Frontend;
 

@@ -77,6 +77,8 @@ static const char *match_case(Arena *arena, const char *path) {
 }
 
 const SourceFile *sources_open_ignoring_case(Sources *sources, const char *path) {
-    path = sources->reader ? NULL : match_case(sources->arena, path_with_slashes(sources->arena, path));
+    path = sources->reader && !sources->reader_follows_disk
+               ? NULL
+               : match_case(sources->arena, path_with_slashes(sources->arena, path));
     return path ? sources_open(sources, path) : NULL;
 }

@@ -17,6 +17,7 @@ typedef struct Sources {
     Arena *arena;
     SourceReader reader; // NULL reads the disk
     void *reader_user;
+    bool reader_follows_disk;      // its paths are the disk's, so folders may be listed
     Vec(const SourceFile *) files; // in the order of first use
     KeyMap by_path;
 } Sources;

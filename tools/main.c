@@ -1,5 +1,6 @@
 // The kiln program: picks the subcommand.
 #include "support/files.h"
+#include "tools/build/build.h"
 #include "tools/common/command.h"
 #include "tools/compile/compile.h"
 #include "tools/run/run.h"
@@ -22,6 +23,7 @@ static const struct {
 } COMMANDS[] = {
     {"compile", "Compile a shader or kernel to one target", compile_command},
     {"run", "Run a shader or kernel on the CPU, Vulkan or OpenCL", IN_FULL_BUILD(run_command)},
+    {"build", "Compile all permutations of a manifest", build_command},
     {"inspect", "Show what a DXIL, SPIR-V or AMDGPU file holds", IN_FULL_BUILD(inspect_command)},
 };
 

@@ -133,6 +133,15 @@ static void warn_of_double_literal(Module *module) {
             }
 }
 
+// Compiling repeats the preprocessor's messages, so those of this run are dropped.
+static bool has_known_result(Module *module, ClangJob job) {
+    Diagnostics dropped = {.arena = module->arena, .sources = module->sources};
+    Bytes tokens = {0};
+    job.diagnostics = &dropped;
+    vec_push(module->arena, &job.arguments, "-P");
+    return clang_preprocess(&job, &tokens) && takes_shortcut(module, tokens.items, tokens.count);
+}
+
 static void read_opencl(Module *module, const SourceFile *source) {
     SourceFile header = {BUILT_IN_FOLDER "/opencl-c-base.h", opencl_header_start,
                          EMBEDDED_SIZE(opencl_header)};
@@ -141,6 +150,8 @@ static void read_opencl(Module *module, const SourceFile *source) {
         clang_preprocess(&job, &module->preprocessed);
         return;
     }
+    if (module->shortcut && has_known_result(module, job))
+        return;
     ClangResult result = clang_compile(&job);
     if (!result.llvm)
         return;
@@ -152,4 +163,4 @@ static void read_opencl(Module *module, const SourceFile *source) {
         warn_of_double_literal(module);
 }
 
-const Frontend opencl_frontend = {.read = read_opencl, .may_call_builtins = true};
+const Frontend opencl_frontend = {.read = read_opencl, .preprocesses = true, .may_call_builtins = true};

@@ -52,7 +52,7 @@ static void say_how_to_reproduce(void) {
 static void report_crash(int signal_number) {
     (void)signal_number;
     if (watched && watched->unread_bitcode) {
- say_text(watched->unread_bitcode);
+        say_text(watched->unread_bitcode);
         say_text(": error: the bitcode is damaged\n");
         _exit(STATUS_BAD_INPUT);
     }
@@ -79,7 +79,8 @@ Status compile_file(Compilation *compilation, const Options *options, Bytes sour
     return status;
 }
 
-bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, char **argv, Request *request, Status *status) {
+bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, char **argv, Request *request,
+                       Status *status) {
     *request = default_request(scope);
     *status = STATUS_DONE;
     const char *problem = parse_options(arena, scope, (const char *const *)argv, (size_t)argc, request);
@@ -99,12 +100,17 @@ bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, c
     return false;
 }
 
-Status hand_over_to_full_build(void) {
-    Arena arena = {0};
+const char *installed_path(Arena *arena, const char *path) {
     char self[PATH_MAX] = "";
     if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
-        return fail(STATUS_FAULT, "cannot tell where Kiln is installed: %s", strerror(errno));
-    const char *full = path_join(&arena, path_folder(&arena, self), "../libexec/kiln/kiln-full");
+        return path;
+    const char *root = path_folder(arena, path_folder(arena, self));
+    return path_join(arena, IS_FULL_BUILD ? path_folder(arena, root) : root, path);
+}
+
+Status hand_over_to_full_build(void) {
+    Arena arena = {0};
+    const char *full = installed_path(&arena, "libexec/kiln/kiln-full");
     if (!IS_FULL_BUILD)
         execv(full, command_line);
     return fail(STATUS_FAULT, "cannot run %s: %s", full, strerror(errno));

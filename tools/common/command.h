@@ -12,7 +12,11 @@ void command_start(char **argv);
 
 // Reads the options and requires an input. Returns false if the command is over, with `*status`:
 // after --help, --version or an error.
-bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, char **argv, Request *request, Status *status);
+bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, char **argv, Request *request,
+                       Status *status);
+
+// Where a file of this installation is: `path` is as "bin/kiln".
+const char *installed_path(Arena *arena, const char *path);
 
 // Replaces this process with the full build of the program. Returns only on failure.
 Status hand_over_to_full_build(void);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
 
 bool is_wanted_device(const char *wanted, const char *name, uint32_t index) {
     if (!wanted)
@@ -13,11 +13,7 @@ bool is_wanted_device(const char *wanted, const char *name, uint32_t index) {
     return *end ? strcasestr(name, wanted) != NULL : number == index;
 }
 
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+
 
 void record_run(Launch *launch, uint32_t run, double start) {
     double seconds = monotonic_seconds() - start;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/part.h"
+#include "tools/common/clock.h"
 
 // Numbered as in the job files' order; the ranges and defaults are Direct3D's.
 typedef enum AddressMode {
@@ -88,6 +89,6 @@ extern const Device cpu_device, vulkan_device, opencl_device;
 // Whether --device, which may be NULL, picks the device with this name and index.
 bool is_wanted_device(const char *wanted, const char *name, uint32_t index);
 
-double monotonic_seconds(void);
+
 // Keeps the shortest time in the launch. `start` is from monotonic_seconds.
 void record_run(Launch *launch, uint32_t run, double start);

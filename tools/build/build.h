@@ -1,0 +1,4 @@
+// kiln build
+#pragma once
+
+int build_command(int argc, char **argv);

@@ -1,0 +1,65 @@
+#include "tools/build/index.h"
+
+#include "support/files.h"
+#include "tools/build/outputs.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { INDEX_VERSION = 1 };
+
+// Returns NULL if some text is not UTF-8.
+static json_t *describe_job(Arena *scratch, const JobSpec *spec) {
+    const Permutation *permutation = &spec->permutation;
+    json_t *defines = json_object(), *options = json_array();
+    int failures = 0;
+    vec_each(define, &permutation->defines) {
+        char *value = arena_strdup(scratch, *define);
+        const char *name = strsep(&value, "=");
+        failures |= json_object_set_new(defines, name, json_string(value ? value : "1"));
+    }
+    vec_each(variation, &permutation->variations)
+        failures |= json_array_append_new(options, json_string(*variation));
+    json_t *job =
+        json_pack("{ss si ss* ss* so so ss ss}", "source", permutation->source, "line",
+                  permutation->location.line, "entry", permutation->entry, "profile", permutation->profile,
+                  "defines", defines, "options", options, "target", spec->target->name, "file", spec->file);
+    if (failures)
+        json_decref(job);
+    return failures ? NULL : job;
+}
+
+// One job at a time, on a line of its own, so that a large index takes little memory.
+bool write_index(const Jobs *jobs) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    bool is_whole = true;
+    fprintf(stream, "{\"version\": %d, \"outputs\": [", INDEX_VERSION);
+    for (uint32_t i = 0, written = 0; i < jobs->count && is_whole; i++) {
+        if (!job_has_output(&jobs->items[i]))
+            continue;
+        Arena scratch = {0};
+        JobSpec spec = job_spec_of(&scratch, jobs->plan, i);
+        json_t *job = describe_job(&scratch, &spec);
+        char *line = job ? json_dumps(job, 0) : NULL;
+        if ((is_whole = line != NULL))
+            fprintf(stream, "%s\n  %s", written++ ? "," : "", line);
+        else
+            fprintf(stderr, "%s:%u: error: the line is not UTF-8, which " INDEX_FILE " needs\n",
+                    spec.permutation.location.file, spec.permutation.location.line);
+        free(line);
+        json_decref(job);
+        arena_free(&scratch);
+    }
+    fputs("\n]}\n", stream);
+    Arena scratch = {0};
+    is_whole =
+        fclose(stream) == 0 && is_whole &&
+        update_output(&scratch, path_join(&scratch, jobs->plan->output_folder, INDEX_FILE), text, size);
+    arena_free(&scratch);
+    free(text);
+    return is_whole;
+}

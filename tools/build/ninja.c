@@ -1,0 +1,117 @@
+#include "tools/build/ninja.h"
+
+#include "support/files.h"
+#include "tools/build/index.h"
+#include "tools/build/outputs.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Graph {
+    FILE *stream;
+    bool has_line_break; // in some text, which Ninja cannot express
+} Graph;
+
+static void put_escaped(Graph *graph, const char *text, const char *special) {
+    for (; *text; text++) {
+        graph->has_line_break |= *text == '\n' || *text == '\r';
+        if (strchr(special, *text))
+            fputc('$', graph->stream);
+        fputc(*text, graph->stream);
+    }
+}
+
+static void put_path(Graph *graph, const char *path) {
+    fputc(' ', graph->stream);
+    put_escaped(graph, path, "$ :");
+}
+
+static void put_variable(Graph *graph, const char *name, const char *value) {
+    fprintf(graph->stream, "%s = ", name);
+    put_escaped(graph, value, "$");
+    fputc('\n', graph->stream);
+}
+
+static void put_rules(Graph *graph, Arena *arena, const Plan *plan, const char *program,
+                      const StringVec *arguments) {
+    const char *launcher = plan->request.build.launcher;
+    fputs("# Written by kiln build --ninja.\n", graph->stream);
+    put_variable(graph, "builddir", plan->output_folder);
+    put_variable(graph, "launcher", launcher ? launcher : "");
+    put_variable(graph, "kiln", shell_words(arena, &(StringVec){&program, 1}));
+    put_variable(graph, "build",
+                 arena_printf(arena, "cd %s && %s build %s",
+                              shell_words(arena, &(StringVec){(const char **)&plan->base_folder, 1}),
+                              shell_words(arena, &(StringVec){&program, 1}), shell_words(arena, arguments)));
+    fputs("\nrule compile\n"
+          "  command = $launcher $kiln compile $arguments -o $out -MD -MF $out.d\n"
+          "  description = $file\n  depfile = $dependencies\n  deps = gcc\n"
+          "rule gather\n  command = $build --gather\n  description = " INDEX_FILE "\n  restat = 1\n"
+          "rule configure\n  command = $build\n  description = Reading the manifest\n  generator = 1\n  "
+          "restat = 1\n\n",
+          graph->stream);
+}
+
+static void put_job(Graph *graph, Arena *arena, const JobSpec *spec, const char *program) {
+    StringVec arguments = job_arguments(arena, spec);
+    fputs("build", graph->stream);
+    put_path(graph, spec->path);
+    fputs(": compile", graph->stream);
+    put_path(graph, spec->permutation.path);
+    fputs(" |", graph->stream);
+    put_path(graph, program);
+    put_variable(graph, "\n  arguments", shell_words(arena, &arguments));
+    put_variable(graph, "  dependencies", arena_printf(arena, "%s.d", spec->path));
+    put_variable(graph, "  file", spec->file);
+}
+
+// Ninja knows its own file by the name that it was given, which depends on where it runs.
+static void put_regeneration(Graph *graph, Arena *arena, const Plan *plan) {
+    const char *ninja = plan->request.build.ninja;
+    fputs("\nbuild", graph->stream);
+    put_path(graph, path_file_name(ninja));
+    if (strchr(ninja, '/') && strcmp(path_folder(arena, ninja), ".") != 0)
+        put_path(graph, ninja);
+    fputs(": configure", graph->stream);
+    put_path(graph, path_join(arena, plan->base_folder, plan->request.options.input));
+}
+
+bool write_ninja(const Jobs *jobs, const StringVec *arguments) {
+    const Plan *plan = jobs->plan;
+    Arena arena = {0};
+    char *text = NULL;
+    size_t size = 0;
+    Graph graph = {open_memstream(&text, &size)};
+    const char *program = installed_path(&arena, "bin/kiln"),
+               *index = path_join(&arena, plan->output_folder, INDEX_FILE);
+    put_rules(&graph, &arena, plan, program, arguments);
+    for (int is_gathering = 0; is_gathering < 2; is_gathering++) {
+        if (is_gathering) {
+            fputs("\nbuild", graph.stream);
+            put_path(&graph, index);
+            fputs(": gather", graph.stream);
+        }
+        for (uint32_t i = 0; i < jobs->count; i++) {
+            Arena scratch = {0};
+            JobSpec spec = job_spec_of(&scratch, plan, i);
+            if (jobs->items[i].outcome == OUTCOME_PENDING && is_gathering)
+                put_path(&graph, spec.path);
+            else if (jobs->items[i].outcome == OUTCOME_PENDING)
+                put_job(&graph, &scratch, &spec, program);
+            arena_free(&scratch);
+        }
+    }
+    put_path(&graph, path_join(&arena, plan->base_folder, plan->request.options.input));
+    put_regeneration(&graph, &arena, plan);
+    fputs("\ndefault", graph.stream);
+    put_path(&graph, index);
+    fputc('\n', graph.stream);
+    if (graph.has_line_break)
+        fail(STATUS_BAD_INPUT, "a path or an option has a line break, which Ninja cannot express");
+    bool is_done = fclose(graph.stream) == 0 && !graph.has_line_break &&
+                   update_output(&arena, plan->request.build.ninja, text, size);
+    free(text);
+    arena_free(&arena);
+    return is_done;
+}
