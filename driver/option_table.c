@@ -4,7 +4,7 @@
 
 enum {
     EVERYWHERE = IN_LIBRARY | IN_COMPILE | IN_DXC | IN_RUN | IN_BUILD,
-    COMMANDS = EVERYWHERE & ~IN_LIBRARY,
+    COMMANDS = (EVERYWHERE & ~IN_LIBRARY) | IN_INSPECT,
     FILES = IN_COMPILE | IN_DXC,
 };
 
@@ -137,6 +137,10 @@ const OptionRow OPTION_TABLE[] = {
     {"--ninja", "FILE", "Write a Ninja graph, and compile nothing", IN_BUILD, set_text, AT(build.ninja)},
     {"--launcher", "COMMAND", "With --ninja: put this before each compilation", IN_BUILD, set_text, AT(build.launcher)},
     {"--gather", NULL, "The graph's last step: write the index and blobs of what Ninja built", IN_BUILD, set_flag, AT(build.gathers)},
+
+    SECTION("Inspecting"),
+    {"--json", NULL, "Print JSON in place of tables", IN_INSPECT, set_flag, AT(inspect.as_json)},
+    {"--disassemble", NULL, "Add the code, with source lines where the file has them", IN_INSPECT, set_flag, AT(inspect.disassembles)},
 
     SECTION("Developing Kiln"),
     {"--verify-each", NULL, "Verify the IR after each pass", EVERYWHERE, set_flag, OPTION(verify_each)},

@@ -31,16 +31,28 @@ typedef struct BuildOptions {
     bool shadermake, headers, gathers;
 } BuildOptions;
 
+typedef struct InspectOptions {
+    bool as_json, disassembles;
+} InspectOptions;
+
 typedef struct Request {
     Options options;
     OutputOptions outputs;
     RunOptions run;
     BuildOptions build;
+    InspectOptions inspect;
     bool wants_help, wants_version, dumps_binary;
 } Request;
 
 // Where an option is accepted.
-typedef enum Scope { IN_LIBRARY = 1, IN_COMPILE = 2, IN_DXC = 4, IN_RUN = 8, IN_BUILD = 16 } Scope;
+typedef enum Scope {
+    IN_LIBRARY = 1,
+    IN_COMPILE = 2,
+    IN_DXC = 4,
+    IN_RUN = 8,
+    IN_BUILD = 16,
+    IN_INSPECT = 32
+} Scope;
 
 typedef struct OptionRow OptionRow;
 

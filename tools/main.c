@@ -3,13 +3,12 @@
 #include "tools/build/build.h"
 #include "tools/common/command.h"
 #include "tools/compile/compile.h"
+#include "tools/inspect/inspect.h"
 #include "tools/run/run.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-int inspect_command(int argc, char **argv);
 
 #ifdef KILN_FULL
 #define IN_FULL_BUILD(command) command

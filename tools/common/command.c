@@ -11,6 +11,7 @@
 
 // A signal handler has no other way to these.
 static char **command_line;
+static const char *volatile blamed;
 static _Thread_local const Compilation *volatile watched;
 
 Status fail(Status status, const char *format, ...) {
@@ -51,9 +52,9 @@ static void say_how_to_reproduce(void) {
 
 static void report_crash(int signal_number) {
     (void)signal_number;
-    if (watched && watched->unread_bitcode) {
-        say_text(watched->unread_bitcode);
-        say_text(": error: the bitcode is damaged\n");
+    if (blamed || (watched && watched->unread_bitcode)) {
+        say_text(blamed ? blamed : watched->unread_bitcode);
+        say_text(blamed ? ": error: the file is damaged\n" : ": error: the bitcode is damaged\n");
         _exit(STATUS_BAD_INPUT);
     }
     say_text("kiln: error: internal fault: the compiler crashed\n");
@@ -70,6 +71,10 @@ void command_start(char **argv) {
     for (size_t i = 0; i < COUNT_OF(CRASHES); i++)
         sigaction(CRASHES[i], &(struct sigaction){.sa_handler = report_crash, .sa_flags = SA_ONSTACK}, NULL);
     signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
+}
+
+void blame_crashes_on(const char *path) {
+    blamed = path;
 }
 
 Status compile_file(Compilation *compilation, const Options *options, Bytes source) {

@@ -28,5 +28,8 @@ bool write_output(Arena *arena, const char *path, const void *data, size_t size)
 // Prints and forgets the messages so far. After a fault it adds the command that reproduces it.
 void print_messages(Diagnostics *diagnostics);
 
+// Until the next call, a crash means that the file at `path` is damaged. NULL ends that.
+void blame_crashes_on(const char *path);
+
 // `compile`, but a crash while LLVM reads the input's bitcode is blamed on the input.
 Status compile_file(Compilation *compilation, const Options *options, Bytes source);

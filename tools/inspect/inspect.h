@@ -1,0 +1,4 @@
+// kiln inspect
+#pragma once
+
+int inspect_command(int argc, char **argv);
