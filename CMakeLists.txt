@@ -36,6 +36,7 @@ kiln_part(tools tools/common tools/compile tools/dxc tools/build tools/run tools
           tools/run/vulkan tools/inspect)
 
 include(cmake/Programs.cmake)
+include(cmake/DxCompiler.cmake)
 if(KILN_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -6,9 +6,10 @@
 // name, spelling, bytes in a buffer. A minimum-precision value takes 32 bits, in the IR too.
 #define EACH_SCALAR(X) \
     X(VOID, "void", 0) \
-    X(BOOL, "bool", 4) X(I8, "int8_t", 1) X(U8, "uint8_t", 1) X(I16, "int16_t", 2) X(U16, "uint16_t", 2) \
-        X(I32, "int", 4) X(U32, "uint", 4) X(I64, "int64_t", 8) X(U64, "uint64_t", 8) X(F16, "half", 2) \
-            X(F32, "float", 4) X(F64, "double", 8) X(MIN16_INT, "min16int", 4) X(MIN16_UINT, "min16uint", 4) \
+    X(BOOL, "bool", 4) \
+    X(I8, "int8_t", 1) X(U8, "uint8_t", 1) X(I16, "int16_t", 2) X(U16, "uint16_t", 2) X(I32, "int", 4) \
+        X(U32, "uint", 4) X(I64, "int64_t", 8) X(U64, "uint64_t", 8) X(F16, "half", 2) X(F32, "float", 4) \
+            X(F64, "double", 8) X(MIN16_INT, "min16int", 4) X(MIN16_UINT, "min16uint", 4) \
                 X(MIN16_FLOAT, "min16float", 4)
 
 #define X(name, text, size) SCALAR_##name,
@@ -31,6 +32,7 @@ typedef struct DataMember {
     uint32_t vulkan_offset;  // from [[vk::offset]]; otherwise UNSET
     uint32_t payload_access; // ray payload qualifiers, in DXIL's encoding
     bool is_base_class;
+    bool is_read; // as input DXIL records it for the members of a constant buffer
 } DataMember;
 
 struct DataType {

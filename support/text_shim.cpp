@@ -1,6 +1,7 @@
 #include "support/text_shim.h"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/MemAlloc.h>
 
@@ -14,4 +15,16 @@ char *utf16_to_utf8(const char *data, size_t size, size_t *converted_size) {
     *converted_size = text.size();
     return static_cast<char *>(
         std::memcpy(llvm::safe_malloc(text.size() + 1), text.c_str(), text.size() + 1));
+}
+
+char *wide_to_utf8(const wchar_t *text, size_t length) {
+    std::string converted;
+    return llvm::convertWideToUTF8(std::wstring(text, length), converted) ? strdup(converted.c_str())
+                                                                          : nullptr;
+}
+
+void utf8_to_wide(const char *text, wchar_t *wide) {
+    char *end = reinterpret_cast<char *>(wide);
+    const llvm::UTF8 *fault = nullptr;
+    llvm::ConvertUTF8toWide(sizeof *wide, llvm::StringRef(text), end, fault);
 }

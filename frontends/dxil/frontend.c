@@ -88,4 +88,16 @@ static void read_dxil(Module *module, const SourceFile *source) {
         reject_dxil(&reader, "the DXIL is malformed: %s", problem);
 }
 
+DxilReader read_dxil_interface(Module *module, const ContainerPart *part) {
+    DxilReader reader = {.module = module, .ignores_code = true};
+    LLVMModuleRef llvm = read_program(&reader, part);
+    if (llvm) {
+        module_adopt(module, llvm);
+        read_dxil_entry(&reader);
+    }
+    if (!reader.has_failed)
+        read_dxil_resources(&reader);
+    return reader;
+}
+
 const Frontend dxil_frontend = {read_dxil};

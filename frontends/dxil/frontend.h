@@ -1,6 +1,11 @@
 // DXIL as input: a container, or bare bitcode.
 #pragma once
 
+#include "ir/dxil/container.h"
+#include "ir/dxil/reader.h"
 #include "ir/part.h"
 
 extern const Frontend dxil_frontend;
+
+// Fills only the module's interface, from a STAT or DXIL part. The result says whether that failed.
+DxilReader read_dxil_interface(Module *module, const ContainerPart *part);

@@ -63,8 +63,10 @@ static void read_element(DxilReader *reader, Direction direction, ValueVec field
     element->system_value = (SystemValue)number_at(fields, SYSTEM_VALUE);
     element->rows = number_at(fields, ROWS);
     element->columns = number_at(fields, COLUMNS);
-    element->stream =
-        (uint32_t)number_of_node(tagged_node(node_items(module, item_at(fields, TAGS)), ELEMENT_TAG_STREAM));
+    ValueVec tags = node_items(module, item_at(fields, TAGS));
+    element->stream = (uint32_t)number_of_node(tagged_node(tags, ELEMENT_TAG_STREAM));
+    vec_push(module->arena, &reader->used_masks,
+             (uint32_t)number_of_node(tagged_node(tags, ELEMENT_TAG_USED_MASK)));
     element->is_per_vertex = has_vertices(reader->entry->stage, element);
     read_interpolation(element, (Interpolation)number_at(fields, INTERPOLATION));
     bool has_register = number_at(fields, ROW) != UNSET;
@@ -113,7 +115,7 @@ uint32_t system_value_element(DxilReader *reader, SystemValue value) {
 }
 
 static LLVMValueRef function_in(DxilReader *reader, LLVMValueRef node) {
-    bool is_defined = node && LLVMIsAFunction(node) && !LLVMIsDeclaration(node);
+    bool is_defined = node && LLVMIsAFunction(node) && (reader->ignores_code || !LLVMIsDeclaration(node));
     if (!is_defined ||
         LLVMGlobalGetValueType(node) != LLVMFunctionType(reader->module->void_type, NULL, 0, false))
         reject_dxil(reader, "the DXIL is malformed: its entry point has no code");
@@ -218,7 +220,7 @@ void read_dxil_entry(DxilReader *reader) {
     reader->entry = entry;
     entry->function = function;
     entry->location = reader->file;
-    uint64_t flags = number_of_node(tagged_node(tags, ENTRY_TAG_FLAGS));
+    uint64_t flags = reader->flags = number_of_node(tagged_node(tags, ENTRY_TAG_FLAGS));
     module->interface.native_16bit_types = (flags & SHADER_FLAG(NATIVE_16_BITS)) != 0;
     entry->early_depth_stencil = (flags & SHADER_FLAG(EARLY_DEPTH_STENCIL)) != 0;
     entry->wave_ops_include_helper_lanes =

@@ -73,8 +73,9 @@ static const DataType *read_struct(DxilReader *reader, LLVMTypeRef type, bool ha
                                       : arena_printf(module->arena, "member%u", i);
         const DataType *content = read_member(reader, LLVMStructGetTypeAtIndex(type, i), tags, has_offsets);
         LLVMValueRef offset = has_offsets ? tagged_node(tags, FIELD_TAG_OFFSET) : NULL;
-        data_add_member(module->arena, result, name, content)->offset =
-            offset ? (uint32_t)number_of_node(offset) : UNSET;
+        DataMember *member = data_add_member(module->arena, result, name, content);
+        member->offset = offset ? (uint32_t)number_of_node(offset) : UNSET;
+        member->is_read = number_of_node(tagged_node(tags, FIELD_TAG_IS_USED));
     }
     map_put(module->arena, &reader->data_types[has_offsets], type, result);
     return result;

@@ -10,7 +10,9 @@ typedef struct DxilReader {
     Module *module;
     Location file;
     LLVMModuleRef reflection; // the STAT part, which has the names; or NULL
-    bool has_failed;
+    bool has_failed, ignores_code;
+    uint64_t flags;
+    WordVec used_masks; // for each element in a signature
     EntryPoint *entry;
     WordVec elements[3];            // the entry point's, by signature and DXIL's id
     uint32_t payload_size, payload; // the resource is UNSET if there is none

@@ -54,7 +54,7 @@ typedef struct ElementRecord {
 
 enum { TYPE_SAMPLER = 1, TYPE_CONSTANTS, TYPE_READ_ONLY, TYPE_WRITABLE = 6, HAS_REGISTER = 0x40 };
 
-static bool runs_per_sample(const Signature *inputs) {
+bool runs_per_sample(const Signature *inputs) {
     vec_each(element, inputs)
         if (element->interpolation >= INTERPOLATE_SAMPLE || element->kind == SV_SAMPLE_INDEX)
             return true;

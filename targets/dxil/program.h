@@ -110,6 +110,7 @@ uint32_t geometry_input(const EntryPoint *entry);
 DxNamedNodes describe_program(Program *program, bool for_reflection);
 
 // pipeline_state.c, runtime_data.c
+bool runs_per_sample(const Signature *inputs);
 Bytes write_pipeline_state(Program *program);
 Bytes write_runtime_data(Program *program);
 

@@ -166,7 +166,7 @@ static const char *problem_with_call(Program *program, const Shader *shader, con
     if (model > program->model)
         return arena_printf(program->arena, "this operation (%s) needs shader model 6.%u", info->function,
                             model % 10);
-    if (!(info->shader_kinds & kind) && kind != IN_LIBRARY)
+    if (!(info->shader_kinds & kind) && kind != IN_EXPORTS)
         return arena_printf(program->arena, "this operation (%s) is not available in this stage",
                             info->function);
     if (dxop_takes_derivatives(op) && problem_with_derivatives(program, shader->entry))
@@ -188,7 +188,7 @@ static const char *problem_with_call(Program *program, const Shader *shader, con
     case DXOP_GATHER_CMP: return problem_with_sampling(program, call, op == DXOP_GATHER_CMP, true);
     case DXOP_TEXTURE_LOAD: return problem_with_offsets(program, call->operands + LOAD_OFFSET_OPERAND);
     case DXOP_BARRIER:
-        return call->operands[1]->bits == BARRIER_DEVICE_MEMORY || (kind & (IN_GROUPS | IN_LIBRARY))
+        return call->operands[1]->bits == BARRIER_DEVICE_MEMORY || (kind & (IN_GROUPS | IN_EXPORTS))
                    ? NULL
                    : "a stage without groups can only have a device memory barrier";
     case DXOP_EVAL_SNAPPED:

@@ -114,7 +114,7 @@ static uint32_t least_model(const Program *program, const Shader *shader) {
     } needs[] = {
         {flags & (SHADER_FLAG(VIEW_ID) | SHADER_FLAG(BARYCENTRICS)), 61},
         {(flags & low_precision) == low_precision, 62},
-        {is_new && (kind & IN_RAYS & ~IN_LIBRARY), 63},
+        {is_new && (kind & IN_RAYS & ~IN_EXPORTS), 63},
         {is_new && (kind & (IN_MESH | IN_AMPLIFICATION)), 65},
         {is_new && (kind & IN_GROUPS) && (flags & SHADER_FLAG(DERIVATIVES)), 66},
         {is_new && shader->entry->wave_size_min,

@@ -213,13 +213,6 @@ uint32_t part_component_type(const PackedElement *element, uint32_t validator) {
     return element->component == COMPONENT_I1 && validator < 105 ? 0 : types[element->component];
 }
 
-typedef struct PartRow {
-    uint32_t stream, name_offset, semantic_index, system_value, component_type, row;
-    uint8_t mask, usage;
-    uint16_t padding;
-    uint32_t minimum_precision;
-} PartRow;
-
 // D3D_NAME
 static uint32_t part_system_value(SystemValue kind, TessDomain domain, uint32_t row) {
     static const uint8_t names[SV_COUNT] = {
@@ -261,16 +254,18 @@ static uint32_t part_minimum_precision(Scalar scalar) {
     return precisions[scalar];
 }
 
-static PartRow describe_row(const PackedElement *element, bool is_input, uint32_t validator) {
+PartRow describe_signature_row(const PackedElement *element, uint32_t row, TessDomain domain, bool is_input,
+                               uint32_t validator) {
     uint32_t shift = element->column == UNSET ? 0 : element->column;
     uint8_t mask = ((1U << element->columns) - 1) << shift, used = element->used_mask << shift;
     uint8_t usage = is_input ? used : ~used & 0xf;
     if (validator < 105)
         usage = is_input ? 0 : ~mask;
     return (PartRow){.stream = element->source->stream,
-                     .semantic_index = element->semantic_index,
+                     .semantic_index = element->semantic_index + row,
+                     .system_value = part_system_value(element->kind, domain, row),
                      .component_type = part_component_type(element, validator),
-                     .row = element->row,
+                     .row = element->row == UNSET ? UNSET : element->row + row,
                      .mask = mask,
                      .usage = usage,
                      .minimum_precision = part_minimum_precision(element->source->scalar)};
@@ -292,16 +287,17 @@ Bytes write_signature(Arena *arena, const Signature *signature, const EntryPoint
     KeyMap name_offsets = {0};
     vec_each(element, signature) {
         size_t size = strlen(element->name) + 1;
-        PartRow row = describe_row(element, is_input, validator);
+        uint32_t name_offset = 0;
         if (validator >= 107 || element->kind != SV_NONE)
-            row.name_offset = keymap_get_number(&name_offsets, element->name, size);
-        if (!row.name_offset) {
-            row.name_offset = header_size + count * sizeof row + names.count;
-            keymap_put_number(arena, &name_offsets, element->name, size, row.name_offset);
+            name_offset = keymap_get_number(&name_offsets, element->name, size);
+        if (!name_offset) {
+            name_offset = header_size + count * sizeof *rows + names.count;
+            keymap_put_number(arena, &name_offsets, element->name, size, name_offset);
             bytes_append(arena, &names, element->name, size);
         }
-        for (uint32_t i = 0; i < element->rows; i++, row.semantic_index++, row.row += row.row != UNSET) {
-            row.system_value = part_system_value(element->kind, entry->domain, i);
+        for (uint32_t i = 0; i < element->rows; i++) {
+            PartRow row = describe_signature_row(element, i, entry->domain, is_input, validator);
+            row.name_offset = name_offset;
             uint32_t at = placed++;
             for (; at && comes_before(&row, &rows[at - 1]); at--)
                 rows[at] = rows[at - 1];

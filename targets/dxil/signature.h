@@ -54,6 +54,17 @@ uint32_t signature_rows(const Signature *signature, uint32_t stream);
 bool signature_has(const Signature *signature, SystemValue kind);
 uint32_t part_component_type(const PackedElement *element, uint32_t validator);
 
+typedef struct PartRow {
+    uint32_t stream, name_offset, semantic_index, system_value, component_type, row;
+    uint8_t mask, usage;
+    uint16_t padding;
+    uint32_t minimum_precision;
+} PartRow;
+
+// One row of an element in a container's terms, but for its name.
+PartRow describe_signature_row(const PackedElement *element, uint32_t row, TessDomain domain, bool is_input,
+                               uint32_t validator);
+
 // The content of the ISG1, OSG1 or PSG1 part.
 Bytes write_signature(Arena *arena, const Signature *signature, const EntryPoint *entry, bool is_input,
                       uint32_t validator);

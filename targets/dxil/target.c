@@ -1,7 +1,7 @@
 // The DXIL target's pipeline.
 #include "targets/dxil/target.h"
 
-#include "ir/dxil/bitcode_shim.h"
+#include "ir/dxil/disassemble.h"
 
 #include "ir/passes/flatten_memory.h"
 #include "ir/passes/legalize.h"
@@ -78,22 +78,6 @@ static void build_program(Program *program) {
         find_dependencies(program, program->shaders.items);
 }
 
-// Prints the module as LLVM reads it back.
-static void disassemble(Module *module, const Container *container, Bytes *output) {
-    const char *bitcode = NULL;
-    size_t size = 0;
-    char *text = NULL;
-    program_bitcode(find_part(container, "DXIL"), &bitcode, &size);
-    LLVMContextRef context = LLVMContextCreate();
-    LLVMModuleRef llvm = llvm_read_dxil(context, bitcode, size, "", &text);
-    if (llvm)
-        bytes_append_text(module->arena, output, text = LLVMPrintModuleToString(llvm));
-    else
-        report_fault(module->diagnostics, "the DXIL cannot be read back: %s", text);
-    LLVMDisposeMessage(text);
-    LLVMContextDispose(context);
-}
-
 static void write_dxil(Module *module, Bytes *output) {
     const Interface *interface = &module->interface;
     if (interface->root_signature) {
@@ -117,10 +101,12 @@ static void write_dxil(Module *module, Bytes *output) {
         return;
     start = pass_clock(module);
     Container container = assemble_container(&program);
-    if (module->options->assembly)
-        disassemble(module, &container, output);
-    else
-        *output = write_container(module->arena, &container);
+    Bytes binary = write_container(module->arena, &container);
+    const char *problem = NULL;
+    if (!module->options->assembly)
+        *output = binary;
+    else if ((problem = disassemble_dxil(module->arena, binary.items, binary.count, output)))
+        report_fault(module->diagnostics, "%s", problem);
     report_pass_time(module, "write DXIL", start);
 }
 

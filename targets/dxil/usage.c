@@ -163,7 +163,7 @@ static void note_call(const Program *program, Shader *shader, const DxValue *cal
     if ((op == DXOP_ATOMIC || op == DXOP_COMPARE_EXCHANGE) && call->type->size == 64)
         model = 66;
     if (op == DXOP_BARRIER && barrier_needs_group(call) && program->validator >= 105)
-        kinds = IN_GROUPS | IN_LIBRARY;
+        kinds = IN_GROUPS | IN_EXPORTS;
     if (dxop_takes_derivatives(op) && program->validator < 108)
         kinds = IN_PIXEL_OR_LIBRARY;
     shader->least_model = model > shader->least_model ? model : shader->least_model;

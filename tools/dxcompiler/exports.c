@@ -1,0 +1,38 @@
+// The two functions that libdxcompiler.so exports.
+#include "tools/dxcompiler/objects.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+#define CLASS_NOT_REGISTERED ((HRESULT)0x80040154)
+
+EXPORTED HRESULT DxcCreateInstance(const GUID *class_id, const GUID *id, void **result);
+EXPORTED HRESULT DxcCreateInstance2(void *allocator, const GUID *class_id, const GUID *id, void **result);
+
+static Object *new_empty_arguments(void) {
+    return &new_argument_list(NULL, NULL, NULL, NULL, 0, NULL, 0)->object;
+}
+
+static const struct {
+    const char *id;
+    Object *(*create)(void);
+} CLASSES[] = {
+    {"73e22d93-e6ce-47f3-b5bf-f0664f39c1b0", new_compiler},
+    {"6245d6af-66e0-48fd-80b4-4d271796748c", new_utilities},
+    {"3e56ae82-224d-470f-a1a1-fe3016ee9f9d", new_empty_arguments},
+    {"b9f54489-55b8-400c-ba3a-1675e4728b91", new_container_reader},
+};
+
+HRESULT DxcCreateInstance(const GUID *class_id, const GUID *id, void **result) {
+    if (!result)
+        return E_POINTER;
+    *result = NULL;
+    for (size_t i = 0; i < COUNT_OF(CLASSES); i++)
+        if (is_among(class_id, CLASSES[i].id))
+            return hand_over(CLASSES[i].create(), id, result);
+    return CLASS_NOT_REGISTERED;
+}
+
+// Kiln keeps to its own memory.
+HRESULT DxcCreateInstance2(void *allocator, const GUID *class_id, const GUID *id, void **result) {
+    (void)allocator;
+    return DxcCreateInstance(class_id, id, result);
+}
