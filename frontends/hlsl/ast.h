@@ -1,0 +1,285 @@
+// The checked syntax tree. Every expression has a type, and every conversion is a node.
+#pragma once
+
+#include "frontends/hlsl/lex/lexer.h"
+#include "frontends/hlsl/types.h"
+
+typedef struct Expr Expr;
+typedef struct Statement Statement;
+typedef struct Variable Variable;
+typedef struct Function Function;
+typedef struct Scope Scope;
+typedef struct Intrinsic Intrinsic;
+typedef Vec(Expr *) ExprVec;
+typedef Vec(Variable *) VariableVec;
+typedef Vec(Function *) FunctionVec;
+
+// X(kind, spelling, arguments: i an integer, f a number, s a string; capitals are optional)
+#define HLSL_ATTRIBUTES(X) \
+    X(ALLOW_UAV_CONDITION, "allow_uav_condition", "") \
+    X(BRANCH, "branch", "") \
+    X(CALL, "call", "") \
+    X(DOMAIN, "domain", "s") \
+    X(EARLY_DEPTH_STENCIL, "earlydepthstencil", "") \
+    X(FAST_OPT, "fastopt", "") \
+    X(FLATTEN, "flatten", "") \
+    X(FORCE_CASE, "forcecase", "") \
+    X(INSTANCE, "instance", "i") \
+    X(LOOP, "loop", "") \
+    X(MAX_TESS_FACTOR, "maxtessfactor", "f") \
+    X(MAX_VERTEX_COUNT, "maxvertexcount", "i") \
+    X(NO_INLINE, "noinline", "") \
+    X(NUM_THREADS, "numthreads", "iii") \
+    X(OUTPUT_CONTROL_POINTS, "outputcontrolpoints", "i") \
+    X(OUTPUT_TOPOLOGY, "outputtopology", "s") \
+    X(PARTITIONING, "partitioning", "s") \
+    X(PATCH_CONSTANT_FUNCTION, "patchconstantfunc", "s") \
+    X(RAY_PAYLOAD, "raypayload", "") \
+    X(ROOT_SIGNATURE, "rootsignature", "s") \
+    X(SHADER, "shader", "s") \
+    X(UNROLL, "unroll", "I") \
+    X(WAVE_OPS_INCLUDE_HELPER_LANES, "waveopsincludehelperlanes", "") \
+    X(WAVE_SIZE, "wavesize", "iII") \
+    X(VK_BINDING, "vk::binding", "iI") \
+    X(VK_BUILTIN, "vk::builtin", "s") \
+    X(VK_COMBINED_IMAGE_SAMPLER, "vk::combinedImageSampler", "") \
+    X(VK_CONSTANT_ID, "vk::constant_id", "i") \
+    X(VK_COUNTER_BINDING, "vk::counter_binding", "i") \
+    X(VK_EXT_BUILTIN_INPUT, "vk::ext_builtin_input", "i") \
+    X(VK_EXT_BUILTIN_OUTPUT, "vk::ext_builtin_output", "i") \
+    X(VK_EXT_CAPABILITY, "vk::ext_capability", "i") \
+    X(VK_EXT_EXTENSION, "vk::ext_extension", "s") \
+    X(VK_IMAGE_FORMAT, "vk::image_format", "s") \
+    X(VK_INDEX, "vk::index", "i") \
+    X(VK_INPUT_ATTACHMENT_INDEX, "vk::input_attachment_index", "i") \
+    X(VK_LOCATION, "vk::location", "i") \
+    X(VK_OFFSET, "vk::offset", "i") \
+    X(VK_POST_DEPTH_COVERAGE, "vk::post_depth_coverage", "") \
+    X(VK_PUSH_CONSTANT, "vk::push_constant", "") \
+    X(VK_SHADER_RECORD_EXT, "vk::shader_record_ext", "") \
+    X(VK_SHADER_RECORD_NV, "vk::shader_record_nv", "")
+
+#define HLSL_ATTRIBUTE_KIND(kind, spelling, arguments) ATTRIBUTE_##kind,
+typedef enum AttributeKind { HLSL_ATTRIBUTES(HLSL_ATTRIBUTE_KIND) ATTRIBUTE_COUNT } AttributeKind;
+
+typedef struct Attribute {
+    AttributeKind kind;
+    const Token *at;
+    ExprVec arguments; // constants and strings
+    const struct Attribute *next;
+} Attribute;
+
+// Integers are extended to 64 bits as their type says; bool is 0 or 1.
+typedef union Constant {
+    uint64_t bits;
+    double real;
+} Constant;
+
+typedef enum ExprKind {
+    EXPR_ERROR,
+    EXPR_CONSTANT, // a scalar
+    EXPR_STRING,
+    EXPR_VARIABLE,
+    EXPR_THIS,
+    EXPR_MEMBER,
+    EXPR_SWIZZLE,     // of a vector, or of a matrix's components counted row by row
+    EXPR_INDEX,       // left[right]: of an array, patch, matrix or vector
+    EXPR_ELEMENT,     // left[right] of a resource; `third` is the mip level or sample, or NULL
+    EXPR_SLICES,      // left.mips, left.mips[right] or heap[right]; only on the way to other nodes
+    EXPR_CONTENT,     // the struct in a ConstantBuffer<T>
+    EXPR_HEAP,        // a descriptor heap's element `left`, seen as this type
+    EXPR_CONVERT,     // between numeric types
+    EXPR_SPLAT,       // a scalar into each leaf of an aggregate
+    EXPR_COMPOSE,     // from the leaves of `arguments`; any left over are dropped
+    EXPR_LIST,        // braces that have met no type yet
+    EXPR_UNARY,       // - ~ !
+    EXPR_BINARY,      // both operands are evaluated, even for && and ||
+    EXPR_CONDITIONAL, // left ? right : third, evaluating one branch
+    EXPR_SELECT,      // the same for each component, evaluating both
+    EXPR_ASSIGN,
+    EXPR_UPDATE, // left = left `operator` right, computed in right's type
+    EXPR_COMMA,
+    EXPR_CALL,      // `left` is the object, or NULL
+    EXPR_INTRINSIC, // likewise
+} ExprKind;
+
+struct Expr {
+    ExprKind kind : 8;
+    TokenKind operation : 8;
+    bool gives_old_value : 1; // a postfix ++ or --
+    uint16_t depth;
+    const Token *at;
+    const Type *type;
+    Expr *left, *right, *third;
+    ExprVec arguments; // an intrinsic has one for each parameter of its signature, NULL where absent
+    union {
+        Constant constant;
+        const char *string;
+        Variable *variable; // also the field of EXPR_MEMBER
+        uint8_t components[MAX_COMPONENTS];
+        Function *function;
+        const struct IntrinsicUse *use;
+    };
+};
+
+typedef enum StatementKind {
+    STATEMENT_BLOCK,
+    STATEMENT_EXPRESSION,
+    STATEMENT_DECLARATION,
+    STATEMENT_IF,
+    STATEMENT_LOOP,    // for and while
+    STATEMENT_DO_LOOP, // tests after the body
+    STATEMENT_SWITCH,
+    STATEMENT_CASE, // without an expression, `default`
+    STATEMENT_BREAK,
+    STATEMENT_CONTINUE,
+    STATEMENT_RETURN,
+    STATEMENT_DISCARD,
+} StatementKind;
+
+struct Statement {
+    StatementKind kind;
+    bool has_break, has_continue; // one that leads out of, or around, this loop or switch
+    bool can_complete;            // control may reach what follows it
+    const Token *at;
+    const Attribute *attributes;
+    Expr *expression; // the value or the condition, or NULL
+    Expr *step;       // of a loop, or NULL
+    Variable *variable;
+    Statement *body; // a block's first statement
+    Statement *otherwise;
+    Statement *next; // in its block
+};
+
+typedef enum Storage {
+    STORAGE_LOCAL,
+    STORAGE_PARAMETER,
+    STORAGE_FIELD,
+    STORAGE_STATIC,
+    STORAGE_GROUPSHARED,
+    STORAGE_UNIFORM, // resources, and members of a cbuffer or of $Globals
+} Storage;
+
+typedef struct RegisterNote {
+    const Token *at;
+    char letter;            // b, t, u, s or c; 0 if only the space is given
+    uint32_t number, space; // or UNSET
+    const struct RegisterNote *next;
+} RegisterNote;
+
+// A cbuffer or tbuffer block.
+typedef struct BufferBlock {
+    const Name *name;
+    const Token *at;
+    bool is_texture_buffer;
+    const Attribute *attributes;
+    const RegisterNote *registers;
+} BufferBlock;
+
+struct Variable {
+    const Name *name; // NULL if it has none
+    const Token *at;
+    const Type *type;
+    Storage storage;
+    Qualifiers qualifiers;
+    const Attribute *attributes;
+    const Token *semantic;
+    const RegisterNote *registers;
+    uint32_t pack_offset; // in bytes, or UNSET
+    Expr *initializer;    // or a parameter's default
+    const BufferBlock *block;
+    const Scope *scope;
+    const Function *function; // of a local variable or a parameter
+    uint32_t index;           // among its function's variables, or among the globals
+    bool is_modified;         // after its initialization
+    bool is_used;             // named anywhere
+    bool needs_reference;     // a parameter that an intrinsic must find in the caller's own memory
+    bool is_mesh_payload;     // a groupshared variable that is given to DispatchMesh
+    bool may_be_jumped;       // declared in a switch, so that its initializer may not have run
+    bool is_loop_variable;    // before HLSL 2021
+    bool is_in_function;      // a static that is initialized where it is declared
+    bool initializer_calls;   // a static's initializer has effects, which count even if it is unused
+
+    // Of a field:
+    uint32_t slot;
+    uint32_t packed_offset;        // in a raw buffer
+    uint8_t bit_offset, bit_width; // a width of 0 means that it is no bit-field
+    bool is_base_class;
+    uint32_t payload_access;
+};
+
+struct Record {
+    const Name *name; // NULL if it has none
+    const Token *at;
+    const Type *type;
+    Scope *scope;
+    const Attribute *attributes;
+    VariableVec fields; // the base class comes first
+    VariableVec slots;  // what is stored: bit-fields that share a word are there once
+    uint64_t leaf_count, size, alignment;
+    uint32_t nesting;
+    bool has_objects, has_numbers, is_complete, is_being_defined, is_scoped, is_class, is_interface,
+        is_subobject;
+    Template *template; // that it is an instance of
+    TemplateArguments arguments;
+};
+
+struct Function {
+    const Name *name;
+    const Token *at;
+    const Attribute *attributes;
+    Qualifiers qualifiers;
+    Variable *result; // the return type, with its semantic
+    VariableVec parameters;
+    Statement *body;
+    uint32_t variable_count, return_count;
+    const Record *owner; // of a method
+    bool has_this, is_const, is_conversion, is_called, changes_object;
+
+    Scope *scope;            // where its body looks names up
+    const Token *body_start; // the opening brace, or NULL if it is only declared
+    bool is_lazy;            // part of a template, so its body is read only once it is called
+    const Token *first_use;
+    Template *template; // that it is an instance of
+    TemplateArguments arguments;
+    uint32_t instantiation_depth;
+};
+
+// What the source may use.
+typedef struct Language {
+    uint32_t version; // 2016, 2017, 2018, 2021, or 2029 for 202x
+    uint32_t shader_model;
+    const char *stage_prefix; // of the profile: "ps"
+    bool has_16bit_types, is_vulkan;
+} Language;
+
+enum { HLSL_2017 = 2017, HLSL_2018 = 2018, HLSL_2021 = 2021, HLSL_202X = 2029 };
+
+// A whole source, checked.
+typedef struct Unit {
+    Arena *arena;
+    Lexer *lexer;
+    Language language;
+    Types types;
+    VariableVec globals; // all that outlives a call, in order of declaration
+    Vec(const BufferBlock *) blocks;
+    WordVec block_positions;    // for each block, the number of globals before it
+    FunctionVec functions;      // all but methods and templates
+    const char *root_signature; // from the macro that the options name, or NULL
+} Unit;
+
+// Parses and checks the lexer's tokens. The first three members must be set.
+void parse_unit(Unit *unit);
+
+const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
+uint32_t attribute_number(const Attribute *list, AttributeKind kind, uint32_t index, uint32_t otherwise);
+const char *attribute_string(const Attribute *list, AttributeKind kind); // or NULL
+
+const char *attribute_spelling(AttributeKind kind);
+const char *string_of(const Expr *expr); // a literal's or a string variable's text; or NULL
+
+// The names of the namespaces and structs around `scope`, outermost first.
+StringVec scope_path(Arena *arena, const Scope *scope);
+
+// Gives the leaf `index` of an expression that is known at compile time.
+bool evaluate_leaf(const Expr *expr, uint64_t index, Constant *result);

@@ -1,0 +1,79 @@
+// Scopes, and what names mean in them.
+#pragma once
+
+#include "frontends/hlsl/ast.h"
+
+typedef enum SymbolKind {
+    SYMBOL_UNKNOWN, // a member of something dependent or erroneous
+    SYMBOL_VARIABLE,
+    SYMBOL_CONSTANT, // an enumerator, or a template's numeric parameter
+    SYMBOL_TYPE,
+    SYMBOL_NAMESPACE,
+    SYMBOL_TEMPLATE, // of a type or a variable
+    SYMBOL_FUNCTION,
+    SYMBOL_FUNCTION_TEMPLATE,
+    SYMBOL_INTRINSIC,
+} SymbolKind;
+
+typedef struct Symbol {
+    SymbolKind kind;
+    bool is_const; // a typedef that says so
+    const Name *name;
+    const Token *at;
+    const struct Symbol *next; // an earlier overload, or the struct that a variable of its name hides
+    Template *instance_of;     // on a struct's own name inside it, which arguments may follow
+    union {
+        Variable *variable;
+        Expr *constant;
+        const Type *type;
+        Scope *scope;
+        Template *template;
+        Function *function;
+        const Intrinsic *intrinsic;
+    };
+} Symbol;
+
+typedef enum ScopeKind { SCOPE_NAMESPACE, SCOPE_RECORD, SCOPE_TEMPLATE, SCOPE_BLOCK } ScopeKind;
+
+struct Scope {
+    ScopeKind kind;
+    Scope *parent;
+    const Name *name;
+    Record *record;
+    Map symbols;
+    Vec(Scope *) imports; // base classes, and namespaces from `using`
+    bool is_being_searched;
+};
+
+typedef struct TemplateParameter {
+    const Name *name;
+    const Token *value_type;    // where a numeric parameter's type is written; NULL for a type parameter
+    const Token *default_start; // or NULL
+} TemplateParameter;
+
+typedef enum TemplateKind {
+    TEMPLATE_VECTOR,
+    TEMPLATE_MATRIX,
+    TEMPLATE_OBJECT,
+    TEMPLATE_STRUCT,
+    TEMPLATE_ALIAS,
+    TEMPLATE_VARIABLE,
+    TEMPLATE_FUNCTION,
+} TemplateKind;
+
+// A template is kept as tokens, and read again for each set of arguments.
+struct Template {
+    TemplateKind kind;
+    const Name *name;
+    const ObjectInfo *object;
+    Scope *scope;
+    Vec(TemplateParameter) parameters;
+    const Token *declaration; // what follows the parameters
+    bool is_defined;
+    const Function *pattern;             // a function's header, with dependent types
+    TemplateArguments specialized_for;   // of a specialization, with dependent types
+    const Token *pattern_start;          // where those are written
+    Vec(Template *) specializations;     // of a struct or a variable
+    Vec(Template *) outside_definitions; // of a struct's members
+    KeyMap instances;                    // symbols, by their arguments
+};

@@ -1,0 +1,95 @@
+// HLSL's operators on numbers of one type.
+#include "frontends/hlsl/emit/emitter.h"
+
+typedef struct OperatorCodes {
+    int real, with_sign, without_sign;
+} OperatorCodes;
+
+// Opcodes, and for comparisons predicates.
+static const OperatorCodes operator_codes[] = {
+    [TOKEN_STAR] = {LLVMFMul, LLVMMul, LLVMMul},
+    [TOKEN_SLASH] = {LLVMFDiv, LLVMSDiv, LLVMUDiv},
+    [TOKEN_PERCENT] = {LLVMFRem, LLVMSRem, LLVMURem},
+    [TOKEN_PLUS] = {LLVMFAdd, LLVMAdd, LLVMAdd},
+    [TOKEN_MINUS] = {LLVMFSub, LLVMSub, LLVMSub},
+    [TOKEN_SHIFT_LEFT] = {0, LLVMShl, LLVMShl},
+    [TOKEN_SHIFT_RIGHT] = {0, LLVMAShr, LLVMLShr},
+    [TOKEN_AMPERSAND] = {0, LLVMAnd, LLVMAnd},
+    [TOKEN_CARET] = {0, LLVMXor, LLVMXor},
+    [TOKEN_PIPE] = {0, LLVMOr, LLVMOr},
+    [TOKEN_LESS] = {LLVMRealOLT, LLVMIntSLT, LLVMIntULT},
+    [TOKEN_GREATER] = {LLVMRealOGT, LLVMIntSGT, LLVMIntUGT},
+    [TOKEN_LESS_EQUAL] = {LLVMRealOLE, LLVMIntSLE, LLVMIntULE},
+    [TOKEN_GREATER_EQUAL] = {LLVMRealOGE, LLVMIntSGE, LLVMIntUGE},
+    [TOKEN_EQUAL] = {LLVMRealOEQ, LLVMIntEQ, LLVMIntEQ},
+    [TOKEN_NOT_EQUAL] = {LLVMRealUNE, LLVMIntNE, LLVMIntNE},
+    [TOKEN_AND] = {0, LLVMAnd, LLVMAnd},
+    [TOKEN_OR] = {0, LLVMOr, LLVMOr},
+};
+
+static bool is_safe_divisor(Emitter *e, LLVMValueRef divisor) {
+    if (!LLVMIsConstant(divisor))
+        return false;
+    for (unsigned i = 0; i < component_count(LLVMTypeOf(divisor)); i++) {
+        LLVMValueRef component = build_component(e->module, divisor, i);
+        if (!LLVMIsAConstantInt(component) || LLVMIsNull(component) ||
+            LLVMConstIntGetSExtValue(component) == -1)
+            return false;
+    }
+    return true;
+}
+
+LLVMValueRef combine_components(Emitter *e, TokenKind operation, Base base, LLVMValueRef left,
+                                LLVMValueRef right) {
+    const OperatorCodes *codes = &operator_codes[operation];
+    bool is_real = base_info[base].is_float, is_unsigned = base_info[base].is_unsigned || base == BASE_BOOL;
+    int code = is_real ? codes->real : is_unsigned ? codes->without_sign : codes->with_sign;
+    LLVMTypeRef type = LLVMTypeOf(left);
+    if (operation >= TOKEN_LESS && operation <= TOKEN_NOT_EQUAL)
+        return is_real ? with_fast_math(e->module, LLVMBuildFCmp(e->builder, code, left, right, ""))
+                       : LLVMBuildICmp(e->builder, code, left, right, "");
+    if (operation == TOKEN_SHIFT_LEFT || operation == TOKEN_SHIFT_RIGHT)
+        right = build_binary(e->module, LLVMAnd, right, const_int(type, component_bits(type) - 1));
+    if (!is_real && (operation == TOKEN_SLASH || operation == TOKEN_PERCENT) && !is_safe_divisor(e, right)) {
+        Op quotient = is_unsigned ? OP_UDIV : OP_SDIV, remainder = is_unsigned ? OP_UREM : OP_SREM;
+        return build_op(e->module, operation == TOKEN_SLASH ? quotient : remainder, type, left, right);
+    }
+    return build_binary(e->module, code, left, right);
+}
+
+LLVMValueRef combine_numbers(Emitter *e, TokenKind operation, const Type *type, LLVMValueRef left,
+                             LLVMValueRef right) {
+    LLVMValueRef rows[MAX_COMPONENTS] = {0};
+    for (uint32_t row = 0; row < type->rows; row++) {
+        LLVMValueRef first = number_row(e, left, row);
+        rows[row] = combine_components(e, operation, type->base, first, number_row(e, right, row));
+    }
+    return number_from_rows(e, type, rows);
+}
+
+LLVMValueRef negate_number(Emitter *e, TokenKind operation, const Type *type, LLVMValueRef value) {
+    LLVMValueRef rows[MAX_COMPONENTS] = {0};
+    for (uint32_t row = 0; row < type->rows; row++) {
+        LLVMValueRef line = number_row(e, value, row);
+        if (has_float_base(type))
+            rows[row] = with_fast_math(e->module, LLVMBuildFNeg(e->builder, line, ""));
+        else
+            rows[row] = (operation == TOKEN_MINUS ? LLVMBuildNeg : LLVMBuildNot)(e->builder, line, "");
+    }
+    return number_from_rows(e, type, rows);
+}
+
+// The condition is a scalar, or has the shape of the values.
+LLVMValueRef select_number(Emitter *e, const Type *type, LLVMValueRef condition, LLVMValueRef left,
+                           LLVMValueRef right) {
+    LLVMValueRef rows[MAX_COMPONENTS] = {0};
+    if (LLVMIsAConstantInt(condition) && !is_vector_type(LLVMTypeOf(condition)))
+        return LLVMIsNull(condition) ? right : left;
+    if (type->kind != TYPE_MATRIX)
+        return LLVMBuildSelect(e->builder, condition, left, right, "");
+    for (uint32_t row = 0; row < type->rows; row++) {
+        LLVMValueRef holds = number_row(e, condition, row), first = number_row(e, left, row);
+        rows[row] = LLVMBuildSelect(e->builder, holds, first, number_row(e, right, row), "");
+    }
+    return number_from_rows(e, type, rows);
+}

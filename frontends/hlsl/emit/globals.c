@@ -1,0 +1,158 @@
+// Gives places to static, groupshared and host-set variables, each when an entry point first uses it.
+#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/interface/resources.h"
+#include "frontends/hlsl/interface/signatures.h"
+#include "frontends/hlsl/intrinsics/intrinsic.h"
+
+typedef struct Global {
+    Place place;
+    Place is_initialized; // of a function's static whose first value depends on the call
+} Global;
+
+// Whether it would have the same value at the start of the shader.
+static bool is_timeless(const Expr *expr) {
+    if (!expr)
+        return true;
+    switch (expr->kind) {
+    case EXPR_VARIABLE: {
+        const Variable *variable = expr->variable;
+        if (variable->storage != STORAGE_STATIC)
+            return variable->storage == STORAGE_UNIFORM;
+        return !variable->is_modified && (!variable->is_in_function || is_timeless(variable->initializer));
+    }
+    case EXPR_INTRINSIC:
+        if (expr->left || expr->use->row->op >= OP_GLOBAL_ID)
+            return false;
+        break;
+    case EXPR_THIS:
+    case EXPR_ELEMENT:
+    case EXPR_ASSIGN:
+    case EXPR_UPDATE:
+    case EXPR_CALL: return false;
+    default: break;
+    }
+    vec_each(argument, &expr->arguments)
+        if (!is_timeless(*argument))
+            return false;
+    return is_timeless(expr->left) && is_timeless(expr->right) && is_timeless(expr->third);
+}
+
+static bool is_constant_place(const Place *place) {
+    if (place->kind == PLACE_RESOURCES)
+        return !place->index || LLVMIsConstant(place->index);
+    return (place->kind == PLACE_VALUE || place->kind == PLACE_SPLAT) && LLVMIsConstant(place->base);
+}
+
+static void initialize_static(Emitter *e, const Variable *variable, Global *global) {
+    const Type *boolean = hlsl_scalar(e->types, BASE_BOOL);
+    LLVMValueRef no = const_int(e->module->i1, false);
+    bool is_late = variable->is_in_function && !is_timeless(variable->initializer);
+    global->place = allocate_variable(e, variable, variable->type);
+    global->place.owner = NULL;
+    if (is_late) {
+        global->is_initialized = new_place(e, boolean, "");
+        store_place(e, global->is_initialized, no);
+        return;
+    }
+    Place source =
+        variable->initializer ? emit_initializer(e, variable) : splat_place(variable->type, no, BASE_BOOL);
+    if (!variable->is_modified && is_constant_place(&source) &&
+        (variable->initializer || !contains_objects(variable->type))) {
+        if (!LLVMGetFirstUse(global->place.base))
+            LLVMInstructionEraseFromParent(global->place.base);
+        global->place = source;
+        return;
+    }
+    copy_place(e, global->place, source);
+    if (!variable->initializer)
+        create_ray_queries(e, global->place);
+    global->place.is_read_only = !variable->is_modified;
+}
+
+static Place shared_place(Emitter *e, const Variable *variable) {
+    if (variable->is_mesh_payload && current_entry(e)->stage == STAGE_AMPLIFICATION)
+        return payload_place(e, sent_payload(e, RESOURCE_TASK_PAYLOAD, variable->type), variable->type);
+    LLVMValueRef global = map_get(&e->shared_variables, variable);
+    if (!global) {
+        LLVMTypeRef type = stored_llvm_type(e, variable->type);
+        global = LLVMAddGlobalInAddressSpace(e->module->llvm, type, variable->name->text, SPACE_LOCAL);
+        LLVMSetInitializer(global, LLVMGetUndef(type));
+        LLVMSetLinkage(global, LLVMInternalLinkage);
+        map_put(e->arena, &e->shared_variables, variable, global);
+    }
+    return (Place){.kind = PLACE_MEMORY,
+                   .is_precise = (variable->qualifiers & QUALIFIER_PRECISE) != 0,
+                   .type = variable->type,
+                   .base = global,
+                   .variable = global};
+}
+
+// Initializers go into blocks of their own, which end_body chains in order of declaration.
+static void emit_initialization(Emitter *e, const Variable *variable, Global *global) {
+    Initialization code = {variable->index, append_block(e, "initialize")};
+    LLVMPositionBuilderAtEnd(e->builder, code.first);
+    move_to_token(e, variable->at);
+    if (variable->storage == STORAGE_STATIC)
+        initialize_static(e, variable, global);
+    else
+        global->place = assemble_uniform(e, variable);
+    code.last = LLVMGetInsertBlock(e->builder);
+    if (LLVMGetFirstInstruction(code.first))
+        vec_push(e->arena, &e->body->initializations, code);
+    else
+        LLVMDeleteBasicBlock(code.first);
+}
+
+static Global *find_global_place(Emitter *e, const Variable *variable) {
+    Global *global = map_get(&e->body->globals, variable);
+    if (global)
+        return global;
+    global = arena_new(e->arena, Global);
+    map_put(e->arena, &e->body->globals, variable, global);
+    LLVMBasicBlockRef block = LLVMGetInsertBlock(e->builder);
+    Frame *frame = e->frame;
+    const Token *at = e->at;
+    e->frame = &e->body->root;
+    LLVMPositionBuilderAtEnd(e->builder, LLVMGetEntryBasicBlock(e->body->function));
+    bool is_mixed =
+        innermost_element(variable->type)->kind == TYPE_STRUCT && contains_objects(variable->type);
+    if (is_vulkan_builtin(variable))
+        global->place = builtin_variable_place(e, variable);
+    else if (variable->storage == STORAGE_GROUPSHARED)
+        global->place = shared_place(e, variable);
+    else if (find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID) ||
+             (variable->storage == STORAGE_UNIFORM && !is_mixed))
+        global->place = uniform_place(e, variable);
+    else
+        emit_initialization(e, variable, global);
+    LLVMPositionBuilderAtEnd(e->builder, block);
+    e->frame = frame;
+    move_to_token(e, at);
+    return global;
+}
+
+Place global_place(Emitter *e, const Variable *variable) {
+    return find_global_place(e, variable)->place;
+}
+
+void emit_static_declaration(Emitter *e, const Variable *variable) {
+    const Global *global =
+        variable->is_used || variable->initializer_calls ? find_global_place(e, variable) : NULL;
+    if (!global || !global->is_initialized.kind)
+        return;
+    Label done = {0};
+    LLVMBasicBlockRef first_time = append_block(e, "initialize");
+    LLVMBuildCondBr(e->builder, load_place(e, global->is_initialized), label_block(e, &done, "initialized"),
+                    first_time);
+    continue_in(e, first_time);
+    copy_place(e, global->place, emit_initializer(e, variable));
+    store_place(e, global->is_initialized, const_int(e->module->i1, true));
+    place_label(e, &done);
+}
+
+void start_statics(Emitter *e) {
+    vec_each(variable, &e->unit->globals)
+        if ((*variable)->storage == STORAGE_STATIC && (*variable)->initializer_calls &&
+            !(*variable)->is_in_function)
+            find_global_place(e, *variable);
+}

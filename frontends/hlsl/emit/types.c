@@ -1,0 +1,98 @@
+// HLSL's types as LLVM's, and as the interface's.
+#include "frontends/hlsl/check/symbols.h"
+#include "frontends/hlsl/emit/emitter.h"
+
+bool is_single_value(const Type *type) {
+    return is_numeric(type) || is_resource(type) || is_object(type, OBJECT_RAY_QUERY);
+}
+
+LLVMTypeRef base_llvm_type(Emitter *e, Base base) {
+    switch (base) {
+    case BASE_BOOL: return e->module->i1;
+    case BASE_FLOAT: return e->module->f32;
+    case BASE_INT:
+    case BASE_UINT: return e->module->i32;
+    default: return scalar_llvm_type(e->module, base_info[base].scalar);
+    }
+}
+
+static LLVMTypeRef shaped(const Type *type, LLVMTypeRef component) {
+    LLVMTypeRef row = vector_of(component, type->columns);
+    return type->kind == TYPE_MATRIX ? LLVMArrayType2(row, type->rows) : row;
+}
+
+LLVMTypeRef value_llvm_type(Emitter *e, const Type *type) {
+    if (is_numeric(type))
+        return shaped(type, base_llvm_type(e, type->base));
+    return type == &hlsl_void ? e->module->void_type : stored_llvm_type(e, type);
+}
+
+static LLVMTypeRef record_llvm_type(Emitter *e, const Record *record) {
+    LLVMTypeRef type = map_get(&e->stored_types, record);
+    if (type)
+        return type;
+    LLVMTypeRef *slots = arena_array(e->arena, LLVMTypeRef, record->slots.count);
+    for (uint32_t i = 0; i < record->slots.count; i++)
+        slots[i] = stored_llvm_type(e, record->slots.items[i]->type);
+    type = LLVMStructCreateNamed(e->module->context, record->name ? record->name->text : "anonymous");
+    LLVMStructSetBody(type, slots, record->slots.count, false);
+    map_put(e->arena, &e->stored_types, record, type);
+    return type;
+}
+
+LLVMTypeRef stored_llvm_type(Emitter *e, const Type *type) {
+    if (is_numeric(type))
+        return shaped(type, type->base == BASE_BOOL ? e->module->i32 : base_llvm_type(e, type->base));
+    if (type->kind == TYPE_ARRAY || is_patch(type))
+        return LLVMArrayType2(stored_llvm_type(e, type->element), type->length);
+    return type->kind == TYPE_STRUCT ? record_llvm_type(e, type->record) : e->module->handle_type;
+}
+
+bool is_row_major(const Emitter *e, const Type *type) {
+    return type->modifiers & QUALIFIER_ROW_MAJOR ||
+           (e->module->options->row_major && !(type->modifiers & QUALIFIER_COLUMN_MAJOR));
+}
+
+bool is_host_data(const Type *type) {
+    return contains_numbers(type) || !contains_objects(type);
+}
+
+const char *qualified_name(Emitter *e, const Scope *scope, const char *name) {
+    StringVec path = scope_path(e->arena, scope);
+    while (path.count)
+        name = arena_printf(e->arena, "%s::%s", vec_pop(&path), name);
+    return name;
+}
+
+static const DataType *record_data_type(Emitter *e, const Record *record) {
+    DataType *type = data_struct(
+        e->arena, qualified_name(e, record->scope->parent, type_spelling(e->arena, record->type)));
+    vec_each(slot, &record->slots) {
+        const Variable *field = *slot;
+        if (!is_host_data(field->type))
+            continue;
+        DataMember *member = data_add_member(e->arena, type, field->name ? field->name->text : "",
+                                             host_data_type(e, field->type));
+        member->vulkan_offset = attribute_number(field->attributes, ATTRIBUTE_VK_OFFSET, 0, UNSET);
+        member->payload_access = field->payload_access;
+        member->is_base_class = field->is_base_class;
+    }
+    return type;
+}
+
+const DataType *host_data_type(Emitter *e, const Type *type) {
+    const DataType *data = map_get(&e->data_types, type);
+    if (data)
+        return data;
+    Scalar scalar = base_info[type->base].scalar;
+    if (type->kind == TYPE_STRUCT)
+        data = record_data_type(e, type->record);
+    else if (type->kind == TYPE_ARRAY)
+        data = data_array(e->arena, host_data_type(e, type->element), type->length);
+    else if (type->kind == TYPE_MATRIX)
+        data = data_matrix(e->arena, scalar, type->rows, type->columns, is_row_major(e, type));
+    else
+        data = data_vector(e->arena, scalar, type->columns);
+    map_put(e->arena, &e->data_types, type, data);
+    return data;
+}

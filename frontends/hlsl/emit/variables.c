@@ -1,0 +1,92 @@
+// Gives local variables and parameters their places. One that never changes needs no memory.
+#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/interface/resources.h"
+
+enum { MAX_COPIED_LEAVES = 64 }; // anything larger in a read-only buffer is read where it is used
+
+static Place claim(Emitter *e, const Variable *variable, Place place) {
+    place.is_temporary = false;
+    place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
+    place.owner = e->frame;
+    return place;
+}
+
+Place allocate_variable(Emitter *e, const Variable *variable, const Type *type) {
+    return claim(e, variable, new_place(e, type, variable->name ? variable->name->text : ""));
+}
+
+static bool can_stand_for(const Emitter *e, const Variable *variable, const Place *source, bool may_alias) {
+    if (variable->is_modified || variable->may_be_jumped || variable->qualifiers & QUALIFIER_PRECISE)
+        return false;
+    if (source->kind == PLACE_STAGE)
+        return variable->needs_reference || source->awaits_vertex || source->type->kind == TYPE_OBJECT;
+    if (is_single_value(source->type))
+        return !e->keeps_variables || !is_numeric(source->type);
+    if (source->kind == PLACE_BUFFER && source->is_read_only)
+        return source->type->kind == TYPE_ARRAY || leaf_count(source->type) > MAX_COPIED_LEAVES;
+    return source->kind != PLACE_TEXEL && !source->is_temporary && (source->is_read_only || may_alias);
+}
+
+Place initialize_variable(Emitter *e, const Variable *variable, Place source, bool may_alias) {
+    if (source.kind == PLACE_STAGE && is_single_value(source.type) && !variable->needs_reference)
+        source = snapshot(e, source);
+    if (can_stand_for(e, variable, &source, may_alias))
+        return is_single_value(source.type) && source.kind != PLACE_STAGE ? snapshot(e, source) : source;
+    bool needs_own =
+        variable->may_be_jumped || variable->qualifiers & QUALIFIER_PRECISE || e->keeps_variables;
+    if (source.is_temporary && is_aggregate(source.type) && !source.is_read_only && !needs_own)
+        return claim(e, variable, source);
+    Place place = allocate_variable(e, variable, source.type);
+    copy_place(e, place, source);
+    return place;
+}
+
+Place emit_initializer(Emitter *e, const Variable *variable) {
+    const Expr *initializer = variable->initializer;
+    if (initializer->kind == EXPR_HEAP && variable->qualifiers & QUALIFIER_GLOBALLYCOHERENT)
+        return value_place(initializer->type, heap_handle(e, initializer, true));
+    return emit_place(e, initializer);
+}
+
+void create_ray_queries(Emitter *e, Place place) {
+    const Type *type = place.type;
+    if (!contains_objects(type) || is_resource(innermost_element(type)) || !spend_work(e, 1))
+        return;
+    if (is_object(type, OBJECT_RAY_QUERY))
+        store_place(
+            e, place,
+            build_op(e->module, OP_RAY_QUERY, e->module->handle_type, const_i32(e->module, type->length)));
+    for (uint32_t i = 0; type->kind == TYPE_ARRAY && i < type->length && !e->has_stopped; i++)
+        create_ray_queries(e, indexed_place(e, place, const_i32(e->module, i)));
+    for (uint32_t slot = 0; type->kind == TYPE_STRUCT && slot < type->record->slots.count; slot++)
+        create_ray_queries(e, slot_place(e, place, slot));
+}
+
+Place variable_place(Emitter *e, const Variable *variable) {
+    if (variable->storage > STORAGE_PARAMETER)
+        return global_place(e, variable);
+    Place *place = &e->frame->variables[variable->index];
+    if (!place->kind) // a switch jumped over its declaration, or its own initializer reads it
+        *place = allocate_variable(e, variable, variable->type);
+    return *place;
+}
+
+void emit_declaration(Emitter *e, const Variable *variable) {
+    if (variable->storage == STORAGE_STATIC) {
+        emit_static_declaration(e, variable);
+        return;
+    }
+    Place *place = &e->frame->variables[variable->index];
+    if (variable->initializer) {
+        Place source = emit_initializer(e, variable);
+        move_to_token(e, variable->at);
+        *place = initialize_variable(e, variable, source, false);
+    } else {
+        *place = allocate_variable(e, variable, variable->type);
+        create_ray_queries(e, *place);
+        // Otherwise a variable that is set piece by piece would seem to live from round to round.
+        if (e->open_loops && is_numeric(variable->type))
+            store_place(e, *place, LLVMGetUndef(value_llvm_type(e, variable->type)));
+    }
+    describe_variable(e, variable, place);
+}

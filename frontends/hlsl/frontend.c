@@ -1,0 +1,106 @@
+#include "frontends/hlsl/frontend.h"
+
+#include "frontends/hlsl/interface/entries.h"
+#include "frontends/hlsl/interface/resources.h"
+#include "frontends/hlsl/lex/predefines.h"
+#include "frontends/hlsl/lex/printer.h"
+
+#include <string.h>
+
+enum { MODEL_WITHOUT_PROFILE = 68 };
+
+static const char ROOT_SIGNATURE_MARK[] = "__kiln_root_signature";
+
+static const char *root_signature_macro(const Options *options) {
+    bool is_profile = options->has_profile && options->stage == STAGE_ROOT_SIGNATURE;
+    return options->preprocess_only       ? NULL
+           : is_profile && options->entry ? options->entry
+                                          : options->rootsig_define;
+}
+
+// The macro is expanded by naming it after the source's last line.
+static const SourceFile *with_macro_at_end(Arena *arena, const SourceFile *source, const char *macro) {
+    Bytes text = {0};
+    bytes_append(arena, &text, source->data, source->size);
+    bytes_printf(arena, &text, "\n\n%s %s\n", ROOT_SIGNATURE_MARK, macro);
+    return arena_copy(arena, &(SourceFile){source->path, text.items, text.count}, sizeof *source);
+}
+
+static const char *take_root_signature(Module *module, Lexer *lexer, const char *macro) {
+    Token *end = &vec_last(&lexer->tokens), *first = end;
+    while (first > lexer->tokens.items && first[-1].kind == TOKEN_STRING)
+        first--;
+    if (first == end || first == lexer->tokens.items ||
+        strcmp(token_spelling(first - 1), ROOT_SIGNATURE_MARK) != 0) {
+        report_error(module->diagnostics, (Location){.file = module->options->input},
+                     "the root signature macro '%s' is not defined as a string", macro);
+        return NULL;
+    }
+    Bytes text = {0};
+    for (const Token *token = first; token < end; token++)
+        bytes_append_text(module->arena, &text, token_string_value(module->arena, token));
+    first[-1] = *end;
+    lexer->tokens.count = first - lexer->tokens.items;
+    return text.items ? text.items : "";
+}
+
+static void translate_unit(Module *module, Unit *unit) {
+    const Options *options = module->options;
+    module->interface.shader_model = unit->language.shader_model;
+    module->interface.is_library = options->has_profile && options->stage == STAGE_LIBRARY;
+    module->interface.native_16bit_types = options->enable_16bit_types;
+    Emitter emitter;
+    open_emitter(&emitter, module, unit);
+    declare_resources(&emitter);
+    if (module->diagnostics->error_count)
+        return;
+    open_debug_info(&emitter);
+    emit_entry_points(&emitter);
+    close_debug_info(&emitter);
+}
+
+static void read_tokens(Module *module, Lexer *lexer, const char *macro) {
+    const Options *options = module->options;
+    Unit unit = {module->arena,
+                 lexer,
+                 {.version = options->hlsl_version,
+                  .shader_model = options->has_profile ? options->shader_model : MODEL_WITHOUT_PROFILE,
+                  .stage_prefix = stage_name(options->stage),
+                  .has_16bit_types = options->enable_16bit_types,
+                  .is_vulkan = module->target->is_vulkan}};
+    if (macro && !(unit.root_signature = take_root_signature(module, lexer, macro)))
+        return;
+    if (options->has_profile && options->stage == STAGE_ROOT_SIGNATURE) {
+        module->interface.root_signature = unit.root_signature;
+        if (!macro)
+            report_error(module->diagnostics, (Location){.file = options->input},
+                         "a rootsig profile needs -E with the name of a macro");
+        return;
+    }
+    parse_unit(&unit);
+    if (!module->diagnostics->error_count)
+        translate_unit(module, &unit);
+}
+
+static bool is_already_compiled(Module *module, const Lexer *lexer) {
+    if (!module->shortcut)
+        return false;
+    Bytes key = tokens_as_key(lexer);
+    return takes_shortcut(module, key.items, key.count);
+}
+
+static void read_hlsl(Module *module, const SourceFile *source) {
+    const Options *options = module->options;
+    const char *macro = root_signature_macro(options);
+    Lexer lexer = {module->diagnostics, module->arena, &options->include_folders,
+                   .keeps_pragmas = options->preprocess_only};
+    lexer_run(&lexer, macro ? with_macro_at_end(module->arena, source, macro) : source,
+              predefined_macros(module, MODEL_WITHOUT_PROFILE));
+    if (options->preprocess_only)
+        module->preprocessed = print_tokens(&lexer);
+    else if (!module->diagnostics->error_count && !is_already_compiled(module, &lexer))
+        read_tokens(module, &lexer, macro);
+    lexer_close(&lexer);
+}
+
+const Frontend hlsl_frontend = {read_hlsl, .preprocesses = true};

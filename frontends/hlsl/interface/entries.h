@@ -1,0 +1,19 @@
+// Entry points and exported functions.
+#pragma once
+
+#include "frontends/hlsl/emit/emitter.h"
+
+void emit_entry_points(Emitter *e);
+
+// Fills the current entry point from the function's attributes (entry_attributes.c).
+void read_entry_attributes(Emitter *e, const Function *function);
+// STAGE_COUNT if the function does not say which stage it is for.
+Stage declared_stage(Emitter *e, const Function *function);
+
+// Each emits the body of the current entry point (entry_bodies.c, exports.c).
+LLVMValueRef emit_stage_function(Emitter *e, const Function *function, const char *name,
+                                 bool is_patch_function);
+LLVMValueRef emit_exported_function(Emitter *e, const Function *function, const char *name);
+
+// The name that Microsoft's C++ scheme gives the function, as DXIL libraries export it (mangling.c).
+const char *mangled_name(Emitter *e, const Function *function, const char *name);

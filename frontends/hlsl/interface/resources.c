@@ -1,0 +1,260 @@
+// Records the source's resources and constant buffers in the interface, in order of declaration.
+#include "frontends/hlsl/interface/resources.h"
+
+#include "frontends/hlsl/interface/signatures.h"
+
+#include <string.h>
+
+enum { MAX_RESOURCES = 1 << 20, REGISTER_BYTES = 16 };
+
+static const char register_letters[REGISTER_CLASS_COUNT] = {
+    [REGISTER_T] = 't', [REGISTER_U] = 'u', [REGISTER_B] = 'b', [REGISTER_S] = 's'};
+
+// What a declaration says about its resources, and how many of them came before in its struct.
+typedef struct Declared {
+    const Token *at;
+    const Attribute *attributes;
+    const RegisterNote *registers;
+    Qualifiers qualifiers;
+    uint32_t registers_taken[REGISTER_CLASS_COUNT], bindings_taken;
+} Declared;
+
+static ResourceKind resource_kind_of(ObjectKind kind) {
+    switch (kind) {
+    case OBJECT_RAW_BUFFER: return RESOURCE_RAW_BUFFER;
+    case OBJECT_STRUCTURED_BUFFER:
+    case OBJECT_APPEND_BUFFER:
+    case OBJECT_CONSUME_BUFFER: return RESOURCE_STRUCTURED_BUFFER;
+    case OBJECT_CONSTANT_BUFFER: return RESOURCE_CONSTANT_BUFFER;
+    case OBJECT_TEXTURE_BUFFER: return RESOURCE_TEXTURE_BUFFER;
+    case OBJECT_SAMPLER: return RESOURCE_SAMPLER;
+    case OBJECT_ACCELERATION_STRUCTURE: return RESOURCE_ACCELERATION_STRUCTURE;
+    case OBJECT_FEEDBACK_TEXTURE: return RESOURCE_FEEDBACK_TEXTURE;
+    default: return RESOURCE_TEXTURE;
+    }
+}
+
+Resource *add_object_resource(Emitter *e, const Type *type, const char *name, const Token *at) {
+    const ObjectInfo *object = type->object;
+    Resource *resource =
+        interface_add_resource(e->arena, &e->module->interface, name, resource_kind_of(object->kind));
+    resource->location = locate_token(e, at);
+    resource->is_writable = object->flags & OBJECT_WRITABLE;
+    resource->is_rasterizer_ordered = object->flags & OBJECT_ORDERED;
+    resource->is_append = object->kind == OBJECT_APPEND_BUFFER || object->kind == OBJECT_CONSUME_BUFFER;
+    resource->shape = object->shape;
+    resource->is_arrayed = object->flags & OBJECT_ARRAYED;
+    resource->is_multisampled = object->flags & OBJECT_MULTISAMPLED;
+    resource->is_comparison = object->flags & OBJECT_COMPARES;
+    resource->holds_sampler = object->flags & OBJECT_HOLDS_SAMPLER;
+    if (resource->kind == RESOURCE_FEEDBACK_TEXTURE) {
+        resource->feedback_kind = type->length;
+    } else if (resource->kind == RESOURCE_TEXTURE) {
+        const Type *channel = leaf_holder(type->element, 0);
+        resource->type = data_vector(e->arena, base_info[channel->base].scalar, leaf_count(type->element));
+        resource->is_unorm = channel->modifiers & QUALIFIER_UNORM;
+        resource->is_snorm = channel->modifiers & QUALIFIER_SNORM;
+        resource->sample_count = type->length;
+    } else if (type->element) {
+        resource->type = host_data_type(e, type->element);
+        if (contains_objects(type->element))
+            emit_error(e, at, "the struct of a %s cannot hold objects", object->name);
+    }
+    return resource;
+}
+
+static void take_register(Emitter *e, Resource *resource, Declared *declared, bool is_alone) {
+    RegisterClass class = resource_register_class(resource);
+    const RegisterNote *note = declared->registers;
+    while (note && note->letter && note->letter != register_letters[class])
+        note = note->next;
+    if (!note && declared->registers && e->module->target->is_vulkan)
+        note = is_alone ? declared->registers : NULL;
+    else if (!note && declared->registers && is_alone && !strchr("ci", declared->registers->letter))
+        emit_error(e, declared->registers->at, "'%s' needs a '%c' register", resource->name,
+                   register_letters[class]);
+    if (note) {
+        resource->register_space = note->space;
+        resource->register_number =
+            note->number == UNSET ? UNSET : note->number + declared->registers_taken[class];
+    }
+    declared->registers_taken[class] += resource->array_length ? resource->array_length : 1;
+}
+
+static void take_annotations(Emitter *e, Resource *resource, Declared *declared, bool is_alone) {
+    const Attribute *attributes = declared->attributes;
+    take_register(e, resource, declared, is_alone);
+    if (find_attribute(attributes, ATTRIBUTE_VK_BINDING)) {
+        resource->vulkan_binding =
+            attribute_number(attributes, ATTRIBUTE_VK_BINDING, 0, 0) + declared->bindings_taken++;
+        resource->vulkan_set = attribute_number(attributes, ATTRIBUTE_VK_BINDING, 1, UNSET);
+    }
+    resource->is_coherent = declared->qualifiers & QUALIFIER_GLOBALLYCOHERENT;
+    resource->vulkan_counter_binding = attribute_number(attributes, ATTRIBUTE_VK_COUNTER_BINDING, 0, UNSET);
+    resource->input_attachment = attribute_number(attributes, ATTRIBUTE_VK_INPUT_ATTACHMENT_INDEX, 0, UNSET);
+    resource->image_format = attribute_string(attributes, ATTRIBUTE_VK_IMAGE_FORMAT);
+    resource->is_combined_sampler = find_attribute(attributes, ATTRIBUTE_VK_COMBINED_IMAGE_SAMPLER);
+    resource->is_push_constant = find_attribute(attributes, ATTRIBUTE_VK_PUSH_CONSTANT);
+    resource->is_shader_record = find_attribute(attributes, ATTRIBUTE_VK_SHADER_RECORD_EXT) ||
+                                 find_attribute(attributes, ATTRIBUTE_VK_SHADER_RECORD_NV);
+    if (resource->shape == SHAPE_SUBPASS && resource->input_attachment == UNSET)
+        emit_error(e, declared->at, "'%s' needs a vk::input_attachment_index", resource->name);
+    if ((resource->is_push_constant || resource->is_shader_record) &&
+        (resource->kind != RESOURCE_CONSTANT_BUFFER || resource->array_length))
+        emit_error(e, declared->at,
+                   "push constants and shader records must be one struct or constant buffer");
+}
+
+// In the order that assemble_uniform follows.
+static void add_resources_in(Emitter *e, const Type *type, const char *name, Declared *declared,
+                             bool is_alone) {
+    const Type *element = innermost_element(type);
+    if (!contains_objects(type) || !spend_work(e, 1))
+        return;
+    if (e->module->interface.resources.count > MAX_RESOURCES) {
+        emit_error(e, declared->at, "there are more than %d resources", MAX_RESOURCES);
+        e->has_stopped = true;
+    } else if (is_resource(element)) {
+        Resource *resource = add_object_resource(e, element, name, declared->at);
+        if (type != element)
+            resource->array_length = type->length ? total_elements(type) : UNBOUNDED;
+        take_annotations(e, resource, declared, is_alone);
+    } else if (element->kind != TYPE_STRUCT) {
+        return;
+    } else if (type != element) {
+        for (uint32_t i = 0; i < type->length && !e->has_stopped; i++)
+            add_resources_in(e, type->element, arena_printf(e->arena, "%s.%u", name, i), declared, false);
+    } else {
+        Qualifiers outer = declared->qualifiers;
+        vec_each(field, &type->record->slots) {
+            declared->qualifiers = outer | (*field)->qualifiers;
+            add_resources_in(
+                e, (*field)->type,
+                (*field)->is_base_class ? name : arena_printf(e->arena, "%s.%s", name, (*field)->name->text),
+                declared, false);
+        }
+        declared->qualifiers = outer;
+    }
+}
+
+static uint32_t add_buffer(Emitter *e, const char *name, ResourceKind kind, const DataType *type,
+                           Declared declared) {
+    Resource *resource = interface_add_resource(e->arena, &e->module->interface, name, kind);
+    resource->location = locate_token(e, declared.at);
+    resource->is_cbuffer_block = !type;
+    resource->type = type ? type : data_struct(e->arena, name);
+    take_annotations(e, resource, &declared, true);
+    return e->module->interface.resources.count - 1;
+}
+
+static void add_member(Emitter *e, const Variable *variable, uint32_t buffer) {
+    DataType *content = (DataType *)e->module->interface.resources.items[buffer].type;
+    e->uniforms[variable->index].buffer = buffer;
+    e->uniforms[variable->index].member = content->members.count;
+    DataMember *member =
+        data_add_member(e->arena, content, variable->name->text, host_data_type(e, variable->type));
+    member->offset = variable->pack_offset;
+    member->vulkan_offset = attribute_number(variable->attributes, ATTRIBUTE_VK_OFFSET, 0, UNSET);
+    for (const RegisterNote *note = variable->registers; note && !variable->block; note = note->next)
+        if (note->letter == 'c')
+            member->offset = note->number * REGISTER_BYTES;
+    bool starts_row = is_aggregate(variable->type) || variable->type->kind == TYPE_MATRIX ||
+                      packed_size(variable->type) > REGISTER_BYTES;
+    uint32_t within = member->offset == UNSET ? 0 : member->offset % REGISTER_BYTES;
+    if (within && (starts_row || within + packed_size(variable->type) > REGISTER_BYTES))
+        emit_error(e, variable->at, "at this offset, '%s' would cross a register's end",
+                   variable->name->text);
+}
+
+static void add_specialization_constant(Emitter *e, const Variable *variable) {
+    Interface *interface = &e->module->interface;
+    Constant value = {0};
+    if (!is_numeric(variable->type) || components_of(variable->type) != 1 || !variable->initializer ||
+        !evaluate_leaf(variable->initializer, 0, &value)) {
+        emit_error(e, variable->at, "a specialization constant must be a scalar with a constant initializer");
+        return;
+    }
+    LLVMValueRef bits = constant_number(e, variable->type->base, value);
+    bits = LLVMConstBitCast(bits, LLVMIntTypeInContext(e->module->context, component_bits(LLVMTypeOf(bits))));
+    e->uniforms[variable->index].first_resource = interface->spec_constants.count;
+    vec_push(e->arena, &interface->spec_constants,
+             (SpecConstant){variable->name->text,
+                            attribute_number(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID, 0, 0),
+                            base_info[variable->type->base].scalar, LLVMConstIntGetZExtValue(bits)});
+}
+
+static void add_subobject(Emitter *e, const Variable *variable) {
+    Subobject subobject = {variable->name->text, variable->type->record->name->text,
+                           locate_token(e, variable->at)};
+    const ExprVec *arguments = variable->initializer ? &variable->initializer->arguments : &(ExprVec){0};
+    vec_each(argument, arguments) {
+        Constant value;
+        const char *text = string_of(*argument);
+        if (!text && is_numeric((*argument)->type) && evaluate_leaf(*argument, 0, &value))
+            text = arena_printf(e->arena, "%u", (uint32_t)value.bits);
+        if (!text)
+            emit_error(e, (*argument)->at, "a subobject's values must be constants");
+        vec_push(e->arena, &subobject.arguments, text);
+    }
+    if (e->module->interface.is_library)
+        vec_push(e->arena, &e->module->interface.subobjects, subobject);
+}
+
+static bool is_own_buffer(const Variable *variable) {
+    const Attribute *attributes = variable->attributes;
+    return !contains_objects(variable->type) && (find_attribute(attributes, ATTRIBUTE_VK_PUSH_CONSTANT) ||
+                                                 find_attribute(attributes, ATTRIBUTE_VK_SHADER_RECORD_EXT) ||
+                                                 find_attribute(attributes, ATTRIBUTE_VK_SHADER_RECORD_NV));
+}
+
+// `buffers` gives each block's resource, counted from one. $Globals has the unit as its key.
+static void add_uniform(Emitter *e, const Variable *variable, Map *buffers) {
+    Uniform *uniform = &e->uniforms[variable->index];
+    Declared declared = {variable->at, variable->attributes, variable->registers, variable->qualifiers};
+    const char *name = variable->name->text;
+    if (is_own_buffer(variable)) {
+        if (variable->type->kind != TYPE_STRUCT)
+            emit_error(e, variable->at, "push constants and shader records must be structs");
+        uniform->buffer =
+            add_buffer(e, name, RESOURCE_CONSTANT_BUFFER, host_data_type(e, variable->type), declared);
+        return;
+    }
+    if (is_host_data(variable->type)) {
+        const void *key = variable->block ? (const void *)variable->block : e->unit;
+        if (!map_get_number(buffers, key))
+            map_put_number(
+                e->arena, buffers, key,
+                1 + add_buffer(e, "$Globals", RESOURCE_CONSTANT_BUFFER, NULL, (Declared){variable->at}));
+        add_member(e, variable, map_get_number(buffers, key) - 1);
+    }
+    uniform->first_resource = e->module->interface.resources.count;
+    if (innermost_element(variable->type)->kind == TYPE_STRUCT && !total_elements(variable->type))
+        emit_error(e, variable->at, "an array of structs needs a length");
+    add_resources_in(e, variable->type, name, &declared, true);
+}
+
+void declare_resources(Emitter *e) {
+    const Unit *unit = e->unit;
+    Map buffers = {0};
+    e->uniforms = arena_array(e->arena, Uniform, unit->globals.count);
+    for (uint32_t i = 0, next_block = 0; i <= unit->globals.count; i++) {
+        for (; next_block < unit->blocks.count && unit->block_positions.items[next_block] == i;
+             next_block++) {
+            const BufferBlock *block = unit->blocks.items[next_block];
+            ResourceKind kind = block->is_texture_buffer ? RESOURCE_TEXTURE_BUFFER : RESOURCE_CONSTANT_BUFFER;
+            map_put_number(e->arena, &buffers, block,
+                           1 + add_buffer(e, block->name->text, kind, NULL,
+                                          (Declared){block->at, block->attributes, block->registers}));
+        }
+        if (i == unit->globals.count)
+            break;
+        const Variable *variable = unit->globals.items[i];
+        e->uniforms[i] = (Uniform){UNSET, UNSET, UNSET};
+        if (find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID))
+            add_specialization_constant(e, variable);
+        else if (variable->type->kind == TYPE_STRUCT && variable->type->record->is_subobject)
+            add_subobject(e, variable);
+        else if (variable->storage == STORAGE_UNIFORM && !is_vulkan_builtin(variable))
+            add_uniform(e, variable, &buffers);
+    }
+}

@@ -1,0 +1,19 @@
+// The interface's resources, from the source's globals, and the places that they give.
+#pragma once
+
+#include "frontends/hlsl/emit/emitter.h"
+
+// Records every resource, constant buffer, specialization constant and subobject, used or not.
+void declare_resources(Emitter *e);
+Resource *add_object_resource(Emitter *e, const Type *type, const char *name, const Token *at);
+
+// Both emit at the builder. A struct that mixes numbers and objects is assembled in private memory.
+Place uniform_place(Emitter *e, const Variable *variable);
+Place assemble_uniform(Emitter *e, const Variable *variable);
+
+LLVMValueRef heap_handle(Emitter *e, const Expr *element, bool is_coherent);
+
+// Each gives a resource's index. An entry point sends one payload of each type.
+uint32_t add_payload(Emitter *e, ResourceKind kind, const Type *type, const char *name);
+uint32_t sent_payload(Emitter *e, ResourceKind kind, const Type *type);
+Place payload_place(Emitter *e, uint32_t resource, const Type *type);

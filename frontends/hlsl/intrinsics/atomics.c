@@ -1,0 +1,113 @@
+// The interlocked functions, and the interlocked methods of raw buffers.
+#include "frontends/hlsl/intrinsics/lowering.h"
+
+static const LLVMAtomicRMWBinOp llvm_atomics[] = {
+    [ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd,       [ATOMIC_AND] = LLVMAtomicRMWBinOpAnd,
+    [ATOMIC_OR] = LLVMAtomicRMWBinOpOr,         [ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
+    [ATOMIC_SMIN] = LLVMAtomicRMWBinOpMin,      [ATOMIC_SMAX] = LLVMAtomicRMWBinOpMax,
+    [ATOMIC_UMIN] = LLVMAtomicRMWBinOpUMin,     [ATOMIC_UMAX] = LLVMAtomicRMWBinOpUMax,
+    [ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
+};
+
+static LLVMValueRef update_shared(IntrinsicCall *call, LLVMValueRef address, Atomic atomic,
+                                  LLVMValueRef value, LLVMValueRef compare) {
+    LLVMBuilderRef builder = call->e->builder;
+    if (!compare)
+        return LLVMBuildAtomicRMW(builder, llvm_atomics[atomic], address, value, LLVMAtomicOrderingMonotonic,
+                                  false);
+    LLVMValueRef outcome = LLVMBuildAtomicCmpXchg(
+        builder, address, compare, value, LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingMonotonic, false);
+    return LLVMBuildExtractValue(builder, outcome, 0, "");
+}
+
+// NULL if the place takes no atomic operation.
+static LLVMValueRef update_place(IntrinsicCall *call, Place place, Atomic atomic, LLVMValueRef value,
+                                 LLVMValueRef compare) {
+    Module *module = call->module;
+    LLVMValueRef kind = const_i32(module, atomic);
+    if (place.is_read_only || place.bit_field || components_of(place.type) != 1)
+        return NULL;
+    if (place.kind == PLACE_TEXEL && components_of(whole_place(place).type) == 1)
+        return build_op(module, OP_TEXTURE_ATOMIC, LLVMTypeOf(value), place.base, kind, value, compare,
+                        place.index);
+    if (place.kind != PLACE_BUFFER && !is_shared_memory(&place))
+        return NULL;
+    place = component_address(call->e, place, 0);
+    if (place.kind == PLACE_MEMORY)
+        return update_shared(call, place.base, atomic, value, compare);
+    return build_path_op(call->e, OP_BUFFER_ATOMIC, LLVMTypeOf(value), &place,
+                         VALUE_LIST(place.base, kind, value, compare));
+}
+
+// The parameters are the place or offset, the value to compare with if any, the value, and the old value.
+static LLVMValueRef lower_atomic(IntrinsicCall *call) {
+    Module *module = call->module;
+    Atomic atomic = call->row->constant;
+    uint32_t last = atomic == ATOMIC_COMPARE_EXCHANGE ? 2 : 1;
+    if ((atomic == ATOMIC_SMIN || atomic == ATOMIC_SMAX) && !has_signed_base(argument_type(call, last)))
+        atomic += ATOMIC_UMIN - ATOMIC_SMIN;
+    LLVMValueRef value = call->values[last], compare = last == 2 ? call->values[1] : NULL, old;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (is_float_type(type) && (compare || call->handle)) {
+        value = LLVMBuildBitCast(module->builder, value, module->i32, "");
+        compare = compare ? LLVMBuildBitCast(module->builder, compare, module->i32, "") : NULL;
+    }
+    if (call->handle)
+        old = build_op(module, OP_RAW_ATOMIC, LLVMTypeOf(value), call->handle, const_i32(module, atomic),
+                       value, compare, const_i32(module, 0), call->values[0]);
+    else
+        old = component_bits(type) < 32 ? NULL : update_place(call, call->places[0], atomic, value, compare);
+    if (!old)
+        return refuse_call(call, "an atomic operation needs a scalar of 32 or 64 bits, in groupshared memory "
+                                 "or a writable resource");
+    call->values[last + 1] = LLVMBuildBitCast(module->builder, old, type, "");
+    return NULL;
+}
+
+#define FUNCTION(name, signature, elements, atomic) \
+    {"Interlocked" name,         signature, lower_atomic, elements, .op = OP_BUFFER_ATOMIC, \
+     .constant = ATOMIC_##atomic}
+
+const Intrinsic atomic_intrinsics[] = {
+    FUNCTION("Add", "void: *S S | &S", ELEMENTS_INTEGERS, ADD),
+    FUNCTION("And", "void: *S S | &S", ELEMENTS_INTEGERS, AND),
+    FUNCTION("Or", "void: *S S | &S", ELEMENTS_INTEGERS, OR),
+    FUNCTION("Xor", "void: *S S | &S", ELEMENTS_INTEGERS, XOR),
+    FUNCTION("Min", "void: *S S | &S", ELEMENTS_INTEGERS, SMIN),
+    FUNCTION("Max", "void: *S S | &S", ELEMENTS_INTEGERS, SMAX),
+    FUNCTION("Exchange", "void: *S S &S", ELEMENTS_INTEGERS, EXCHANGE),
+    FUNCTION("Exchange", "void: *S S &S", ELEMENTS_FLOATS, EXCHANGE),
+    FUNCTION("CompareStore", "void: *S S S", ELEMENTS_INTEGERS, COMPARE_EXCHANGE),
+    FUNCTION("CompareExchange", "void: *S S S &S", ELEMENTS_INTEGERS, COMPARE_EXCHANGE),
+    FUNCTION("CompareStoreFloatBitwise", "void: *S S S", ELEMENTS_FLOATS, COMPARE_EXCHANGE),
+    FUNCTION("CompareExchangeFloatBitwise", "void: *S S S &S", ELEMENTS_FLOATS, COMPARE_EXCHANGE),
+    {0},
+};
+
+#define METHOD(name, signature, elements, atomic) \
+    {"Interlocked" name, \
+     signature, \
+     lower_atomic, \
+     elements, \
+     .op = OP_RAW_ATOMIC, \
+     .constant = ATOMIC_##atomic, \
+     .objects = OBJECT_BIT(RAW_BUFFER), \
+     .needed_flags = OBJECT_WRITABLE}
+#define BOTH_WIDTHS(name, signature, atomic) \
+    METHOD(name, signature, ELEMENTS_INT32, atomic), METHOD(name "64", signature, ELEMENTS_INT64, atomic)
+
+const Intrinsic atomic_methods[] = {
+    BOTH_WIDTHS("Add", "void: uint S | &S", ADD),
+    BOTH_WIDTHS("And", "void: uint S | &S", AND),
+    BOTH_WIDTHS("Or", "void: uint S | &S", OR),
+    BOTH_WIDTHS("Xor", "void: uint S | &S", XOR),
+    BOTH_WIDTHS("Min", "void: uint S | &S", SMIN),
+    BOTH_WIDTHS("Max", "void: uint S | &S", SMAX),
+    BOTH_WIDTHS("Exchange", "void: uint S &S", EXCHANGE),
+    BOTH_WIDTHS("CompareStore", "void: uint S S", COMPARE_EXCHANGE),
+    BOTH_WIDTHS("CompareExchange", "void: uint S S &S", COMPARE_EXCHANGE),
+    METHOD("ExchangeFloat", "void: uint float &float", ELEMENTS_ANY, EXCHANGE),
+    METHOD("CompareStoreFloatBitwise", "void: uint float float", ELEMENTS_ANY, COMPARE_EXCHANGE),
+    METHOD("CompareExchangeFloatBitwise", "void: uint float float &float", ELEMENTS_ANY, COMPARE_EXCHANGE),
+    {0},
+};

@@ -1,0 +1,275 @@
+// Collects the preprocessor's tokens, and serves its requests for files and names.
+#include "frontends/hlsl/lex/lexer.h"
+
+#include <string.h>
+
+enum {
+    MAX_TOKENS = 1 << 23,
+    MAX_MACRO_EXPANSIONS = 1 << 22,
+    MAX_MACRO_STACK_BYTES = 1 << 19, // Clang expands nested macro arguments by recursion
+    BYTES_PER_TOKEN_GUESS = 4,
+};
+
+#define KEYWORD_NAME(kind, spelling) {spelling, TOKEN_##kind, 0},
+static const Name known_words[] = {{"const", TOKEN_QUALIFIER, QUALIFIER_CONST},
+                                   {"static", TOKEN_QUALIFIER, QUALIFIER_STATIC},
+                                   {"uniform", TOKEN_QUALIFIER, QUALIFIER_UNIFORM},
+                                   {"extern", TOKEN_QUALIFIER, QUALIFIER_EXTERN},
+                                   {"groupshared", TOKEN_QUALIFIER, QUALIFIER_GROUPSHARED},
+                                   {"in", TOKEN_QUALIFIER, QUALIFIER_IN},
+                                   {"out", TOKEN_QUALIFIER, QUALIFIER_OUT},
+                                   {"inout", TOKEN_QUALIFIER, QUALIFIER_IN | QUALIFIER_OUT},
+                                   {"row_major", TOKEN_QUALIFIER, QUALIFIER_ROW_MAJOR},
+                                   {"column_major", TOKEN_QUALIFIER, QUALIFIER_COLUMN_MAJOR},
+                                   {"unorm", TOKEN_QUALIFIER, QUALIFIER_UNORM},
+                                   {"snorm", TOKEN_QUALIFIER, QUALIFIER_SNORM},
+                                   {"nointerpolation", TOKEN_QUALIFIER, QUALIFIER_NOINTERPOLATION},
+                                   {"noperspective", TOKEN_QUALIFIER, QUALIFIER_NOPERSPECTIVE},
+                                   {"export", TOKEN_QUALIFIER, QUALIFIER_EXPORT},
+                                   {"inline", TOKEN_QUALIFIER, QUALIFIER_WITHOUT_EFFECT},
+                                   {"volatile", TOKEN_QUALIFIER, QUALIFIER_WITHOUT_EFFECT},
+                                   {"shared", TOKEN_IDENTIFIER, QUALIFIER_WITHOUT_EFFECT},
+                                   {"center", TOKEN_IDENTIFIER, QUALIFIER_WITHOUT_EFFECT},
+                                   {"precise", TOKEN_IDENTIFIER, QUALIFIER_PRECISE},
+                                   {"linear", TOKEN_IDENTIFIER, QUALIFIER_LINEAR},
+                                   {"centroid", TOKEN_IDENTIFIER, QUALIFIER_CENTROID},
+                                   {"sample", TOKEN_IDENTIFIER, QUALIFIER_SAMPLE},
+                                   {"point", TOKEN_IDENTIFIER, QUALIFIER_POINT},
+                                   {"line", TOKEN_IDENTIFIER, QUALIFIER_LINE},
+                                   {"triangle", TOKEN_IDENTIFIER, QUALIFIER_TRIANGLE},
+                                   {"lineadj", TOKEN_IDENTIFIER, QUALIFIER_LINEADJ},
+                                   {"triangleadj", TOKEN_IDENTIFIER, QUALIFIER_TRIANGLEADJ},
+                                   {"vertices", TOKEN_IDENTIFIER, QUALIFIER_VERTICES},
+                                   {"indices", TOKEN_IDENTIFIER, QUALIFIER_INDICES},
+                                   {"primitives", TOKEN_IDENTIFIER, QUALIFIER_PRIMITIVES},
+                                   {"payload", TOKEN_IDENTIFIER, QUALIFIER_PAYLOAD},
+                                   {"globallycoherent", TOKEN_IDENTIFIER, QUALIFIER_GLOBALLYCOHERENT},
+                                   {"static_assert", TOKEN_STATIC_ASSERT, 0},
+                                   {"decltype", TOKEN_DECLTYPE, 0},
+                                   HLSL_KEYWORDS(KEYWORD_NAME)};
+
+const Name *lexer_intern(Lexer *lexer, const char *text, size_t length) {
+    Name *name = keymap_get(&lexer->names, text, length);
+    if (!name) {
+        name = arena_new(lexer->arena, Name);
+        *name = (Name){.text = arena_strndup(lexer->arena, text, length), .kind = TOKEN_IDENTIFIER};
+        keymap_put(lexer->arena, &lexer->names, text, length, name);
+    }
+    return name;
+}
+
+const Name *intern_name(Lexer *lexer, const char *text) {
+    return lexer_intern(lexer, text, strlen(text));
+}
+
+const char *lexer_copy_text(Lexer *lexer, const char *text, size_t length) {
+    return arena_strndup(lexer->arena, text, length);
+}
+
+const char *token_kind_spelling(TokenKind kind) {
+#define PUNCTUATOR_SPELLING(kind, clang_name, spelling) [TOKEN_##kind] = spelling,
+#define KEYWORD_SPELLING(kind, spelling) [TOKEN_##kind] = spelling,
+    static const char *const spellings[] = {
+        [TOKEN_END] = "end of file", HLSL_PUNCTUATORS(PUNCTUATOR_SPELLING) HLSL_KEYWORDS(KEYWORD_SPELLING)};
+    return spellings[kind];
+}
+
+const char *token_spelling(const Token *token) {
+    if (token_is_word(token))
+        return token->name->text;
+    return token->text ? token->text : token_kind_spelling(token->kind);
+}
+
+const char *token_string_value(Arena *arena, const Token *token) {
+    static const char escapes[] = "abfnrtv", replacements[] = "\a\b\f\n\r\t\v";
+    size_t length = strlen(token->text);
+    char *value = arena_alloc(arena, length), *next = value;
+    for (size_t i = 1; i + 1 < length; i++) {
+        const char *escape = token->text[i] == '\\' ? strchr(escapes, token->text[++i]) : NULL;
+        *next++ = escape ? replacements[escape - escapes] : token->text[i];
+    }
+    return value;
+}
+
+Location token_location(const Lexer *lexer, const Token *token) {
+    return preprocessor_location(lexer->preprocessor, token->position);
+}
+
+// Files
+
+const SourceFile *lexer_open(Lexer *lexer, const char *path) {
+    return sources_open(lexer->diagnostics->sources, path);
+}
+
+const SourceFile *lexer_open_ignoring_case(Lexer *lexer, const char *spelling) {
+    Sources *sources = lexer->diagnostics->sources;
+    const SourceFile *file = NULL;
+    for (uint32_t i = lexer->open_files.count; i-- > 0 && !file;) {
+        const char *includer = lexer->open_files.items[i], *slash = strrchr(includer, '/');
+        int folder_length = slash ? (int)(slash + 1 - includer) : 0;
+        file = sources_open_ignoring_case(
+            sources, arena_printf(lexer->arena, "%.*s%s", folder_length, includer, spelling));
+    }
+    vec_each(folder, lexer->include_folders)
+        if (!file)
+            file =
+                sources_open_ignoring_case(sources, arena_printf(lexer->arena, "%s/%s", *folder, spelling));
+    size_t length = strlen(spelling), found_length = file ? strlen(file->path) : 0;
+    if (file && (found_length < length || strcmp(file->path + found_length - length, spelling) != 0))
+        lexer->file_of_other_case = file;
+    return file;
+}
+
+void lexer_include_found(Lexer *lexer, Location at) {
+    if (lexer->file_of_other_case)
+        lexer_report(lexer, SEVERITY_WARNING, at, "nonportable-include-path",
+                     arena_printf(lexer->arena, "the file is named '%s', which differs in letter case",
+                                  lexer->file_of_other_case->path));
+    lexer->file_of_other_case = NULL;
+}
+
+void lexer_enter_file(Lexer *lexer, const char *path) {
+    vec_push(lexer->arena, &lexer->open_files, arena_strdup(lexer->arena, path));
+}
+
+void lexer_leave_file(Lexer *lexer) {
+    if (lexer->open_files.count)
+        lexer->open_files.count--;
+}
+
+// Diagnostics
+
+static Severity severity_after(const Lexer *lexer, uint32_t token_index, const char *name) {
+    if (lexer->diagnostics->hide_warnings)
+        return SEVERITY_IGNORED;
+    uint32_t count = lexer->warning_pragmas.count;
+    while (count && lexer->warning_pragmas.items[count - 1]->first_token > token_index)
+        count--;
+    for (const WarningPragma *pragma = count ? lexer->warning_pragmas.items[count - 1] : NULL; pragma;
+         pragma = pragma->outer)
+        if (pragma->name && strcmp(pragma->name, name) == 0)
+            return pragma->severity;
+    return warning_severity(lexer->diagnostics, name);
+}
+
+Severity warning_severity_at(const Lexer *lexer, const Token *token, const char *name) {
+    return severity_after(lexer, (uint32_t)(token - lexer->tokens.items), name);
+}
+
+void lexer_report(Lexer *lexer, Severity severity, Location at, const char *name, const char *message) {
+    // Clang calls the search through enclosing includers a Microsoft extension; in HLSL it is the rule.
+    if (severity == SEVERITY_WARNING)
+        severity = strcmp(name, "microsoft-include") == 0 ? SEVERITY_IGNORED
+                                                          : severity_after(lexer, lexer->tokens.count, name);
+    if (severity != SEVERITY_NOTE)
+        lexer->hides_notes = severity == SEVERITY_IGNORED;
+    if (!lexer->hides_notes && !lexer->is_over_limit)
+        report(lexer->diagnostics, severity, at, *name ? name : NULL, message);
+}
+
+static bool refuse(Lexer *lexer, uint32_t position, const char *message) {
+    lexer_report(lexer, SEVERITY_ERROR, preprocessor_location(lexer->preprocessor, position), "", message);
+    lexer->is_over_limit = true;
+    return false;
+}
+
+bool lexer_allow_macro_expansion(Lexer *lexer, uint32_t position) {
+    if (++lexer->macro_expansions > MAX_MACRO_EXPANSIONS)
+        return refuse(lexer, position,
+                      arena_printf(lexer->arena, "more than %d macro expansions", MAX_MACRO_EXPANSIONS));
+    if (lexer->stack_start - (uintptr_t)__builtin_frame_address(0) > MAX_MACRO_STACK_BYTES)
+        return refuse(lexer, position, "macro arguments are nested too deeply");
+    return true;
+}
+
+// Pragmas
+
+static bool is_word(const Token *token, const char *text) {
+    return token_is_word(token) && strcmp(token->name->text, text) == 0;
+}
+
+static void take_diagnostic_pragma(Lexer *lexer, const Token *tokens, size_t count) {
+    const WarningPragma *current = lexer->warning_pragmas.count ? vec_last(&lexer->warning_pragmas) : NULL;
+    WarningPragma pragma = {.first_token = lexer->tokens.count, .outer = current};
+    if (is_word(tokens, "push")) {
+        vec_push(lexer->arena, &lexer->pushed_warning_pragmas, current);
+    } else if (is_word(tokens, "pop") && lexer->pushed_warning_pragmas.count) {
+        pragma.outer = vec_pop(&lexer->pushed_warning_pragmas);
+    } else if (count > 1 && tokens[1].kind == TOKEN_STRING && strncmp(tokens[1].text, "\"-W", 3) == 0) {
+        pragma.name = token_string_value(lexer->arena, &tokens[1]) + 2;
+        pragma.severity = is_word(tokens, "ignored")   ? SEVERITY_IGNORED
+                          : is_word(tokens, "warning") ? SEVERITY_WARNING
+                                                       : SEVERITY_ERROR;
+    }
+    vec_push(lexer->arena, &lexer->warning_pragmas, arena_copy(lexer->arena, &pragma, sizeof pragma));
+}
+
+void lexer_take_pragma(Lexer *lexer, const Token *tokens, size_t count) {
+    for (size_t i = 0; lexer->keeps_pragmas && count && i <= count; i++) {
+        Token token = i ? tokens[i - 1] : (Token){.kind = TOKEN_HASH, .position = tokens->position};
+        token.flags |= TOKEN_FLAG_PRAGMA;
+        vec_push(lexer->arena, &lexer->tokens, token);
+    }
+    if (count < 3)
+        return;
+    if (is_word(tokens, "pack_matrix") && is_word(&tokens[2], "row_major"))
+        lexer->matrix_flags = TOKEN_FLAG_ROW_MAJOR;
+    else if (is_word(tokens, "pack_matrix") && is_word(&tokens[2], "column_major"))
+        lexer->matrix_flags = TOKEN_FLAG_COLUMN_MAJOR;
+    else if (is_word(tokens, "dxc") && is_word(&tokens[1], "diagnostic"))
+        take_diagnostic_pragma(lexer, tokens + 2, count - 2);
+}
+
+// Tokens
+
+static void append(Lexer *lexer, Token token) {
+    token.flags |= lexer->matrix_flags;
+    vec_push(lexer->arena, &lexer->tokens, token);
+}
+
+// To C's preprocessor `1.0.xx` and `2.rgb` are single numbers.
+static void append_number(Lexer *lexer, Token token) {
+    const char *dot = strrchr(token.text, '.');
+    if (!dot || !dot[1] || dot[1 + strspn(dot + 1, "xyzwrgba")]) {
+        append(lexer, token);
+        return;
+    }
+    token.text = arena_strndup(lexer->arena, token.text, (size_t)(dot - token.text));
+    append(lexer, token);
+    append(lexer, (Token){.kind = TOKEN_DOT, .position = token.position});
+    append(
+        lexer,
+        (Token){.kind = TOKEN_IDENTIFIER, .position = token.position, .name = intern_name(lexer, dot + 1)});
+}
+
+bool lexer_take_token(Lexer *lexer, Token token) {
+    if (lexer->tokens.count > MAX_TOKENS)
+        refuse(lexer, token.position,
+               arena_printf(lexer->arena, "the source has more than %d tokens", MAX_TOKENS));
+    if (lexer->is_over_limit)
+        token = (Token){.kind = TOKEN_END, .position = token.position};
+    if (token.kind == TOKEN_SHIFT_RIGHT) {
+        append(lexer, (Token){.kind = TOKEN_GREATER, .flags = TOKEN_FLAG_JOINED, .position = token.position});
+        token.kind = TOKEN_GREATER;
+    }
+    if (token.kind == TOKEN_NUMBER)
+        append_number(lexer, token);
+    else
+        append(lexer, token);
+    return token.kind != TOKEN_END;
+}
+
+void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines) {
+    for (size_t i = 0; i < COUNT_OF(known_words); i++)
+        keymap_put(lexer->arena, &lexer->names, known_words[i].text, strlen(known_words[i].text),
+                   &known_words[i]);
+    vec_reserve(lexer->arena, &lexer->tokens, (uint32_t)(file->size / BYTES_PER_TOKEN_GUESS % MAX_TOKENS));
+    lexer->stack_start = (uintptr_t)__builtin_frame_address(0);
+    lexer->preprocessor = preprocessor_create(lexer, file, predefines, lexer->include_folders);
+    preprocessor_run(lexer->preprocessor);
+}
+
+void lexer_close(Lexer *lexer) {
+    preprocessor_destroy(lexer->preprocessor);
+    lexer->preprocessor = NULL;
+}

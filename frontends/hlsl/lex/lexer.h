@@ -1,0 +1,47 @@
+// Turns a source into an array of tokens, and keeps what its pragmas said.
+#pragma once
+
+#include "frontends/hlsl/lex/preprocessor_shim.h"
+
+// A `#pragma dxc diagnostic`, in force from one token on.
+typedef struct WarningPragma {
+    uint32_t first_token;
+    const char *name;
+    Severity severity;
+    const struct WarningPragma *outer; // the one in force before it
+} WarningPragma;
+
+// Set the first four members, and zero the rest.
+struct Lexer {
+    Diagnostics *diagnostics;
+    Arena *arena;
+    const StringVec *include_folders;
+    bool keeps_pragmas; // among the tokens, to be printed
+
+    Vec(Token) tokens; // ends with TOKEN_END
+    ClangPreprocessor *preprocessor;
+    KeyMap names;
+    StringVec open_files;
+    const SourceFile *file_of_other_case; // found for the #include being read
+    Vec(const WarningPragma *) warning_pragmas;
+    Vec(const WarningPragma *) pushed_warning_pragmas;
+    uint8_t matrix_flags;
+    uint32_t macro_expansions;
+    uintptr_t stack_start;
+    bool is_over_limit, hides_notes;
+};
+
+// Fills `tokens`. Locations stay available until lexer_close.
+void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines);
+void lexer_close(Lexer *lexer);
+
+const Name *intern_name(Lexer *lexer, const char *text);
+Location token_location(const Lexer *lexer, const Token *token);
+const char *token_spelling(const Token *token);
+const char *token_kind_spelling(TokenKind kind);
+
+// The content of a string or character literal, with escapes replaced.
+const char *token_string_value(Arena *arena, const Token *token);
+
+// What the command line and the pragmas before `token` make of the warning called `name`.
+Severity warning_severity_at(const Lexer *lexer, const Token *token, const char *name);

@@ -1,0 +1,269 @@
+// Sets up Clang's preprocessor for HLSL, and passes its files, tokens and diagnostics through.
+extern "C" {
+#include "frontends/hlsl/lex/preprocessor_shim.h"
+}
+
+#include <clang/Basic/Diagnostic.h>
+#include <clang/Basic/FileManager.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/ModuleLoader.h>
+#include <clang/Lex/Pragma.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/Support/xxhash.h>
+
+namespace {
+
+// The last folder of the search path. A look-up gets here only when no file has the exact name.
+constexpr llvm::StringLiteral ANY_CASE_FOLDER = "/<any case>";
+
+llvm::vfs::Status make_status(llvm::StringRef path, size_t size, llvm::sys::fs::file_type type) {
+    llvm::SmallString<256> normal(path);
+    // #pragma once knows a file by its identity, however the path was spelled.
+    if (type == llvm::sys::fs::file_type::regular_file)
+        llvm::sys::path::remove_dots(normal, true);
+    llvm::sys::fs::UniqueID identity(static_cast<uint64_t>(type), llvm::xxh3_64bits(normal.str()));
+    return {path, identity, {}, 0, 0, size, type, llvm::sys::fs::all_read};
+}
+
+struct OpenFile : llvm::vfs::File {
+    const SourceFile *file;
+    explicit OpenFile(const SourceFile *file) : file(file) {}
+
+    llvm::ErrorOr<llvm::vfs::Status> status() override {
+        llvm::vfs::Status result =
+            make_status(file->path, file->size, llvm::sys::fs::file_type::regular_file);
+        result.ExposesExternalVFSPath = true;
+        return result;
+    }
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &, int64_t, bool,
+                                                                 bool) override {
+        return llvm::MemoryBuffer::getMemBuffer({file->data, file->size}, file->path);
+    }
+    std::error_code close() override {
+        return {};
+    }
+};
+
+struct LexerFileSystem : llvm::vfs::FileSystem {
+    Lexer *lexer;
+    explicit LexerFileSystem(Lexer *lexer) : lexer(lexer) {}
+
+    // Clang opens files, and asks only for the status of folders, which a host's callback cannot list.
+    llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override {
+        return make_status(path.str(), 0, llvm::sys::fs::file_type::directory_file);
+    }
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &twine) override {
+        std::string path = twine.str();
+        const SourceFile *file = llvm::StringRef(path).starts_with(ANY_CASE_FOLDER)
+                                     ? lexer_open_ignoring_case(lexer, &path[ANY_CASE_FOLDER.size() + 1])
+                                     : lexer_open(lexer, path.c_str());
+        if (!file)
+            return std::make_error_code(std::errc::no_such_file_or_directory);
+        return std::make_unique<OpenFile>(file);
+    }
+    llvm::vfs::directory_iterator dir_begin(const llvm::Twine &, std::error_code &) override {
+        return {};
+    }
+    std::error_code setCurrentWorkingDirectory(const llvm::Twine &) override {
+        return {};
+    }
+    llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override {
+        return std::string();
+    }
+};
+
+// The preprocessor wants only the width of `#if` arithmetic; a real target would link all of Clang's.
+struct NoTarget : clang::TargetInfo {
+    NoTarget() : TargetInfo(llvm::Triple()) {}
+    void getTargetDefines(const clang::LangOptions &, clang::MacroBuilder &) const override {}
+    llvm::SmallVector<clang::Builtin::InfosShard> getTargetBuiltins() const override {
+        return {};
+    }
+    BuiltinVaListKind getBuiltinVaListKind() const override {
+        return VoidPtrBuiltinVaList;
+    }
+    bool validateAsmConstraint(const char *&, ConstraintInfo &) const override {
+        return false;
+    }
+    std::string_view getClobbers() const override {
+        return "";
+    }
+    llvm::ArrayRef<const char *> getGCCRegNames() const override {
+        return {};
+    }
+    llvm::ArrayRef<GCCRegAlias> getGCCRegAliases() const override {
+        return {};
+    }
+};
+
+Location locate(const clang::SourceManager &sources, clang::SourceLocation location) {
+    clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location));
+    if (presumed.isInvalid())
+        return {};
+    return {presumed.getFilename(), presumed.getLine(), presumed.getColumn()};
+}
+
+struct Reporter : clang::DiagnosticConsumer {
+    Lexer *lexer;
+    explicit Reporter(Lexer *lexer) : lexer(lexer) {}
+
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &info) override {
+        llvm::SmallString<128> message;
+        info.FormatDiagnostic(message);
+        Severity severity = level >= clang::DiagnosticsEngine::Error     ? SEVERITY_ERROR
+                            : level == clang::DiagnosticsEngine::Warning ? SEVERITY_WARNING
+                                                                         : SEVERITY_NOTE;
+        Location at =
+            info.hasSourceManager() ? locate(info.getSourceManager(), info.getLocation()) : Location{};
+        std::string name = info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(info.getID()).str();
+        lexer_report(lexer, severity, at, name.c_str(), message.c_str());
+    }
+};
+
+TokenKind kind_of(const clang::Token &token) {
+    switch (token.getKind()) {
+#define PUNCTUATOR_CASE(kind, clang_name, spelling) \
+    case clang::tok::clang_name: return TOKEN_##kind;
+        HLSL_PUNCTUATORS(PUNCTUATOR_CASE)
+    case clang::tok::eof: return TOKEN_END;
+    case clang::tok::numeric_constant: return TOKEN_NUMBER;
+    case clang::tok::string_literal: return TOKEN_STRING;
+    case clang::tok::char_constant: return TOKEN_CHARACTER;
+    default: return TOKEN_UNKNOWN;
+    }
+}
+
+Token translate(Lexer *lexer, const clang::Preprocessor &preprocessor, const clang::Token &token) {
+    Token result{};
+    result.position = token.getLocation().getRawEncoding();
+    if (token.isAnnotation()) {
+        result.kind = TOKEN_SEMICOLON;
+    } else if (clang::IdentifierInfo *identifier = token.getIdentifierInfo()) {
+        if (!identifier->getFETokenInfo()) {
+            const Name *name = lexer_intern(lexer, identifier->getNameStart(), identifier->getLength());
+            identifier->setFETokenInfo(const_cast<Name *>(name));
+        }
+        result.name = static_cast<const Name *>(identifier->getFETokenInfo());
+        result.kind = result.name->kind;
+    } else {
+        result.kind = kind_of(token);
+        if (result.kind != TOKEN_END && result.kind <= TOKEN_CHARACTER) {
+            llvm::SmallString<64> buffer;
+            llvm::StringRef text = preprocessor.getSpelling(token, buffer);
+            result.text = lexer_copy_text(lexer, text.data(), text.size());
+        }
+    }
+    return result;
+}
+
+// With no name, it gets every pragma that Clang does not know.
+struct PragmaForwarder : clang::PragmaHandler {
+    Lexer *lexer;
+    explicit PragmaForwarder(Lexer *lexer) : lexer(lexer) {}
+
+    void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer,
+                      clang::Token &token) override {
+        llvm::SmallVector<Token, 8> tokens;
+        for (; !token.isOneOf(clang::tok::eod, clang::tok::eof); preprocessor.Lex(token))
+            tokens.push_back(translate(lexer, preprocessor, token));
+        lexer_take_pragma(lexer, tokens.data(), tokens.size());
+    }
+};
+
+struct Observer : clang::PPCallbacks {
+    Lexer *lexer;
+    clang::Preprocessor &preprocessor;
+    Observer(Lexer *lexer, clang::Preprocessor &preprocessor) : lexer(lexer), preprocessor(preprocessor) {}
+
+    void FileChanged(clang::SourceLocation location, FileChangeReason reason,
+                     clang::SrcMgr::CharacteristicKind, clang::FileID) override {
+        if (reason == EnterFile)
+            lexer_enter_file(lexer, preprocessor.getSourceManager().getBufferName(location).data());
+        else if (reason == ExitFile)
+            lexer_leave_file(lexer);
+    }
+    void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef, bool,
+                            clang::CharSourceRange name, clang::OptionalFileEntryRef, llvm::StringRef,
+                            llvm::StringRef, const clang::Module *, bool,
+                            clang::SrcMgr::CharacteristicKind) override {
+        lexer_include_found(lexer, locate(preprocessor.getSourceManager(), name.getBegin()));
+    }
+    void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
+                      const clang::MacroArgs *) override {
+        if (!lexer_allow_macro_expansion(lexer, name.getLocation().getRawEncoding()))
+            preprocessor.SetMacroExpansionOnlyInDirectives();
+    }
+};
+
+clang::LangOptions hlsl_language() {
+    clang::LangOptions language;
+    language.CPlusPlus = language.Bool = language.LineComment = language.DollarIdents = true;
+    language.MSVCCompat = true; // searches the folders of all enclosing includers, as dxc does
+    return language;
+}
+
+} // namespace
+
+struct ClangPreprocessor {
+    Lexer *lexer;
+    Reporter reporter{lexer};
+    clang::DiagnosticOptions diagnostic_options;
+    clang::DiagnosticsEngine diagnostics{llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(),
+                                         diagnostic_options, &reporter, false};
+    clang::FileManager files{{}, llvm::makeIntrusiveRefCnt<LexerFileSystem>(lexer)};
+    clang::SourceManager sources{diagnostics, files};
+    clang::LangOptions language = hlsl_language();
+    NoTarget target;
+    clang::HeaderSearchOptions search_options;
+    clang::HeaderSearch search{search_options, sources, diagnostics, language, &target};
+    clang::TrivialModuleLoader modules;
+    clang::PreprocessorOptions options;
+    clang::Preprocessor preprocessor{options, diagnostics, language, sources, search, modules};
+
+    explicit ClangPreprocessor(Lexer *lexer) : lexer(lexer) {}
+
+    void add_include_folder(llvm::StringRef path) {
+        if (clang::OptionalDirectoryEntryRef folder = files.getOptionalDirectoryRef(path))
+            search.AddSearchPath({*folder, clang::SrcMgr::C_User, false}, true);
+    }
+};
+
+ClangPreprocessor *preprocessor_create(Lexer *lexer, const SourceFile *main_file, const char *predefines,
+                                       const StringVec *include_folders) {
+    auto *self = new ClangPreprocessor(lexer);
+    for (uint32_t i = 0; i < include_folders->count; i++)
+        self->add_include_folder(include_folders->items[i]);
+    self->add_include_folder(ANY_CASE_FOLDER);
+    clang::FileEntryRef entry = self->files.getVirtualFileRef(main_file->path, main_file->size, 0);
+    self->sources.overrideFileContents(
+        entry, llvm::MemoryBufferRef({main_file->data, main_file->size}, main_file->path));
+    self->sources.setMainFileID(self->sources.createFileID(entry, {}, clang::SrcMgr::C_User));
+    self->preprocessor.Initialize(self->target);
+    self->preprocessor.setPredefines(predefines);
+    self->preprocessor.AddPragmaHandler(new PragmaForwarder(lexer));
+    self->preprocessor.addPPCallbacks(std::make_unique<Observer>(lexer, self->preprocessor));
+    return self;
+}
+
+void preprocessor_destroy(ClangPreprocessor *preprocessor) {
+    delete preprocessor;
+}
+
+void preprocessor_run(ClangPreprocessor *preprocessor) {
+    preprocessor->preprocessor.EnterMainSourceFile();
+    clang::Token token;
+    do
+        preprocessor->preprocessor.Lex(token);
+    while (lexer_take_token(preprocessor->lexer,
+                            translate(preprocessor->lexer, preprocessor->preprocessor, token)));
+}
+
+Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t position) {
+    return locate(preprocessor->sources, clang::SourceLocation::getFromRawEncoding(position));
+}

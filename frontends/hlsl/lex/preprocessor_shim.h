@@ -1,0 +1,32 @@
+// Clang's preprocessor behind a C interface. It reads no file and prints nothing by itself.
+#pragma once
+
+#include "frontends/hlsl/lex/token.h"
+#include "support/diagnostics.h"
+
+typedef struct Lexer Lexer;
+typedef struct ClangPreprocessor ClangPreprocessor;
+
+// `predefines` is source text that comes before the main file.
+ClangPreprocessor *preprocessor_create(Lexer *lexer, const SourceFile *main_file, const char *predefines,
+                                       const StringVec *include_folders);
+void preprocessor_destroy(ClangPreprocessor *preprocessor);
+
+// Hands each token to lexer_take_token, up to and including TOKEN_END.
+void preprocessor_run(ClangPreprocessor *preprocessor);
+
+// Where the token was written or, inside a macro, where the macro was used.
+Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t position);
+
+// What the preprocessor asks of its caller.
+const SourceFile *lexer_open(Lexer *lexer, const char *path);
+const SourceFile *lexer_open_ignoring_case(Lexer *lexer, const char *spelling);
+void lexer_enter_file(Lexer *lexer, const char *path);
+void lexer_leave_file(Lexer *lexer);
+void lexer_include_found(Lexer *lexer, Location at);
+const Name *lexer_intern(Lexer *lexer, const char *text, size_t length);
+const char *lexer_copy_text(Lexer *lexer, const char *text, size_t length);
+bool lexer_take_token(Lexer *lexer, Token token); // false stops the run
+void lexer_take_pragma(Lexer *lexer, const Token *tokens, size_t count);
+bool lexer_allow_macro_expansion(Lexer *lexer, uint32_t position);
+void lexer_report(Lexer *lexer, Severity severity, Location at, const char *name, const char *message);
