@@ -184,9 +184,12 @@ static void link_builtins(Module *module) {
     vec_each(entry, &module->interface.entries)
         prepare_image_arguments(module, entry);
     Map settled = {0};
-    do
+    bool has_supplement = false;
+    for (lower_calls(&linker, &settled); library_link(module, &linker.supplement); has_supplement = true)
         lower_calls(&linker, &settled);
-    while (library_link(module, &linker.supplement));
+    // The supplement has barriers and ids, which targets lower only in a kernel's own body.
+    if (has_supplement && !run_pass(module, &inline_all_pass))
+        return;
     library_link(module, &linker.libclc);
     settle_intrinsics(module);
     each_function(function, module->llvm)
