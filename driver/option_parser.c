@@ -110,7 +110,7 @@ void describe_options(Arena *arena, Scope scope, Bytes *text) {
     for (const OptionRow *row = OPTION_TABLE; row->help; row++) {
         if (!row->spellings)
             section = row->help;
-        if (!row->spellings || !(row->scopes & scope))
+        if (!row->spellings || !(row->scopes & scope) || !is_offered(row))
             continue;
         if (section)
             bytes_printf(arena, text, "\n%s:\n", section);

@@ -39,8 +39,25 @@ const OptionRow OPTION_TABLE[] = {
     {"-w -no-warnings", NULL, "Show no warnings", EVERYWHERE, set_flag, OPTION(hide_warnings)},
     {"-WX -Werror", NULL, "Treat warnings as errors", EVERYWHERE, set_flag, OPTION(warnings_are_errors)},
     {"-W", "WARNING", "-Wno-NAME hides a warning, and -Werror=NAME makes it an error", EVERYWHERE, add_text, OPTION(warning_flags)},
-    {"--help -help -h -?", NULL, "Show the options", COMMANDS, set_flag, AT(wants_help)},
-    {"--version", NULL, "Show the version", COMMANDS, set_flag, AT(wants_version)},
+    {"--help -help -help-hidden -h -?", NULL, "Show the options", COMMANDS, set_flag, AT(wants_help)},
+    {"--version -version", NULL, "Show the version", COMMANDS, set_flag, AT(wants_version)},
+
+    SECTION("Other outputs"),
+    {"-Fh", "FILE", "Write the output as a C array", FILES, set_text, AT(outputs.header)},
+    {"-Vn", "NAME", "The name of that array (default g_ and the entry point)", FILES, set_text, AT(outputs.header_variable)},
+    {"-Fc", "FILE", "Write the assembly too", FILES, set_text, AT(outputs.listing)},
+    {"-Fe", "FILE", "Write warnings and errors here", FILES, set_text, AT(outputs.messages)},
+    {"-Fd", "PATH", "Write DXIL's debug information to this file, or into this folder if it ends with a slash", FILES | IN_LIBRARY, set_text, OPTION(debug_file)},
+    {"-Fre", "FILE", "Write DXIL's reflection part", FILES, set_text, AT(outputs.reflection_part)},
+    {"-Frs", "FILE", "Write the root signature", FILES, set_text, AT(outputs.root_signature)},
+    {"-Fi", "FILE", "Where -P writes (default: the input's name with .i)", IN_DXC, set_text, AT(outputs.preprocessed)},
+    {"-M", NULL, "Write only the dependencies", FILES, set_flag, AT(outputs.only_dependencies)},
+    {"-MD", NULL, "Write the dependencies too, by default beside the output", FILES, set_flag, AT(outputs.wants_depfile)},
+    {"-MF", "FILE", "Where the dependencies go", FILES, set_text, AT(outputs.depfile)},
+    {"-MT", "NAME", "What depends on them (default: the output)", FILES, set_text, AT(outputs.dependent)},
+    {"--reflect", "FILE", "Write entry points, bindings and layouts as JSON", FILES, set_text, AT(outputs.reflection)},
+    {"--reflect-header", "FILE", "Write them as C structs and constants", FILES, set_text, AT(outputs.reflection_header)},
+    {"-dumpbin", NULL, "List a DXIL or SPIR-V file instead of compiling", IN_DXC, set_flag, AT(dumps_binary)},
 
     SECTION("HLSL and DXIL"),
     {"-T", "PROFILE", "The stage and shader model, such as cs_6_0", EVERYWHERE, set_profile},
@@ -65,6 +82,10 @@ const OptionRow OPTION_TABLE[] = {
     {"-disable-payload-qualifiers", NULL, "Ignore payload access qualifiers", EVERYWHERE, set_flag, OPTION(disable_payload_qualifiers)},
     {"-Qstrip_reflect -Qstrip-reflect", NULL, "Leave out the reflection part", EVERYWHERE, set_flag, OPTION(strip_reflection)},
     {"-Qstrip_rootsignature", NULL, "Leave out the root signature", EVERYWHERE, set_flag, OPTION(strip_root_signature)},
+    {"-Zs", NULL, "Record source lines, but only for -Fd", EVERYWHERE, set_separate_debug},
+    {"-Zss", NULL, "The shader's hash covers its source", EVERYWHERE, set_flag, OPTION(hashes_source)},
+    {"-Zsb", NULL, "The shader's hash covers only its code (the default)", EVERYWHERE, clear_flag, OPTION(hashes_source)},
+    {"-encoding", "utf8", "Text is written as UTF-8, as it always is", EVERYWHERE, set_encoding},
     {"-Qembed_debug", NULL, "Keep debug information in the container", EVERYWHERE, set_flag, OPTION(embed_debug)},
 
     SECTION("Vulkan SPIR-V"),
@@ -74,7 +95,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-fspv-preserve-bindings", NULL, "Declare unused resources", EVERYWHERE, set_flag, OPTION(preserve_bindings)},
     {"-fspv-preserve-interface", NULL, "Declare unused inputs", EVERYWHERE, set_flag, OPTION(preserve_interface)},
     {"-fspv-reflect", NULL, "Record semantics and counter buffers", EVERYWHERE, set_flag, OPTION(reflect_semantics)},
-    {"-fspv-debug=", "WHAT", "file, source or line, each like -g; or tool", EVERYWHERE, set_spirv_debug},
+    {"-fspv-debug=", "WHAT", "file, source, line, vulkan or vulkan-with-source, each like -g; or tool", EVERYWHERE, set_spirv_debug},
     {"-fspv-enable-maximal-reconvergence", NULL, "Require that waves reconverge as on Direct3D", EVERYWHERE, set_flag, OPTION(maximal_reconvergence)},
     {"-fspv-use-legacy-buffer-matrix-order", NULL, "Matrices in raw buffers lie row by row", EVERYWHERE, set_flag, OPTION(legacy_buffer_matrix_order)},
     {"-fspv-use-unknown-image-format", NULL, "Do not infer a storage image's format from its texel type", EVERYWHERE, set_flag, OPTION(unknown_image_format)},
@@ -144,11 +165,36 @@ const OptionRow OPTION_TABLE[] = {
 
     SECTION("Developing Kiln"),
     {"--verify-each", NULL, "Verify the IR after each pass", EVERYWHERE, set_flag, OPTION(verify_each)},
-    {"--print-after-each", NULL, "Print the IR after each pass", EVERYWHERE, set_flag, OPTION(print_after_each)},
-    {"--time-passes", NULL, "Print the time of each pass", EVERYWHERE, set_flag, OPTION(time_passes)},
+    {"--print-after-each -print-after-all", NULL, "Print the IR after each pass", EVERYWHERE, set_flag, OPTION(print_after_each)},
+    {"--time-passes -ftime-report", NULL, "Print the time of each pass", EVERYWHERE, set_flag, OPTION(time_passes)},
+
+    SECTION("Options of dxc without effect"),
+    {"-nologo -verbose -v -Qunused-arguments -all-warnings -fdiagnostics-color -fdiagnostics-show-option -fno-diagnostics-show-option", NULL, "Messages have one form", EVERYWHERE, ignore_option},
+    {"-fdiagnostics-color= -fdiagnostics-format= -fdiagnostics-show-category= -ferror-limit=", "VALUE", "The same", EVERYWHERE, ignore_option},
+    {"-Cc -Ni -No -Lx", NULL, "Listings have one form", EVERYWHERE, ignore_option},
+    {"-Qstrip_priv -Qsource_in_debug_module -Qstrip_reflect_from_dxil", NULL, "The output is so already", EVERYWHERE, ignore_option},
+    {"-fno-finite-math-only -fhonor-nans -fhonor-infinities -fspv-use-emulated-heap -no-legacy-cbuf-layout -not_use_legacy_cbuf_load", NULL, "The same", EVERYWHERE, ignore_option},
+    {"-ffinite-math-only -fno-honor-nans -fno-honor-infinities -funsafe-math-optimizations -fassociative-math", NULL, "They allow more than Kiln does", EVERYWHERE, ignore_option},
+    {"-enable-lifetime-markers -disable-lifetime-markers -force-zero-store-lifetimes -fdisable-loc-tracking -fnew-inlining-behavior -disable-exception-handling -fspv-reduce-load-size -fspv-fix-func-call-arguments -ignore-opt-semdefs", NULL, "They tune dxc's own workings", EVERYWHERE, ignore_option},
+    {"-opt-disable -opt-enable -memdep-block-scan-limit -fspv-max-id -ignore-semdef -override-semdef", "VALUE", "The same", EVERYWHERE, ignore_option},
+    {"-Oconfig= -fconstexpr-depth= -fconstexpr-steps= -fconstexpr-backtrace-limit=", "VALUE", "The same", EVERYWHERE, ignore_option},
+    {"-opt-select", "NAME VALUE", "The same", EVERYWHERE, ignore_option},
+
+    SECTION("Options of dxc that are refused"),
+    {"-Gec -flegacy-macro-expansion -flegacy-resource-reservation -ignore-line-directives -res-may-alias -res_may_alias", NULL, "Compatibility with fxc", EVERYWHERE, refuse_option},
+    {"-fno-unsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros -flimited-precision=", NULL, "Parts of strict arithmetic: use -Gis or precise", EVERYWHERE, refuse_option},
+    {"-link -recompile -export-shaders-only -extractrootsignature -Qpdb_in_private -Qkeep_reflect_in_dxil", NULL, "Linking, and editing containers", EVERYWHERE, refuse_option},
+    {"-default-linkage -setrootsignature -verifyrootsignature -setprivate -getprivate -Fsh -precise-output -import-binding-table -binding-table-define", "VALUE", "The same, and settings from outside the source", EVERYWHERE, refuse_option},
+    {"-metal -fspv-flatten-resource-arrays -fspv-use-vulkan-memory-model -fspv-use-descriptor-heap", NULL, "Outputs that Kiln lacks", EVERYWHERE, refuse_option},
+    {"-H -Vi -Po -Odump -ast-dump -ast-dump-implicit -fcgl -preserve-intermediate-values -print-before-all -fspv-print-all -ftime-trace -skip-serialization", NULL, "Views of dxc's own workings", EVERYWHERE, refuse_option},
+    {"-print-before -print-after -verify -external -external-fn -ftime-trace= -ftime-trace-granularity=", "VALUE", "The same", EVERYWHERE, refuse_option},
     {0},
 };
 // clang-format on
+
+bool is_offered(const OptionRow *row) {
+ return row->apply != ignore_option && row->apply != refuse_option;
+}
 
 Request default_request(Scope scope) {
     const SetAndBinding unbound = {UNSET, UNSET};

@@ -7,9 +7,9 @@
 typedef struct OutputOptions {
     const char *header, *header_variable;                      // -Fh, -Vn
     const char *listing, *messages;                            // -Fc, -Fe
-    const char *debug_data, *reflection_part, *root_signature; // -Fd, -Fre, -Frs
+    const char *reflection_part, *root_signature; // -Fre, -Frs
     const char *preprocessed;                                  // -Fi
-    const char *depfile;                                       // -MF
+    const char *depfile, *dependent; // -MF, -MT
     bool wants_depfile, only_dependencies;                     // -MD, -M
     const char *reflection, *reflection_header;
 } OutputOptions;
@@ -71,6 +71,9 @@ struct OptionRow {
 };
 
 extern const OptionRow OPTION_TABLE[]; // ends with a row that has no help
+
+// False for the options of dxc that have no effect or are refused, which --help leaves out.
+bool is_offered(const OptionRow *row);
 
 Request default_request(Scope scope);
 

@@ -95,7 +95,16 @@ HANDLER(ignore_option) {
 }
 
 HANDLER(refuse_option) {
-    return "Kiln does not implement this option";
+    return "Kiln does not implement this option of dxc";
+}
+
+HANDLER(set_separate_debug) {
+request->options.debug_info = request->options.strip_debug = true;
+return NULL;
+}
+
+HANDLER(set_encoding) {
+return CHOOSE(&(uint32_t){0}, {"utf8", 0});
 }
 
 HANDLER(select_spirv) {
@@ -190,7 +199,7 @@ HANDLER(set_stage_io_order) {
 
 HANDLER(set_spirv_debug) {
     uint32_t has_lines = 0;
-    const char *problem = CHOOSE(&has_lines, {"file", true}, {"source", true}, {"line", true}, {"tool", false});
+    const char *problem = CHOOSE(&has_lines, {"file", true}, {"source", true}, {"line", true}, {"tool", false}, {"vulkan", true}, {"vulkan-with-source", true}, {"rich", true}, {"rich-with-source", true});
     request->options.debug_info |= has_lines;
     return problem;
 }

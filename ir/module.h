@@ -53,6 +53,7 @@ typedef struct Module {
     Bytes debug_output, reflection_output, root_signature_output;
     const char *debug_name;
     Shortcut *shortcut; // or NULL
+    StringVec required_features; // of a device, as the target's API names them
 
     // Whether the front end should give instructions debug locations. They cost time, so without -g
     // the driver asks for them only in a second run, when the first needed one for a message.

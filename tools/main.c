@@ -4,6 +4,7 @@
 #include "tools/common/command.h"
 #include "tools/compile/compile.h"
 #include "tools/inspect/inspect.h"
+#include "tools/dxc/dxc.h"
 #include "tools/run/run.h"
 
 #include <stdio.h>
@@ -21,6 +22,7 @@ static const struct {
     int (*run)(int argc, char **argv); // NULL if this build lacks it
 } COMMANDS[] = {
     {"compile", "Compile a shader or kernel to one target", compile_command},
+    {"dxc", "Compile with dxc's command line", dxc_command},
     {"run", "Run a shader or kernel on the CPU, Vulkan or OpenCL", IN_FULL_BUILD(run_command)},
     {"build", "Compile all permutations of a manifest", build_command},
     {"inspect", "Show what a DXIL, SPIR-V or AMDGPU file holds", IN_FULL_BUILD(inspect_command)},
@@ -34,7 +36,8 @@ static void print_usage(FILE *stream) {
 }
 
 static int dispatch(int argc, char **argv) {
-    const char *name = argc > 1 ? argv[1] : "";
+    const char *name = argc > 1 ? argv[1] : "", *program = argc ? path_file_name(argv[0]) : "";
+if (strcmp(program, "kiln-dxc") == 0 || strcmp(program, "dxc") == 0) return dxc_command(argc - 1, argv + 1);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         if (strcmp(name, COMMANDS[i].name) == 0)
             return COMMANDS[i].run ? COMMANDS[i].run(argc - 2, argv + 2) : (int)hand_over_to_full_build();

@@ -8,6 +8,7 @@
 #include "ir/passes/pointers_to_buffers.h"
 #include "targets/spirv/bindings.h"
 #include "targets/spirv/prepare.h"
+#include "targets/spirv/requirements.h"
 #include "targets/spirv/tools.h"
 #include "targets/spirv/writer.h"
 
@@ -167,8 +168,8 @@ static void write_spirv(Module *module, Bytes *output) {
     write_module_wide(&writer);
     report_pass_time(module, "writing", start);
     Bytes binary = finish_binary(&writer.binary);
-    if (!module->diagnostics->error_count)
-        spirv_finish(module, binary.items, binary.count, versions.vulkan, output);
+    module->required_features = vulkan_requirements(module->arena, (const uint32_t *)binary.items);
+ if (!module->diagnostics->error_count) spirv_finish(module, binary.items, binary.count, versions.vulkan, output);
 }
 
 const Target spirv_target = {{.is_vulkan = true, .lacks_exact_fma = true}, write_spirv};

@@ -1,6 +1,7 @@
 #include "tools/common/command.h"
 
 #include "support/files.h"
+#include "tools/common/response_files.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -88,7 +89,10 @@ bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, c
                        Status *status) {
     *request = default_request(scope);
     *status = STATUS_DONE;
-    const char *problem = parse_options(arena, scope, (const char *const *)argv, (size_t)argc, request);
+    StringVec words = {0};
+const char *problem = NULL;
+for (int i = 0; i < argc && !problem; i++) problem = expand_response_file(arena, argv[i], &words);
+if (!problem) problem = parse_options(arena, scope, words.items, words.count, request);
     if (problem) {
         *status = fail(STATUS_BAD_USAGE, "%s", problem);
     } else if (request->wants_help) {

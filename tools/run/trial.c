@@ -1,6 +1,7 @@
 #include "tools/run/trial.h"
 
 #include "driver/option_values.h"
+#include "ir/passes/assign_registers.h"
 #include "tools/run/arguments.h"
 #include "tools/run/job/job.h"
 #include "tools/run/rebinding.h"
@@ -145,7 +146,8 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     if (shader && declared->entries.items[0].stage != shader->stage)
         report_error(launch->module->diagnostics, (Location){source->path}, "the job needs a %s shader here",
                      stage_name(shader->stage));
-    if (!size_launch(request, job, declared->entries.items, launch) ||
+    if (job && !is_vulkan && !request->run.through) assign_registers(launch->module);
+ if (!size_launch(request, job, declared->entries.items, launch) ||
         !(job ? bind_job(job, shader, declared, is_vulkan && !is_language(&options, source, "dxil"), launch)
               : bind_arguments(launch, declared, &request->run.arguments, &trial->arrays)))
         return STATUS_BAD_INPUT;

@@ -84,7 +84,7 @@ void run_commands(Vulkan *vulkan);
 
 // features.c
 void query_features(Vulkan *vulkan);
-void require_module_features(Vulkan *vulkan, Bytes code);
+void require_module_features(Vulkan *vulkan, const Module *module);
 
 // memory.c
 Buffer create_buffer(Vulkan *vulkan, VkDeviceSize size, bool is_mapped);

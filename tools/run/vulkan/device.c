@@ -37,7 +37,7 @@ static VkPipelineShaderStageCreateInfo load_stage(Vulkan *vulkan, const Launch *
                                                    [STAGE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
                                                    [STAGE_AMPLIFICATION] = VK_SHADER_STAGE_TASK_BIT_EXT};
     const char *renamed = stage->module->options->spirv_entry_name;
-    require_module_features(vulkan, stage->code);
+    require_module_features(vulkan, stage->module);
     if (stage->module->interface.strings.count)
         report_warning(vulkan->diagnostics, stage->entry->location, "vulkan-printf",
                        "on Vulkan, only the validation layer shows what printf prints");

@@ -1,0 +1,190 @@
+#include "driver/reflection.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define X(name, text) text,
+static const char *const RESOURCE_KINDS[] = {EACH_RESOURCE_KIND(X)};
+static const char *const ARGUMENT_KINDS[] = {EACH_ARGUMENT_KIND(X)};
+static const char *const LAUNCH_VALUES[] = {EACH_LAUNCH_VALUE(X)};
+static const char *const DIRECTIONS[] = {EACH_DIRECTION(X)};
+static const char *const DATA_KINDS[] = {EACH_DATA_KIND(X)};
+static const char *const LAYOUT_RULES[] = {EACH_LAYOUT_RULE(X)};
+#undef X
+
+bool is_reflected(const Module *module, const Resource *resource) {
+    const Options *options = module->options;
+    return resource_is_bound(resource) && (resource->is_used || options->keep_unused || options->preserve_bindings || resource->kernel != UNSET);
+}
+
+// Each of these leaves the key out where there is no value.
+static void put_number(json_t *object, const char *key, uint32_t number) {
+    if (number != UNSET)
+        json_object_set_new(object, key, json_integer(number));
+}
+
+static void put_text(json_t *object, const char *key, const char *text) {
+    if (text && *text)
+        json_object_set_new(object, key, json_string(text));
+}
+
+static void put_flag(json_t *object, const char *key, bool flag) {
+    if (flag)
+        json_object_set_new(object, key, json_true());
+}
+
+static json_t *put_list(json_t *object, const char *key) {
+    json_t *list = json_array();
+    json_object_set_new(object, key, list);
+    return list;
+}
+
+static json_t *add_named(json_t *list, const char *name) {
+    json_t *object = json_object();
+    json_array_append_new(list, object);
+    put_text(object, "name", name);
+    return object;
+}
+
+static json_t *describe_type(Module *module, const DataType *type, LayoutRule rule) {
+    const Layout *layout = layout_of(&module->layouts, type, rule);
+    json_t *object = json_object();
+    put_text(object, "name", data_type_name(module->arena, type));
+    put_text(object, "kind", DATA_KINDS[type->kind]);
+    put_number(object, "size", layout->size);
+    if (type->kind == DATA_STRUCT) {
+        json_t *members = put_list(object, "members");
+        for (uint32_t i = 0; i < type->members.count; i++) {
+            json_t *member = add_named(members, type->members.items[i].name);
+            put_number(member, "offset", layout->offsets[i]);
+            json_object_set_new(member, "type", describe_type(module, type->members.items[i].type, rule));
+        }
+    } else if (type->kind == DATA_ARRAY) {
+        put_number(object, "length", type->length);
+        put_number(object, "stride", layout->stride);
+        json_object_set_new(object, "element", describe_type(module, type->element, rule));
+    } else {
+        put_text(object, "scalar", scalar_name(type->scalar));
+        put_number(object, "rows", type->rows);
+        put_number(object, "columns", type->columns);
+    }
+    if (type->kind == DATA_MATRIX) {
+        MatrixStrides strides = layout_matrix_strides(&module->layouts, type, rule);
+        put_number(object, "row_stride", strides.row);
+        put_number(object, "column_stride", strides.column);
+    }
+    return object;
+}
+
+static void put_binding(json_t *object, const Module *module, const Resource *resource) {
+    if (module->target->is_vulkan) {
+        put_number(object, "set", resource->is_push_constant ? UNSET : resource->vulkan_set);
+        put_number(object, "binding", resource->is_push_constant ? UNSET : resource->vulkan_binding);
+        put_number(object, "counter_binding", resource->vulkan_counter_binding);
+        put_number(object, "input_attachment", resource->input_attachment);
+        put_flag(object, "push_constant", resource->is_push_constant);
+        put_flag(object, "shader_record", resource->is_shader_record);
+    }
+    if (resource->register_number != UNSET) {
+        put_text(object, "register_class", (char[]){"tubs"[resource_register_class(resource)], 0});
+        put_number(object, "register", resource->register_number);
+        put_number(object, "space", resource->register_space == UNSET ? 0 : resource->register_space);
+    }
+}
+
+static void add_resource(json_t *list, Module *module, const Resource *resource) {
+    json_t *object = add_named(list, resource->name);
+    put_text(object, "kind", RESOURCE_KINDS[resource->kind]);
+    put_text(object, "declared_as", resource_type_name(module->arena, resource));
+    put_text(object, "entry_point", resource->kernel < module->interface.entries.count ? module->interface.entries.items[resource->kernel].name : NULL);
+    json_object_set_new(object, "used", json_boolean(resource->is_used));
+    put_flag(object, "writable", resource->is_writable);
+    put_flag(object, "counter", resource->has_counter);
+    put_flag(object, "heap", resource->is_from_heap);
+    put_number(object, "count", resource->array_length == UNBOUNDED ? 0 : resource->array_length ? resource->array_length : 1);
+    put_binding(object, module, resource);
+    if (!resource->type)
+        return;
+    if (resource->kind <= RESOURCE_RAW_BUFFER) {
+        put_text(object, "layout", LAYOUT_RULES[resource->layout]);
+        put_number(object, "stride", layout_element_stride(&module->layouts, resource->type, resource->layout));
+    }
+    json_object_set_new(object, "type", describe_type(module, resource->type, resource->layout));
+}
+
+static void add_element(json_t *list, const SignatureElement *element) {
+    json_t *object = add_named(list, element->name);
+    put_text(object, "direction", DIRECTIONS[element->direction]);
+    put_text(object, "semantic", element->semantic);
+    put_number(object, "semantic_index", element->semantic_index);
+    put_text(object, "system_value", system_value_name(element->system_value));
+    put_text(object, "scalar", scalar_name(element->scalar));
+    put_number(object, "rows", element->rows);
+    put_number(object, "columns", element->columns);
+    put_number(object, "register", element->packed_row);
+    put_number(object, "column", element->packed_column);
+    put_number(object, "location", element->vulkan_location);
+    put_number(object, "stream", element->stream ? element->stream : UNSET);
+}
+
+static void add_argument(json_t *list, Module *module, const KernelArgument *argument) {
+    const Interface *interface = &module->interface;
+    json_t *object = add_named(list, argument->name);
+    put_text(object, "kind", ARGUMENT_KINDS[argument->kind]);
+    put_text(object, "declared_as", argument->type_name);
+    put_text(object, "supplied", argument->launch_value ? LAUNCH_VALUES[argument->launch_value] : NULL);
+    put_text(object, "resource", argument->resource == UNSET ? NULL : interface->resources.items[argument->resource].name);
+    put_number(object, "offset", argument->offset);
+    if (argument->spec_constant != UNSET) {
+        put_number(object, "length_constant", interface->spec_constants.items[argument->spec_constant].id);
+        put_number(object, "length_unit", argument->local_stride);
+    }
+    if (argument->type && (argument->resource == UNSET || interface->resources.items[argument->resource].kernel != UNSET))
+        json_object_set_new(object, "type", describe_type(module, argument->type, LAYOUT_OPENCL));
+}
+
+static void add_entry(json_t *list, Module *module, const EntryPoint *entry) {
+    json_t *object = add_named(list, entry->name);
+    put_text(object, "stage", stage_name(entry->stage));
+    put_text(object, "symbol", module->target->is_vulkan ? module->options->spirv_entry_name : entry->mangled_name);
+    const uint32_t *size = entry->group_size, *constants = entry->group_size_constants;
+    const SpecConstant *all = module->interface.spec_constants.items;
+    if (size[0])
+        json_object_set_new(object, "group_size", json_pack("[iii]", size[0], size[1], size[2]));
+    if (constants[0] != UNSET)
+        json_object_set_new(object, "group_size_constants", json_pack("[iii]", all[constants[0]].id, all[constants[1]].id, all[constants[2]].id));
+    if (entry->wave_size_min)
+        json_object_set_new(object, "wave_size", json_pack("[ii]", entry->wave_size_min, entry->wave_size_max ? entry->wave_size_max : entry->wave_size_min));
+    json_t *signature = put_list(object, "signature"), *arguments = put_list(object, "arguments");
+    vec_each(element, &entry->elements)
+        add_element(signature, element);
+    vec_each(argument, &entry->arguments)
+        add_argument(arguments, module, argument);
+}
+
+Bytes reflect_as_json(Module *module) {
+    const Interface *interface = &module->interface;
+    json_t *root = json_pack("{si ss}", "version", REFLECTION_VERSION, "target", module->options->target);
+    json_t *entries = put_list(root, "entry_points"), *resources = put_list(root, "resources");
+    json_t *constants = put_list(root, "specialization_constants"), *features = put_list(root, "features");
+    vec_each(entry, &interface->entries)
+        add_entry(entries, module, entry);
+    vec_each(resource, &interface->resources)
+        if (is_reflected(module, resource))
+            add_resource(resources, module, resource);
+    vec_each(constant, &interface->spec_constants) {
+        json_t *object = add_named(constants, constant->name);
+        put_number(object, "id", constant->id);
+        put_text(object, "scalar", scalar_name(constant->scalar));
+        json_object_set_new(object, "default_bits", json_integer((json_int_t)constant->default_bits));
+    }
+    vec_each(feature, &module->required_features)
+        json_array_append_new(features, json_string(*feature));
+    char *text = json_dumps(root, JSON_INDENT(2));
+    Bytes file = {0};
+    bytes_printf(module->arena, &file, "%s\n", text);
+    free(text);
+    json_decref(root);
+    return file;
+}

@@ -1,0 +1,47 @@
+#include "tools/common/response_files.h"
+
+#include "support/files.h"
+#include "support/sources.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+enum { MOST_FILES = 1000 };
+
+// Double quotes hold spaces together. A backslash escapes only a quote, so that Windows paths stay whole.
+static const char *next_word(Arena *arena, const char **at) {
+    Bytes word = {0};
+    bytes_append_text(arena, &word, "");
+    for (bool is_quoted = false; **at && (is_quoted || !isspace((unsigned char)**at)); ++*at) {
+        if (**at == '"')
+            is_quoted = !is_quoted;
+        else
+            bytes_append(arena, &word, *at += **at == '\\' && (*at)[1] == '"', 1);
+    }
+    return word.items;
+}
+
+static const char *expand(Arena *arena, const char *word, StringVec *words, uint32_t *files) {
+    Bytes content;
+    if (word[0] != '@') {
+        vec_push(arena, words, word);
+        return NULL;
+    }
+    if (++*files > MOST_FILES)
+        return arena_printf(arena, "the response file %s includes itself", word + 1);
+    if (!read_file(arena, word + 1, &content))
+        return arena_printf(arena, "cannot read the response file %s: %s", word + 1, strerror(errno));
+    const char *problem = NULL;
+    for (const char *at = decode_text(arena, word + 1, content.items, content.count).data; !problem && *(at += strspn(at, " \t\r\n\v\f"));) {
+        if (*at == '#')
+            at += strcspn(at, "\n");
+        else
+            problem = expand(arena, next_word(arena, &at), words, files);
+    }
+    return problem;
+}
+
+const char *expand_response_file(Arena *arena, const char *word, StringVec *words) {
+    return expand(arena, word, words, &(uint32_t){0});
+}
