@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Kiln VERSION 0.1.0 DESCRIPTION "Shader and kernel cross-compiler" LANGUAGES C CXX)
 
 option(KILN_WERROR "Treat compiler warnings as errors" OFF)
+set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(KILN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -37,6 +38,8 @@ kiln_part(tools tools/common tools/compile tools/dxc tools/build tools/run tools
 
 include(cmake/Programs.cmake)
 include(cmake/DxCompiler.cmake)
+include(cmake/Install.cmake)
+include(cmake/KilnShaders.cmake)
 if(KILN_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -10,6 +10,11 @@ target_compile_options(kiln_settings INTERFACE
   $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes>
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 
+if(KILN_SANITIZE)
+  target_compile_options(kiln_settings INTERFACE $<$<COMPILE_LANGUAGE:C>:-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all>)
+  target_link_options(kiln_settings INTERFACE -fsanitize=${KILN_SANITIZE})
+endif()
+
 # kiln_part(NAME FOLDER...) makes kiln_NAME from the folders' sources. A folder's part.cmake may add
 # to ${PART}.
 function(kiln_part name)
@@ -17,7 +22,7 @@ function(kiln_part name)
   list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE c_patterns)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE shim_patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${c_patterns} ${shim_patterns})
-  list(FILTER sources EXCLUDE REGEX "/driver/parts\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/driver/(parts|api)\\.c$")
   if(NOT sources)
     return()
   endif()

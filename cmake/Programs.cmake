@@ -1,31 +1,51 @@
-# The two builds of the program, which differ only in the table of parts.
+# The library, and the two builds of the program, which differ only in the table of parts.
+
+add_library(kiln_everything INTERFACE)
+target_link_libraries(kiln_everything INTERFACE kiln_settings ${KILN_PARTS} ${KILN_CLANG_STATIC} ${KILN_LLD_STATIC}
+                      ${KILN_LLVM_STATIC} ${KILN_SPIRV_TOOLS} ${KILN_JANSSON} ${KILN_ZLIB} ${KILN_ZSTD} Threads::Threads m)
+# LLD takes archives in any order. The build id is part of the keys of kiln build's cache.
+target_link_options(kiln_everything INTERFACE -fuse-ld=lld -B${KILN_LLVM_BIN} LINKER:--gc-sections,--as-needed,--build-id)
 
 function(kiln_program name folder)
   add_executable(${name} tools/main.c driver/parts.c)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-  target_link_libraries(${name} PRIVATE kiln_settings ${KILN_PARTS} ${KILN_CLANG_STATIC} ${KILN_LLD_STATIC}
-                        ${KILN_LLVM_STATIC} ${KILN_SPIRV_TOOLS} ${KILN_ZLIB} ${KILN_ZSTD} Threads::Threads m)
-  # LLD takes archives in any order. A fixed address spares the loader megabytes of relocations.
-  target_link_options(${name} PRIVATE -fuse-ld=lld -B${KILN_LLVM_BIN} $<$<STREQUAL:${name},kiln-full>:-no-pie> -Wl,--gc-sections)
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+                                           POSITION_INDEPENDENT_CODE OFF)
+  target_link_libraries(${name} PRIVATE kiln_everything)
+  install(TARGETS ${name} EXPORT KilnTargets DESTINATION ${folder})
 endfunction()
 
 kiln_program(kiln bin)
-target_link_options(kiln PRIVATE -static)
+if(NOT KILN_SANITIZE)
+  target_link_options(kiln PRIVATE -static)
+endif()
+add_custom_command(TARGET kiln POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-dxc)
 
 kiln_program(kiln-full libexec/kiln)
 target_compile_definitions(kiln-full PRIVATE KILN_FULL)
-target_link_options(kiln-full PRIVATE -static-libstdc++ -static-libgcc -Wl,--as-needed)
-target_link_libraries(kiln-full PRIVATE xml2 z3 yaml png jansson ${CMAKE_DL_LIBS})
+# A fixed address spares the loader megabytes of relocations.
+target_link_options(kiln-full PRIVATE -no-pie)
+target_link_libraries(kiln-full PRIVATE xml2 z3 yaml png ${CMAKE_DL_LIBS})
 
-# A part whose descriptor does not exist yet resolves to NULL.
-foreach(pair frontends/hlsl/frontend.h:hlsl_frontend frontends/opencl/frontend.h:opencl_frontend frontends/dxil/frontend.h:dxil_frontend targets/dxil/target.h:dxil_target targets/spirv/target.h:spirv_target targets/spirv/opencl/target.h:spirv_cl_target targets/amdgpu/target.h:amdgpu_target targets/cpu/target.h:cpu_target ir/builtins/builtins.h:link_builtins_pass tools/inspect/inspect.h:inspect_command tools/run/run.h:run_command tools/dxc/dxc.h:dxc_command tools/build/build.h:build_command tools/run/cpu_device.c:cpu_device tools/run/opencl_device.c:opencl_device)
-  string(REPLACE ":" ";" pair ${pair})
-  list(GET pair 0 header)
-  list(GET pair 1 symbol)
-  file(GLOB found CONFIGURE_DEPENDS ${header})
-  if(NOT found)
-    target_link_options(kiln PRIVATE -Wl,--defsym=${symbol}=0)
-    target_link_options(kiln-full PRIVATE -Wl,--defsym=${symbol}=0)
-  endif()
-endforeach()
+# Only kiln.h is exported, so the LLVM inside cannot clash with a host's or a driver's own.
+add_library(kiln_library SHARED driver/api.c driver/parts.c)
+target_compile_definitions(kiln_library PRIVATE KILN_FULL)
+target_include_directories(kiln_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(kiln_library PRIVATE $<BUILD_INTERFACE:kiln_everything> xml2 z3)
+target_link_options(kiln_library PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+set_target_properties(kiln_library PROPERTIES OUTPUT_NAME kiln VERSION ${PROJECT_VERSION} SOVERSION 0
+                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+install(TARGETS kiln_library EXPORT KilnTargets)
+
+set_target_properties(kiln PROPERTIES EXPORT_NAME compiler)
+set_target_properties(kiln-full PROPERTIES EXPORT_NAME full_compiler)
+set_target_properties(kiln_library PROPERTIES EXPORT_NAME kiln)
+add_executable(Kiln::compiler ALIAS kiln)
+add_executable(Kiln::full_compiler ALIAS kiln-full)
+add_library(Kiln::kiln ALIAS kiln_library)
+
+add_executable(kiln-manual tools/manual/manual.c)
+target_link_libraries(kiln-manual PRIVATE kiln_everything)
+add_custom_command(OUTPUT kiln.1 kiln.bash COMMAND kiln-manual man > kiln.1 COMMAND kiln-manual bash > kiln.bash
+                   DEPENDS kiln-manual)
+add_custom_target(kiln_manuals ALL DEPENDS kiln.1 kiln.bash)

@@ -1,16 +1,17 @@
 #include "driver/parts.h"
 
+#include "frontends/dxil/frontend.h"
+#include "frontends/hlsl/frontend.h"
 #include "frontends/llvm/frontend.h"
+#include "frontends/opencl/frontend.h"
+#include "ir/builtins/builtins.h"
+#include "targets/amdgpu/target.h"
+#include "targets/cpu/target.h"
+#include "targets/dxil/target.h"
 #include "targets/llvm/target.h"
-extern const Frontend hlsl_frontend;
-extern const Frontend opencl_frontend;
-extern const Frontend dxil_frontend;
-extern const Target dxil_target;
-extern const Target spirv_target;
-extern const Target spirv_cl_target;
-extern const Target amdgpu_target;
-extern const Target cpu_target;
-extern const Pass link_builtins_pass;
+#include "targets/spirv/opencl/target.h"
+#include "targets/spirv/target.h"
+
 
 #ifdef KILN_FULL
 #define IN_FULL_BUILD(part) &part

@@ -2,13 +2,9 @@
 
 #include "frontends/llvm/reader_shim.h"
 #include "ir/interface_text.h"
+#include "ir/kernel_metadata.h"
 #include "ir/ops.h"
 #include "ir/verify.h"
-#if __has_include("ir/kernel_metadata.h")
-#include "ir/kernel_metadata.h"
-#else
-#define normalize_kernel_metadata(module) (void)0
-#endif
 
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -36,7 +32,9 @@ static void report_parse_error(void *user, unsigned line, unsigned column, const
 static const char *check_triple(Module *module) {
     const char *triple = LLVMGetTarget(module->llvm);
     if (*triple && strncmp(triple, "spir", strlen("spir")) != 0)
-        return arena_printf(module->arena, "the module is for '%s'; Kiln reads LLVM IR for the spir and spirv triples", triple);
+        return arena_printf(module->arena,
+                            "the module is for '%s'; Kiln reads LLVM IR for the spir and spirv triples",
+                            triple);
     return NULL;
 }
 
@@ -57,7 +55,8 @@ static const char *take_interface(Module *module) {
 }
 
 static void read_llvm(Module *module, const SourceFile *source) {
-    LLVMModuleRef parsed = llvm_parse(module->context, source->data, source->size, report_parse_error, &(Input){module, source});
+    LLVMModuleRef parsed =
+        llvm_parse(module->context, source->data, source->size, report_parse_error, &(Input){module, source});
     if (!parsed)
         return;
     module_adopt(module, parsed);

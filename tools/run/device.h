@@ -89,6 +89,5 @@ extern const Device cpu_device, vulkan_device, opencl_device;
 // Whether --device, which may be NULL, picks the device with this name and index.
 bool is_wanted_device(const char *wanted, const char *name, uint32_t index);
 
-
 // Keeps the shortest time in the launch. `start` is from monotonic_seconds.
 void record_run(Launch *launch, uint32_t run, double start);

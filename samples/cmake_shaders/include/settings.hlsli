@@ -1,0 +1,4 @@
+cbuffer Settings : register(b1) {
+    float strength;
+    float3 tint;
+};
