@@ -80,3 +80,7 @@ EntryPoint *entry_of(Module *module, LLVMValueRef function) {
             return entry;
     return NULL;
 }
+
+DenormMode denormal_mode(const Module *module, const EntryPoint *entry) {
+    return module->options->denorm ? module->options->denorm : entry->denormals;
+}

@@ -89,6 +89,9 @@ void report_error_at(Module *module, LLVMValueRef instruction, const char *forma
 // The entry point that has `function` as its body or patch function, or NULL.
 EntryPoint *entry_of(Module *module, LLVMValueRef function);
 
+// What the options ask for, or else the entry point's DXIL.
+DenormMode denormal_mode(const Module *module, const EntryPoint *entry);
+
 #define VALUE_LIST(...) (LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
 
 // Each of these loops lets its body erase the current item.

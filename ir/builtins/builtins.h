@@ -10,3 +10,8 @@ extern const Pass link_builtins_pass;
 
 // For a back end that lacks them: `names` are intrinsics on floats ("atan2") that libclc has too.
 void replace_intrinsics_with_libclc(Module *module, const char *const *names, size_t count);
+
+// For a target that keeps the built-ins, after inlining. The first replaces those that LLVM's SPIR-V
+// back end translates wrongly. The second gives each image argument the texel type of its uses.
+void lower_mistranslated_builtins(Module *module);
+void settle_image_types(Module *module);

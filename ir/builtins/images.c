@@ -2,6 +2,7 @@
 // graphics APIs cannot sample integer images, nor take a sampler's coordinate mode at run time.
 #include "ir/builtins/lowering.h"
 
+#include "ir/builtins/builtins.h"
 #include "ir/kernel_signature.h"
 
 #include <string.h>
@@ -143,10 +144,29 @@ static LLVMValueRef refuse_image(BuiltinCall *call) {
                           "needs an image that is one of the kernel's arguments, not a choice between them");
 }
 
-// An image's signature does not say what its texels are. The functions that touch it do.
+// An image's signature does not say what its texels are. The names of the functions that touch it do.
+static Scalar scalar_of_suffix(const char *suffix) {
+    return *suffix == 'i' ? SCALAR_I32 : *suffix == 'u' ? SCALAR_U32 : SCALAR_F32;
+}
+
+void settle_image_types(Module *module) {
+    static const char IMAGE[] = "_image";
+    vec_each(kernel, &module->interface.entries)
+        for (uint32_t i = 0; i < kernel->arguments.count; i++)
+            each_use(use, LLVMGetParam(kernel->function, i)) {
+                LLVMValueRef callee = kernel->arguments.items[i].kind == ARGUMENT_IMAGE
+                                          ? called_function(LLVMGetUser(use))
+                                          : NULL;
+                const char *name = callee ? demangle_builtin(module->arena, name_of(callee)).base : "";
+                if (strstr(name, IMAGE) && strncmp(name, "get_", strlen("get_")) != 0)
+                    kernel->arguments.items[i].type = data_vector(
+                        module->arena, scalar_of_suffix(strstr(name, IMAGE) + strlen(IMAGE)), CHANNELS);
+            }
+}
+
 static LLVMTypeRef settle_texel_type(BuiltinCall *call, const Image *image) {
     Module *module = call->module;
-    Scalar scalar = call->suffix[0] == 'i' ? SCALAR_I32 : call->suffix[0] == 'u' ? SCALAR_U32 : SCALAR_F32;
+    Scalar scalar = scalar_of_suffix(call->suffix);
     Resource *resource = image->resource;
     if (resource->is_used && resource->type->scalar != scalar && !module->target->has_pointers)
         refuse_builtin(

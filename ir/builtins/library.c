@@ -90,9 +90,24 @@ static LLVMModuleRef extract_wanted(Module *module, Library *library) {
     return part;
 }
 
-static void adapt_part(Library *library, LLVMModuleRef part) {
-    if (library->id == LIBRARY_LIBCLC)
+// libclc makes table indices from doubles of any size, and counts on a GPU's conversion, which saturates.
+static void saturate_conversions(Module *module, LLVMModuleRef part) {
+    each_function(function, part)
+        each_instruction_in(conversion, function) {
+            if (!LLVMIsAFPToSIInst(conversion) ||
+                component_bits(LLVMTypeOf(LLVMGetOperand(conversion, 0))) != 64)
+                continue;
+            position_before(module, conversion);
+            replace_instruction(conversion, build_intrinsic(module, "llvm.fptosi.sat", LLVMTypeOf(conversion),
+                                                            LLVMGetOperand(conversion, 0)));
+        }
+}
+
+static void adapt_part(Module *module, Library *library, LLVMModuleRef part) {
+    if (library->id == LIBRARY_LIBCLC) {
+        saturate_conversions(module, part);
         remap_address_spaces(part, LIBCLC_SPACES, COUNT_OF(LIBCLC_SPACES));
+    }
     each_function(function, part) {
         if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage)
             LLVMSetLinkage(function, LLVMInternalLinkage);
@@ -106,7 +121,7 @@ bool library_link(Module *module, Library *library) {
     bool is_wanted = library->wanted.count > 0;
     if (is_wanted) {
         LLVMModuleRef part = extract_wanted(module, library);
-        adapt_part(library, part);
+        adapt_part(module, library, part);
         if (LLVMLinkModules2(module->llvm, part))
             report_fault(module->diagnostics, "the built-in library cannot be linked");
         vec_each(symbol, &library->wanted)

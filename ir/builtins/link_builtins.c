@@ -6,8 +6,9 @@
 
 #include <string.h>
 
-static const Builtin *const FAMILIES[] = {WORK_ITEM_BUILTINS, ATOMIC_BUILTINS, MEMORY_BUILTINS,
-                                          MATH_BUILTINS,      IMAGE_BUILTINS,  PRINTF_BUILTINS};
+static const Builtin *const FAMILIES[] = {MISTRANSLATED_BUILTINS, WORK_ITEM_BUILTINS, ATOMIC_BUILTINS,
+                                          MEMORY_BUILTINS,        MATH_BUILTINS,      IMAGE_BUILTINS,
+                                          PRINTF_BUILTINS};
 
 // libclc uses newer intrinsics than the dialect does, for what older ones mean too.
 static const struct {
@@ -43,11 +44,10 @@ static bool row_matches(const Builtin *row, BuiltinCall *call) {
     return row->name[length] == '*' || !*call->suffix;
 }
 
-static const Builtin *find_row(BuiltinCall *call) {
-    for (size_t family = 0; family < COUNT_OF(FAMILIES); family++)
-        for (const Builtin *row = FAMILIES[family]; row->name; row++)
-            if (row_matches(row, call))
-                return row;
+static LLVMValueRef lower_by_table(BuiltinCall *call, const Builtin *table) {
+    for (call->row = table; call->row->name; call->row++)
+        if (row_matches(call->row, call))
+            return call->row->lower(call);
     return NULL;
 }
 
@@ -58,20 +58,27 @@ static ValueVec arguments_of(Module *module, LLVMValueRef call) {
     return arguments;
 }
 
+// Puts the builder before the call.
+static BuiltinCall describe_call(BuiltinLinker *linker, LLVMValueRef instruction) {
+    Module *module = linker->module;
+    position_before(module, instruction);
+    return (BuiltinCall){linker,
+                         module,
+                         instruction,
+                         demangle_builtin(module->arena, name_of(called_function(instruction))),
+                         .type = LLVMTypeOf(instruction),
+                         .arguments = arguments_of(module, instruction)};
+}
+
 static void lower_call(BuiltinLinker *linker, LLVMValueRef instruction, const char *symbol) {
     Module *module = linker->module;
-    BuiltinCall call = {linker,
-                        module,
-                        instruction,
-                        demangle_builtin(module->arena, symbol),
-                        .type = LLVMTypeOf(instruction),
-                        .arguments = arguments_of(module, instruction)};
-    position_before(module, instruction);
+    BuiltinCall call = describe_call(linker, instruction);
     // A user's own declaration may share a built-in's name, but only built-ins are mangled.
     bool is_mangled = call.name.base != symbol;
-    call.row =
-        is_mangled || strncmp(symbol, "__", 2) == 0 || strcmp(symbol, "printf") == 0 ? find_row(&call) : NULL;
-    LLVMValueRef result = call.row ? call.row->lower(&call) : NULL;
+    bool is_builtin = is_mangled || strncmp(symbol, "__", 2) == 0 || strcmp(symbol, "printf") == 0;
+    LLVMValueRef result = NULL;
+    for (size_t family = 0; is_builtin && !result && family < COUNT_OF(FAMILIES); family++)
+        result = lower_by_table(&call, FAMILIES[family]);
     if (!result && is_mangled)
         result = call_libclc(&call);
     if (!result)
@@ -171,6 +178,21 @@ void replace_intrinsics_with_libclc(Module *module, const char *const *names, si
             replace_instruction(instruction, call_libclc(&call));
         }
     library_link(module, &linker.libclc);
+}
+
+void lower_mistranslated_builtins(Module *module) {
+
+    BuiltinLinker linker = {module};
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function) {
+            if (!is_unresolved(module, called_function(instruction)))
+                continue;
+            BuiltinCall call = describe_call(&linker, instruction);
+            LLVMValueRef result =
+                call.name.parameter_count ? lower_by_table(&call, MISTRANSLATED_BUILTINS) : NULL;
+            if (result)
+                replace_instruction(instruction, result);
+        }
 }
 
 static void link_builtins(Module *module) {

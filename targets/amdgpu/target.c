@@ -110,7 +110,8 @@ static void lower_to_intrinsics(Module *module) {
 
 static void write_amdgpu(Module *module, Bytes *output) {
     Gpu gpu;
-    bool flushes_denormals = has_shaders(module) && module->options->denorm != DENORM_PRESERVE;
+    bool flushes_denormals =
+        has_shaders(module) && denormal_mode(module, module->interface.entries.items) != DENORM_PRESERVE;
     if (!choose_gpu(module, &gpu) || !check_stages(module, &gpu) || !lower_to_pointers(module, is_native))
         return;
     replace_intrinsics_with_libclc(module, MISSING_INTRINSICS, COUNT_OF(MISSING_INTRINSICS));

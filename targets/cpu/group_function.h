@@ -19,6 +19,7 @@ typedef struct GroupFunction {
     Module *module;
     EntryPoint *entry;
     KilnCpuInfo info;
+    bool flushes_denormals;
 } GroupFunction;
 
 // entry_convention.c
@@ -31,6 +32,14 @@ LLVMValueRef build_group_size(Module *module, const EntryPoint *entry, unsigned 
 // Names the function and adds its KilnCpuInfo.
 void export_group_function(GroupFunction *group);
 bool calls_function(LLVMValueRef value, const char *name);
+
+// denormals.c
+// Whether the module's floats are to be flushed to zero. Reports a request that cannot be met.
+bool wants_flushed_denormals(Module *module, const EntryPoint *entry);
+// Before optimization: flushes what goes into libm, which looks at bits and not at the processor's mode.
+void flush_library_operands(Module *module, LLVMValueRef function);
+// Sets the processor's mode for as long as the function runs.
+void flush_denormals_in(Module *module, LLVMValueRef function);
 
 // safety.c
 

@@ -77,11 +77,15 @@ static bool lower_to_kernels(Module *module) {
 
 static void write_cpu(Module *module, Bytes *output) {
     BackEnd back_end;
+    bool is_shader = has_shaders(module);
     if (!choose_processor(module, &back_end) || !lower_to_kernels(module))
         return;
     Vec(GroupFunction) groups = {0};
     vec_each(entry, &module->interface.entries) {
-        vec_push(module->arena, &groups, {module, entry});
+        vec_push(module->arena, &groups,
+                 {module, entry, .flushes_denormals = is_shader && wants_flushed_denormals(module, entry)});
+        if (vec_last(&groups).flushes_denormals)
+            flush_library_operands(module, entry->function);
         adopt_entry_convention(&vec_last(&groups));
         set_function_option(module, entry->function, "prefer-vector-width", "512");
     }
@@ -91,13 +95,16 @@ static void write_cpu(Module *module, Bytes *output) {
 
     bool optimizes = module->options->opt_level > OPT_DEBUG;
     open_back_end(module, &back_end, LLVMCCallConv);
-    run_llvm_pipeline(module, &back_end, optimizes ? SIMPLIFY : "globaldce");
+    run_llvm_pipeline(module, &back_end, optimizes ? SIMPLIFY : "globaldce,function(scalarizer)");
     vec_each(group, &groups)
         if (!module->diagnostics->error_count) {
             form_work_item_loops(group);
             export_group_function(group);
         }
     run_llvm_pipeline(module, &back_end, optimizes ? VECTORIZE : CLEAN_UP);
+    vec_each(group, &groups)
+        if (group->flushes_denormals && !module->diagnostics->error_count)
+            flush_denormals_in(module, group->entry->function);
     generate_code(module, &back_end, module->options->assembly, output);
     close_back_end(&back_end);
 }

@@ -1,9 +1,10 @@
-"""Calls every arithmetic built-in that Clang declares, and compares the results with Oclgrind's.
+"""Calls every arithmetic built-in that Clang declares, and compares the results with an OpenCL driver's.
 
     every_builtin.py FOLDER [--on DEVICE] [--every N] [--match NAME]
 
+OpenCL SPIR-V leaves the built-ins to the driver, so its library is independent of Kiln's.
 Each overload is called as a scalar and with three components. `--on half:TARGET` only compiles the
-overloads on halves, which Oclgrind lacks. Precision and special values are precision.py's matter.
+overloads on halves, which PoCL lacks. Precision and special values are precision.py's matter.
 """
 import argparse
 import math
@@ -13,7 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ITEMS, CALLS_IN_A_KERNEL = 8, 48
+ITEMS, CALLS_IN_A_KERNEL = 8, 96
 INTEGERS = [0, 1, -1, 7, -128, 255, 32767, -32768, 2**31 - 1, -2**31, 2**63 - 1, -2**63, 0x123456789ABCDEF, -99999, 16777217, 40]
 FLOATS = [0.5, -0.75, 1.5, 2.5, -3.5, 0.125, 7.25, 100.75, -41.0, 0.9375, 3.0, -0.0625, 12.5, 1.0, -1.75, 0.3125]
 TYPE = r"(u?char|u?short|u?int|u?long|half|float|double)(\d*)"
@@ -29,6 +30,8 @@ def overloads(with_half):
         types = [re.fullmatch(rf"\s*{TYPE}\s*(\*?)\s*(?:\b\w+)?\s*", word) for word in [result, *parameters.split(",")]]
         if IMPURE.match(name) or not all(types) or with_half != any(found[1] == "half" for found in types):
             continue
+        if "_rt" in name and not {types[0][1], types[1][1]} & {"half", "float", "double"}:
+            continue
         widths = {found[2] for found in types}
         if widths <= {"", "3"} and not (name.startswith("convert_") and "3" in widths and name.count("_") == 2) or widths == {"2", "4"}:
             yield name, [found.groups() for found in types]
@@ -43,6 +46,8 @@ def argument(name, types, index):
             value = f"(({value} & 7) + 1)"
         elif name.startswith("convert_u") and "_sat" not in name and "floats" in value or re.search("powr|_log|_r?sqrt", name):
             value = f"fabs({value})"
+        elif name == "tanpi":
+            value = f"({value} + 0.015625f)"
         elif name == "mix" and index == 3:
             value = f"fabs({value}) / 128"
         elif name == "smoothstep" and index == 2:
@@ -92,23 +97,18 @@ def check(calls, source, device):
                       "kernel void test(global const long *integers, global const float *floats, global ulong *out) {\n"
                       f"uint id = get_global_id(0);\nout += id * {len(written)};\n" + "\n".join(text for text, _ in calls) + "\n}\n")
     if device.startswith("half:"):
-        printed = run(["kiln", "compile", source, "-w", "-cl-std=CL2.0", "-t", device[5:], "-o", source.with_suffix(".out")])
+        outputs = [run(["kiln", "compile", source, "-w", "-cl-std=CL2.0", "-t", device[5:], "-o", source.with_suffix(".out")])] * 2
     else:
-        printed = run(["kiln", "run", source, "-w", "-cl-std=CL2.0", *(["--through", "dxil"] if device == "dxil" else ["--on", device]),
-                       "--global", str(ITEMS), "--local", "1", "--arg", f"integers={','.join(map(str, INTEGERS))}", "--print", "out",
-                       "--arg", f"floats={','.join(map(str, FLOATS))}", "--arg", f"out=zeros:{ITEMS * len(written)}"])
-    if printed.startswith("FAILED"):
-        if len(calls) == 1 or device != "cpu" and len({values[0][0].split("(")[0] for _, values in calls}) == 1:
-            return [f"{written[0][0]}: {printed}"]
+        outputs = [run(["kiln", "run", source, "-w", "-cl-std=CL2.0", *(["--through", "dxil"] if on == "dxil" else ["--on", on]),
+                        "--global", str(ITEMS), "--local", "1", "--arg", f"integers={','.join(map(str, INTEGERS))}", "--print", "out",
+                        "--arg", f"floats={','.join(map(str, FLOATS))}", "--arg", f"out=zeros:{ITEMS * len(written)}"])
+                   for on in (device, "opencl")]
+    if failure := next((output for output in outputs if output.startswith("FAILED")), None):
+        if len({label.split("(")[0] for label, _ in written}) == 1:
+            return [f"{written[0][0]}: {failure}"]
         return check(calls[:len(calls) // 2], source, device) + check(calls[len(calls) // 2:], source, device)
-    if device.startswith("half:"):
-        return []
-    source.with_suffix(".sim").write_text(f"{source}\ntest\n{ITEMS} 1 1\n1 1 1\n<size=128 long>\n{' '.join(map(str, INTEGERS))}\n"
-                                          f"<size=64 float>\n{' '.join(map(str, FLOATS))}\n<size={8 * ITEMS * len(written)} ulong fill=0 dump>\n")
-    expected = re.findall(r"\] = (\d+)", run(["oclgrind-kernel", "--build-options", "-w -cl-std=CL2.0", source.with_suffix(".sim")]))
-    assert len(expected) == len(printed.split()), f"Oclgrind cannot run {source}"
     wrong = {}
-    for index, pair in enumerate(zip(printed.split(), expected)):
+    for index, pair in enumerate(zip(*map(str.split, outputs))):
         label, scalar = written[index % len(written)]
         actual, wanted = (decode(int(bits), scalar) for bits in pair)
         if not agrees(label, scalar, actual, wanted):

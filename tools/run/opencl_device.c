@@ -124,6 +124,7 @@ static void report_build_log(Session *session) {
 
 static bool build_kernel(Session *session) {
     const Launch *launch = session->launch;
+    bool flushes = launch->resources && denormal_mode(launch->module, launch->entry) != DENORM_PRESERVE;
     cl_int status = CL_SUCCESS;
     session->context = session->clCreateContext(NULL, 1, &session->device, NULL, NULL, &status);
     if (!check(session, status, "create a context"))
@@ -135,7 +136,9 @@ static bool build_kernel(Session *session) {
         session->clCreateProgramWithIL(session->context, launch->code.items, launch->code.count, &status);
     if (!check(session, status, "read the SPIR-V"))
         return false;
-    if (!check(session, session->clBuildProgram(session->program, 1, &session->device, "", NULL, NULL),
+    if (!check(session,
+               session->clBuildProgram(session->program, 1, &session->device,
+                                       flushes ? "-cl-denorms-are-zero" : "", NULL, NULL),
                "build the program")) {
         report_build_log(session);
         return false;

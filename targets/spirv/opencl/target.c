@@ -2,11 +2,14 @@
 #include "targets/spirv/opencl/target.h"
 
 #include "ir/build.h"
+#include "ir/builtins/builtins.h"
 #include "ir/builtins/software_textures.h"
+#include "ir/cfg.h"
 #include "ir/kernel_metadata.h"
 #include "ir/llvm_shim.h"
 #include "ir/passes/back_end.h"
 #include "ir/passes/buffers_to_pointers.h"
+#include "ir/passes/llvm_passes.h"
 #include "ir/passes/passes.h"
 #include "targets/spirv/opencl/ops_to_opencl.h"
 #include "targets/spirv/tools.h"
@@ -75,17 +78,43 @@ static void widen_conditions(Module *module) {
             }
 }
 
-static void strip_names(Bytes *binary) {
+static bool computes_with_halves(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function)
+            for (int i = -1; i < LLVMGetNumOperands(instruction); i++)
+                if (component_type(LLVMTypeOf(i < 0 ? instruction : LLVMGetOperand(instruction, i))) ==
+                    module->f16)
+                    return true;
+    return false;
+}
+
+// The back end gives an event's null constant an operand too many, and asks for half arithmetic where
+// there are only pointers to halves.
+static void repair_binary(Bytes *binary, bool strips_names, bool has_halves) {
+    enum { NULL_CONSTANT_WORDS = 3 };
     uint32_t *words = (uint32_t *)binary->items, count = binary->count / sizeof *words, kept = HEADER_WORDS;
     for (uint32_t at = HEADER_WORDS, length = 0; at < count; at += length) {
         SpvOp opcode = (SpvOp)(words[at] & SpvOpCodeMask);
         length = words[at] >> SpvWordCountShift;
-        if (opcode == SpvOpName || opcode == SpvOpMemberName)
+        if (strips_names && (opcode == SpvOpName || opcode == SpvOpMemberName))
             continue;
-        memmove(words + kept, words + at, length * sizeof *words);
-        kept += length;
+        if (opcode == SpvOpCapability && words[at + 1] == SpvCapabilityFloat16 && !has_halves)
+            words[at + 1] = SpvCapabilityFloat16Buffer;
+        uint32_t right_length = opcode == SpvOpConstantNull ? NULL_CONSTANT_WORDS : length;
+        memmove(words + kept, words + at, right_length * sizeof *words);
+        words[kept] = right_length << SpvWordCountShift | opcode;
+        kept += right_length;
     }
     binary->count = kept * sizeof *words;
+}
+
+// OpenCL leaves it to each driver whether a loop may have two ways in.
+static void make_reducible(Module *module) {
+    vec_each(entry, &module->interface.entries)
+        if (cfg_build(module->arena, entry->function).is_irreducible) {
+            run_llvm_pass(module, LLVM_PASS_LOWER_SWITCH, entry->function);
+            run_llvm_pass(module, LLVM_PASS_FIX_IRREDUCIBLE, entry->function);
+        }
 }
 
 static bool prepare(Module *module) {
@@ -104,6 +133,9 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     if (!prepare(module))
         return;
     refuse_undefined_functions(module);
+    settle_image_types(module);
+    lower_mistranslated_builtins(module);
+    make_reducible(module);
     limit_fast_math(module);
     widen_conditions(module);
     point_at_first_characters(module);
@@ -113,6 +145,7 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     // Its own optimizations would merge a strict operation into a relaxed twin.
     BackEnd back_end = {"spirv64v1.2-unknown-unknown", "", "", LLVMCodeGenLevelNone};
     Bytes binary = {0};
+    bool has_halves = computes_with_halves(module);
     pthread_mutex_lock(&back_end_lock);
     LLVMInitializeSPIRVTargetInfo();
     LLVMInitializeSPIRVTarget();
@@ -124,8 +157,7 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     pthread_mutex_unlock(&back_end_lock);
     if (!is_generated)
         return;
-    if (module->options->strip_debug)
-        strip_names(&binary);
+    repair_binary(&binary, module->options->strip_debug, has_halves);
     spirv_finish(module, binary.items, binary.count, 0, output);
 }
 
