@@ -1,5 +1,6 @@
 #include "ir/llvm_shim.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -44,6 +45,10 @@ void llvm_replace_fast_math(LLVMValueRef instruction, LLVMFastMathFlags flags) {
 LLVMValueRef llvm_simplify(LLVMValueRef instruction) {
     auto *original = unwrap<Instruction>(instruction);
     return wrap(simplifyInstruction(original, SimplifyQuery(original->getDataLayout())));
+}
+
+LLVMValueRef llvm_fold_constant(LLVMModuleRef module, LLVMValueRef constant) {
+    return wrap(ConstantFoldConstant(unwrap<Constant>(constant), unwrap(module)->getDataLayout()));
 }
 
 LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const char *name) {

@@ -23,6 +23,9 @@ void llvm_replace_fast_math(LLVMValueRef instruction, LLVMFastMathFlags flags);
 // A simpler value that equals `instruction`, or NULL.
 LLVMValueRef llvm_simplify(LLVMValueRef instruction);
 
+// Folds what needs the data layout too, such as a cast between a vector and a scalar.
+LLVMValueRef llvm_fold_constant(LLVMModuleRef module, LLVMValueRef constant);
+
 LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const char *name);
 LLVMBasicBlockRef llvm_split_block(LLVMValueRef first_of_tail);
 LLVMValueRef llvm_underlying_object(LLVMValueRef pointer);

@@ -151,6 +151,11 @@ static void assign_bindings(Module *module) {
             resource->vulkan_binding =
                 take_free(&binder, resource->vulkan_set,
                           options->auto_shift_bindings ? shift_of(options, resource) : 0);
+        // As in dxc, a struct takes a number for each resource in it, though an array is one binding.
+        for (uint32_t i = 1;
+             strchr(resource->name, '.') && i < resource->array_length && resource->array_length != UNBOUNDED;
+             i++)
+            take(&binder, resource->vulkan_set, resource->vulkan_binding + i);
         if (resource->is_append)
             bind_counter(&binder, resource);
         if (resource->is_combined_sampler && resource->kind == RESOURCE_SAMPLER &&

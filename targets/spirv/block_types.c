@@ -197,6 +197,8 @@ Id block_type(Writer *writer, const Resource *resource, Scalar word) {
 
 Id counter_block_type(Writer *writer) {
     Id id = wrap(writer, integer_type(&writer->binary, 32, true), "type.ACSBuffer.counter");
+    if (!writer->module->options->strip_debug)
+        write_with_text(&writer->binary, SECTION_NAMES, SpvOpMemberName, WORDS(id, 0), "counter", NO_WORDS);
     decorate_member(&writer->binary, id, 0, SpvDecorationOffset, 0);
     return mark_as_block(writer, id, true);
 }

@@ -64,7 +64,7 @@ bool is_native_math(Module *module, Op op, LLVMValueRef call) {
     LLVMValueRef last = op_operand(call, op_operand_count(call) - 1);
     switch (op) {
     case OP_FIRST_BIT_LOW:
-    case OP_FIRST_BIT_HIGH:
+    case OP_FIRST_BIT_HIGH: return component_bits(LLVMTypeOf(last)) >= 32;
     case OP_FIRST_BIT_SIGNED: return component_bits(LLVMTypeOf(last)) == 32;
     case OP_POW: return last != const_float(LLVMTypeOf(last), 2);
     case OP_LERP: return LLVMGetFastMathFlags(call) & LLVMFastMathAllowReassoc; // FMix uses another formula
@@ -113,16 +113,6 @@ static Id write_saturating_conversion(Writer *writer, LLVMValueRef call, bool is
                 value_id(writer, LLVMConstNull(to)), result);
 }
 
-static Id write_zero_count(Writer *writer, LLVMValueRef call, bool is_leading) {
-    LLVMTypeRef type = LLVMTypeOf(call);
-    Id id = type_id(writer, type);
-    Id position = emit_glsl(writer, is_leading ? GLSLstd450FindUMsb : GLSLstd450FindILsb, id,
-                            operand_id(writer, call, 0));
-    if (is_leading)
-        return emit(writer, SpvOpISub, id, value_id(writer, const_int(type, 31)), position);
-    return emit_glsl(writer, GLSLstd450UMin, id, position, value_id(writer, const_int(type, 32)));
-}
-
 Id write_intrinsic(Writer *writer, LLVMValueRef call, const char *name) {
     for (size_t i = 0; i < COUNT_OF(INTRINSICS); i++)
         if (strcmp(name, INTRINSICS[i].name) == 0)
@@ -132,8 +122,6 @@ Id write_intrinsic(Writer *writer, LLVMValueRef call, const char *name) {
     if (strcmp(name, "ctpop") == 0 || strcmp(name, "bitreverse") == 0)
         return emit(writer, name[0] == 'c' ? SpvOpBitCount : SpvOpBitReverse, result_type(writer, call),
                     operand_id(writer, call, 0));
-    if (strcmp(name, "ctlz") == 0 || strcmp(name, "cttz") == 0)
-        return write_zero_count(writer, call, strcmp(name, "ctlz") == 0);
     return refuse(writer, arena_printf(writer->module->arena, "the intrinsic llvm.%s", name));
 }
 

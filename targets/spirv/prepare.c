@@ -37,48 +37,47 @@ static void branch_around_discard(Module *module, LLVMValueRef discard) {
         end_block_after(module, discard);
 }
 
-// Vulkan counts and reverses the bits of 32-bit integers only.
-static LLVMValueRef in_words(Module *module, const char *name, LLVMValueRef x) {
-    LLVMBuilderRef builder = module->builder;
+// `high` is NULL unless there are 64 bits.
+static LLVMValueRef low_word(Module *module, LLVMValueRef x, LLVMValueRef *high) {
     LLVMTypeRef type = LLVMTypeOf(x), words = same_shape(type, module->i32);
-    const char *intrinsic = arena_printf(module->arena, "llvm.%s", name);
-    bool counts_zeros = strcmp(name, "ctlz") == 0 || strcmp(name, "cttz") == 0,
-         is_leading = strcmp(name, "ctlz") == 0;
-    unsigned bits = component_bits(type);
-    LLVMValueRef halves[2] = {LLVMBuildIntCast2(builder, x, words, false, "")}, results[2] = {0};
-    if (bits == 64)
-        halves[1] = LLVMBuildTrunc(builder, LLVMBuildLShr(builder, x, const_int(type, 32), ""), words, "");
-    for (unsigned i = 0; i < 2 && halves[i]; i++) {
-        const LLVMValueRef operands[] = {halves[i], const_int(module->i1, false)};
-        results[i] = build_intrinsic_array(module, intrinsic, words, operands, counts_zeros ? 2 : 1);
-    }
-    if (strcmp(name, "bitreverse") == 0) {
-        if (bits < 32)
-            return LLVMBuildTrunc(
-                builder, LLVMBuildLShr(builder, results[0], const_int(words, 32 - bits), ""), type, "");
-        LLVMValueRef high =
-            LLVMBuildShl(builder, LLVMBuildZExt(builder, results[0], type, ""), const_int(type, 32), "");
-        return LLVMBuildOr(builder, high, LLVMBuildZExt(builder, results[1], type, ""), "");
-    }
-    LLVMValueRef count = results[0];
-    if (bits == 64 && counts_zeros) {
-        LLVMValueRef is_empty =
-            LLVMBuildICmp(builder, LLVMIntEQ, halves[is_leading], LLVMConstNull(words), "");
-        count = LLVMBuildSelect(builder, is_empty,
-                                LLVMBuildAdd(builder, results[!is_leading], const_int(words, 32), ""),
-                                results[is_leading], "");
-    } else if (bits == 64) {
-        count = LLVMBuildAdd(builder, results[0], results[1], "");
-    } else if (counts_zeros) {
-        count = is_leading ? LLVMBuildSub(builder, count, const_int(words, 32 - bits), "")
-                           : build_intrinsic(module, "llvm.umin", words, count, const_int(words, bits));
-    }
-    return LLVMBuildIntCast2(builder, count, type, false, "");
+    *high = component_bits(type) == 64
+                ? LLVMBuildTrunc(module->builder, LLVMBuildLShr(module->builder, x, const_int(type, 32), ""),
+                                 words, "")
+                : NULL;
+    return LLVMBuildIntCast2(module->builder, x, words, false, "");
 }
 
-static bool is_bit_intrinsic(const char *name) {
-    return name && (strcmp(name, "ctpop") == 0 || strcmp(name, "bitreverse") == 0 ||
-                    strcmp(name, "ctlz") == 0 || strcmp(name, "cttz") == 0);
+// Vulkan counts, reverses and finds the bits of 32-bit integers only.
+static LLVMValueRef count_in_words(Module *module, LLVMValueRef x) {
+    LLVMValueRef high, low = low_word(module, x, &high),
+                       count = build_intrinsic(module, "llvm.ctpop", LLVMTypeOf(low), low);
+    if (high)
+        count = LLVMBuildAdd(module->builder, count,
+                             build_intrinsic(module, "llvm.ctpop", LLVMTypeOf(low), high), "");
+    return LLVMBuildIntCast2(module->builder, count, LLVMTypeOf(x), false, "");
+}
+
+static LLVMValueRef reverse_in_words(Module *module, LLVMValueRef x) {
+    LLVMBuilderRef builder = module->builder;
+    LLVMValueRef high, low = low_word(module, x, &high);
+    LLVMTypeRef type = LLVMTypeOf(x), words = LLVMTypeOf(low);
+    low = build_intrinsic(module, "llvm.bitreverse", words, low);
+    if (!high)
+        return LLVMBuildTrunc(
+            builder, LLVMBuildLShr(builder, low, const_int(words, 32 - component_bits(type)), ""), type, "");
+    high = LLVMBuildZExt(builder, build_intrinsic(module, "llvm.bitreverse", words, high), type, "");
+    return LLVMBuildOr(builder,
+                       LLVMBuildShl(builder, LLVMBuildZExt(builder, low, type, ""), const_int(type, 32), ""),
+                       high, "");
+}
+
+// An empty word gives -1, which loses as the least unsigned number and as the greatest signed one.
+static LLVMValueRef find_in_words(Module *module, Op op, LLVMValueRef x) {
+    LLVMValueRef high, low = low_word(module, x, &high);
+    LLVMTypeRef words = LLVMTypeOf(low);
+    low = build_op(module, op, words, low);
+    high = LLVMBuildOr(module->builder, build_op(module, op, words, high), const_int(words, 32), "");
+    return build_intrinsic(module, op == OP_FIRST_BIT_LOW ? "llvm.umin" : "llvm.smax", words, low, high);
 }
 
 // Vulkan cannot ask where a sample lies, so this assumes the standard patterns, as dxc does.
@@ -131,8 +130,13 @@ static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef cal
         move_to_entry(module, call, function);
     else if (op == OP_SAMPLE_POSITION && op_operand(call, 0))
         replace_instruction(call, standard_sample_position(module, call));
-    else if (is_bit_intrinsic(intrinsic) && component_bits(LLVMTypeOf(call)) != 32)
-        replace_instruction(call, in_words(module, intrinsic, op_operand(call, 0)));
+    else if ((op == OP_FIRST_BIT_LOW || op == OP_FIRST_BIT_HIGH) &&
+             component_bits(LLVMTypeOf(op_operand(call, 0))) == 64)
+        replace_instruction(call, find_in_words(module, op, op_operand(call, 0)));
+    else if (intrinsic && strcmp(intrinsic, "ctpop") == 0 && component_bits(LLVMTypeOf(call)) != 32)
+        replace_instruction(call, count_in_words(module, op_operand(call, 0)));
+    else if (intrinsic && strcmp(intrinsic, "bitreverse") == 0 && component_bits(LLVMTypeOf(call)) != 32)
+        replace_instruction(call, reverse_in_words(module, op_operand(call, 0)));
 }
 
 static void prepare_for_vulkan(Module *module) {

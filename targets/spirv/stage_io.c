@@ -181,6 +181,7 @@ Id write_stage_io(Writer *writer, Op op, LLVMValueRef call) {
                          : number_id(writer, 0);
     if (op != OP_OUTPUT)
         return read_row(writer, op, call, &row);
-    write_row(writer, &row, op_operand(call, VALUE), op_constant(call, MASK));
+    if (!LLVMIsUndef(op_operand(call, VALUE)))
+        write_row(writer, &row, op_operand(call, VALUE), op_constant(call, MASK));
     return 0;
 }

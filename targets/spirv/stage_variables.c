@@ -266,7 +266,8 @@ void plan_stage_variables(Writer *writer) {
     assign_locations(writer, false);
     // An input that asks for each sample changes how often the shader runs, used or not.
     for (uint32_t i = 0; i < entry->elements.count; i++) {
-        const SignatureElement *element = &entry->elements.items[i];
+        SignatureElement *element = &entry->elements.items[i];
+        element->vulkan_location = writer->stage_variables[i].location;
         bool may_go = is_stage_input(entry->stage, element) && !element->is_sample &&
                       element->system_value != SV_SAMPLE_INDEX;
         if (!may_go || writer->module->options->preserve_interface)

@@ -21,6 +21,7 @@ typedef struct Scope {
 typedef struct Rewirer {
     Module *module;
     LLVMValueRef function;
+    LLVMBasicBlockRef entry; // it is not first while blocks are being placed
     Map constructs;
     ValueVec slots;
     LLVMBasicBlockRef current; // it has no terminator yet; NULL where no code is reached
@@ -118,7 +119,8 @@ static void add_jump(Rewirer *rewirer, const Statement *jump) {
         return;
     }
     if (!left->selector) {
-        left->selector = build_entry_alloca(module, rewirer->function, module->i32, "");
+        LLVMPositionBuilderBefore(module->builder, LLVMGetFirstInstruction(rewirer->entry));
+        left->selector = LLVMBuildAlloca(module->builder, module->i32, "");
         vec_push(module->arena, &rewirer->slots, left->selector);
         LLVMPositionBuilderBefore(module->builder, LLVMGetBasicBlockTerminator(left->header));
         LLVMBuildStore(module->builder, const_i32(module, 0), left->selector);
@@ -276,6 +278,7 @@ Map structurize(Module *module, LLVMValueRef function) {
         run_llvm_pass(module, LLVM_PASS_FIX_IRREDUCIBLE, function);
         cfg = cfg_build(module->arena, function);
     }
+    rewirer.entry = LLVMGetEntryBasicBlock(function);
     rewirer.slots = demote_phis(module, function);
     Sequence body = build_structure_tree(module, &cfg);
     LLVMSetCurrentDebugLocation2(module->builder, NULL);

@@ -109,6 +109,7 @@ static bool is_raw(void *writer, const Resource *resource) {
 
 // A long text goes on in further instructions, split between characters.
 static void embed_source(Binary *binary, const SourceFile *file) {
+    uint32_t model = binary->module->interface.shader_model;
     enum { MOST_BYTES = 200 * 1000 };
     Id name = string_id(binary, file->path);
     for (const char *rest = file->data; rest == file->data || *rest;) {
@@ -117,7 +118,8 @@ static void embed_source(Binary *binary, const SourceFile *file) {
             length--;
         const char *part = arena_strndup(binary->module->arena, rest, length);
         if (rest == file->data)
-            write_with_text(binary, SECTION_SOURCES, SpvOpSource, WORDS(SpvSourceLanguageUnknown, 0, name),
+            write_with_text(binary, SECTION_SOURCES, SpvOpSource,
+                            WORDS(model ? SpvSourceLanguageHLSL : SpvSourceLanguageUnknown, model * 10, name),
                             part, NO_WORDS);
         else
             write_with_text(binary, SECTION_SOURCES, SpvOpSourceContinued, NO_WORDS, part, NO_WORDS);
@@ -142,6 +144,10 @@ static void write_module_wide(Writer *writer) {
         vec_each(file, &module->sources->files)
             if (strlen((*file)->data) == (*file)->size)
                 embed_source(binary, *file);
+    // Reflection tools name a buffer after its variable, not its type, only where they see this.
+    if (module->interface.shader_model && !module->options->debug_info && !module->options->strip_debug)
+        write_instruction(binary, SECTION_SOURCES, SpvOpSource, SpvSourceLanguageHLSL,
+                          module->interface.shader_model * 10);
     write_instruction(binary, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
                       writer->uses_addresses ? SpvAddressingModelPhysicalStorageBuffer64
                                              : SpvAddressingModelLogical,
@@ -169,7 +175,8 @@ static void write_spirv(Module *module, Bytes *output) {
     report_pass_time(module, "writing", start);
     Bytes binary = finish_binary(&writer.binary);
     module->required_features = vulkan_requirements(module->arena, (const uint32_t *)binary.items);
- if (!module->diagnostics->error_count) spirv_finish(module, binary.items, binary.count, versions.vulkan, output);
+    if (!module->diagnostics->error_count)
+        spirv_finish(module, binary.items, binary.count, versions.vulkan, output);
 }
 
 const Target spirv_target = {{.is_vulkan = true, .lacks_exact_fma = true}, write_spirv};

@@ -1,4 +1,5 @@
 // The ids of LLVM's types, constants and instructions.
+#include "ir/llvm_shim.h"
 #include "targets/spirv/writer.h"
 
 #include <string.h>
@@ -71,6 +72,8 @@ static Id scalar_constant(Writer *writer, LLVMValueRef constant) {
 static Id make_constant(Writer *writer, LLVMValueRef constant) {
     LLVMTypeRef type = LLVMTypeOf(constant);
     bool is_scalar = component_bits(type) && !is_vector_type(type);
+    if (LLVMIsAConstantExpr(constant))
+        constant = llvm_fold_constant(writer->module->llvm, constant);
     if (LLVMIsUndef(constant)) // zero is as right as anything, and the same on every driver
         constant = LLVMConstNull(type);
     if (LLVMIsAConstantExpr(constant) || LLVMGetTypeKind(type) == LLVMPointerTypeKind)

@@ -139,6 +139,14 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     const JobShader *shader = job ? &job->shaders.items[index] : NULL;
     Options options = options_for(trial, source, shader);
     Status status = compile_launch(trial, &options, source, launch);
+    if (status == STATUS_DONE && job && launch->module->target->is_vulkan &&
+        options.vulkan_layout == VULKAN_LAYOUT_RELAXED && needs_direct3d_layout(job, launch->module)) {
+        report_note(&trial->host->diagnostics, (Location){request->run.job},
+                    "the job's strides are Direct3D's, so -fvk-use-dx-layout applies");
+        trial->compilations.count--;
+        options.vulkan_layout = VULKAN_LAYOUT_DX;
+        status = compile_launch(trial, &options, source, launch);
+    }
     if (status != STATUS_DONE)
         return status;
     const Interface *declared = &vec_last(&trial->compilations)->source_interface;
@@ -146,8 +154,9 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     if (shader && declared->entries.items[0].stage != shader->stage)
         report_error(launch->module->diagnostics, (Location){source->path}, "the job needs a %s shader here",
                      stage_name(shader->stage));
-    if (job && !is_vulkan && !request->run.through) assign_registers(launch->module);
- if (!size_launch(request, job, declared->entries.items, launch) ||
+    if (job && !is_vulkan && !request->run.through)
+        assign_registers(launch->module);
+    if (!size_launch(request, job, declared->entries.items, launch) ||
         !(job ? bind_job(job, shader, declared, is_vulkan && !is_language(&options, source, "dxil"), launch)
               : bind_arguments(launch, declared, &request->run.arguments, &trial->arrays)))
         return STATUS_BAD_INPUT;

@@ -110,6 +110,21 @@ static void bind_kernel(const Job *job, const EntryPoint *kernel, Launch *launch
     }
 }
 
+bool needs_direct3d_layout(const Job *job, Module *module) {
+    vec_each(resource, &module->interface.resources) {
+        if (resource->kind != RESOURCE_STRUCTURED_BUFFER || !resource->is_used)
+            continue;
+        uint32_t own = layout_element_stride(&module->layouts, resource->type, resource->layout);
+        vec_each(given, &job->resources)
+            if (given->set == resource->vulkan_set && given->binding == resource->vulkan_binding &&
+                given->data->stride != own &&
+                given->data->stride ==
+                    layout_element_stride(&module->layouts, resource->type, LAYOUT_D3D_STRUCTURED))
+                return true;
+    }
+    return false;
+}
+
 bool bind_job(const Job *job, const JobShader *shader, const Interface *source, bool by_vulkan_bindings,
               Launch *launch) {
     if (source->entries.items[0].is_kernel)

@@ -56,6 +56,9 @@ bool check_results(const Job *job, Diagnostics *diagnostics);
 bool bind_job(const Job *job, const JobShader *shader, const Interface *source, bool by_vulkan_bindings,
               Launch *launch);
 
+// Whether the strides that the job states are Direct3D's, and not those that Vulkan gave the module.
+bool needs_direct3d_layout(const Job *job, Module *module);
+
 NamedArrays job_arrays(const Job *job);
 
 // For the readers of a job's parts.

@@ -5,14 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-// YAML wants UTF-8 throughout, but people save comments in any encoding.
-static char *with_plain_comments(Arena *arena, const SourceFile *file) {
+// YAML wants UTF-8 throughout, but people save comments in any encoding. And jobs are written for
+// LLVM's parser, which passes over a doubled comma.
+static char *as_strict_yaml(Arena *arena, const SourceFile *file) {
     char *text = arena_strndup(arena, file->data, file->size);
     bool is_comment = false;
     for (size_t i = 0; text[i]; i++) {
         is_comment =
             text[i] != '\n' && (is_comment || (text[i] == '#' && (i == 0 || strchr(" \t\n", text[i - 1]))));
-        if (is_comment && text[i] & 0x80)
+        if (is_comment ? text[i] & 0x80
+                       : text[i] == ',' && text[i + 1 + strspn(text + i + 1, " \t\r\n")] == ',')
             text[i] = ' ';
     }
     return text;
@@ -24,7 +26,7 @@ static Location location_at(const Document *document, yaml_mark_t mark) {
 
 Node open_document(Document *document, Bytes text) {
     Diagnostics *diagnostics = document->diagnostics;
-    const char *plain = with_plain_comments(
+    const char *plain = as_strict_yaml(
         diagnostics->arena, sources_add_text(diagnostics->sources, document->path, text.items, text.count));
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
