@@ -16,10 +16,10 @@
     X(STRUCTURED_BUFFER, "structured_buffer") \
     X(RAW_BUFFER, "raw_buffer") \
     X(TEXTURE, "texture") \
-    X(SAMPLER, "sampler") X(ACCELERATION_STRUCTURE, "acceleration_structure") \
-        X(FEEDBACK_TEXTURE, "feedback_texture") X(RAY_PAYLOAD, "ray_payload") \
-            X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") \
-                X(TASK_PAYLOAD, "task_payload")
+    X(SAMPLER, "sampler") \
+    X(ACCELERATION_STRUCTURE, "acceleration_structure") X(FEEDBACK_TEXTURE, "feedback_texture") \
+        X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") \
+            X(TASK_PAYLOAD, "task_payload")
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
@@ -31,10 +31,10 @@
     X(INSTANCE_ID, "SV_InstanceID") \
     X(POSITION, "SV_Position") \
     X(RENDER_TARGET_ARRAY_INDEX, "SV_RenderTargetArrayIndex") \
-    X(VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") X(CLIP_DISTANCE, "SV_ClipDistance") \
-        X(CULL_DISTANCE, "SV_CullDistance") X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") X( \
-            DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, \
-                                                                                      "SV_GSInstanceID") \
+    X(VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") \
+    X(CLIP_DISTANCE, "SV_ClipDistance") X(CULL_DISTANCE, "SV_CullDistance") \
+        X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") X(DOMAIN_LOCATION, "SV_DomainLocation") X( \
+            PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, "SV_GSInstanceID") \
             X(SAMPLE_INDEX, "SV_SampleIndex") X(IS_FRONT_FACE, "SV_IsFrontFace") X(COVERAGE, "SV_Coverage") \
                 X(INNER_COVERAGE, "SV_InnerCoverage") X(TARGET, "SV_Target") X(DEPTH, "SV_Depth") \
                     X(DEPTH_LESS_EQUAL, "SV_DepthLessEqual") X(DEPTH_GREATER_EQUAL, "SV_DepthGreaterEqual") \
@@ -57,8 +57,8 @@
     X(LINE, "line") \
     X(TRIANGLE, "triangle") \
     X(LINE_ADJACENCY, "lineadj") \
-    X(TRIANGLE_ADJACENCY, "triangleadj") X(PATCH, "patch") X(TRIANGLE_CW, "triangle_cw") \
-        X(TRIANGLE_CCW, "triangle_ccw")
+    X(TRIANGLE_ADJACENCY, "triangleadj") \
+    X(PATCH, "patch") X(TRIANGLE_CW, "triangle_cw") X(TRIANGLE_CCW, "triangle_ccw")
 
 #define EACH_TESS_DOMAIN(X) X(NONE, "none") X(ISOLINE, "isoline") X(TRIANGLE, "tri") X(QUAD, "quad")
 
@@ -77,8 +77,9 @@
     X(GROUP_COUNT, "group_count") \
     X(GLOBAL_OFFSET, "global_offset") \
     X(WORK_DIM, "work_dim") \
-    X(BYTE_SIZE, "byte_size") X(COUNTER, "counter") X(PRINTF_BUFFER, "printf_" \
-                                                                     "buffer")
+    X(BYTE_SIZE, "byte_size") \
+    X(COUNTER, "counter") X(PRINTF_BUFFER, "printf_" \
+                                           "buffer")
 
 #define X(name, text) RESOURCE_##name,
 typedef enum ResourceKind { EACH_RESOURCE_KIND(X) } ResourceKind;
@@ -158,6 +159,7 @@ typedef struct Resource {
 
     uint32_t kernel;   // the index of the entry point whose signature this came from, or UNSET
     uint32_t argument; // the index of the kernel argument that it stands for, or UNSET
+    bool is_kept;      // input DXIL declares it, so it stays in the tables even if unused
     bool is_used;      // set by mark_used_resources
 } Resource;
 
@@ -167,7 +169,8 @@ typedef struct SignatureElement {
     const char *name;     // the variable or member
     const char *semantic; // without its index, as the source spells it; NULL for a bare vk::builtin
     uint32_t semantic_index;
-    bool spells_index; // TEXCOORD0, not TEXCOORD
+    WordVec semantic_indices; // one for each row where they are not consecutive, as in an array of structs
+    bool spells_index;        // TEXCOORD0, not TEXCOORD
     Location location;
     Direction direction;
     SystemValue system_value;

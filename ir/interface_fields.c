@@ -47,22 +47,22 @@ static const RecordShape RESOURCE_SHAPE =
     SHAPE(&DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type), ENUM(layout, LAYOUT_RULES),
           BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
           BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append), BOOL(is_cbuffer_block),
-          BOOL(is_from_heap), BOOL(is_incoming), ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled),
-          BOOL(is_unorm), BOOL(is_snorm), NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison),
-          NUMBER(sampler_state), NUMBER(register_number), NUMBER(register_space), NUMBER(vulkan_set),
-          NUMBER(vulkan_binding), NUMBER(vulkan_counter_binding), NUMBER(input_attachment),
-          BOOL(is_push_constant), BOOL(is_shader_record), BOOL(is_combined_sampler), BOOL(holds_sampler),
-          STRING(image_format), NUMBER(kernel), NUMBER(argument));
+          BOOL(is_from_heap), BOOL(is_kept), BOOL(is_incoming), ENUM(shape, SHAPES), BOOL(is_arrayed),
+          BOOL(is_multisampled), BOOL(is_unorm), BOOL(is_snorm), NUMBER(sample_count), NUMBER(feedback_kind),
+          BOOL(is_comparison), NUMBER(sampler_state), NUMBER(register_number), NUMBER(register_space),
+          NUMBER(vulkan_set), NUMBER(vulkan_binding), NUMBER(vulkan_counter_binding),
+          NUMBER(input_attachment), BOOL(is_push_constant), BOOL(is_shader_record), BOOL(is_combined_sampler),
+          BOOL(holds_sampler), STRING(image_format), NUMBER(kernel), NUMBER(argument));
 #undef RECORD
 
 #define RECORD SignatureElement
-static const RecordShape ELEMENT_SHAPE =
-    SHAPE(&DEFAULT_ELEMENT, STRING(name), STRING(semantic), NUMBER(semantic_index), BOOL(spells_index),
-          ENUM(direction, DIRECTIONS), ENUM(system_value, SYSTEM_VALUES), TYPE(type), ENUM(scalar, SCALARS),
-          NUMBER(rows), NUMBER(columns), BOOL(is_per_vertex), BOOL(is_flat), BOOL(is_noperspective),
-          BOOL(is_centroid), BOOL(is_sample), BOOL(is_precise), NUMBER(stream), NUMBER(packed_row),
-          NUMBER(packed_column), NUMBER(vulkan_location), NUMBER(vulkan_index), NUMBER(vulkan_component),
-          STRING(vulkan_builtin), NUMBER(vulkan_builtin_id));
+static const RecordShape ELEMENT_SHAPE = SHAPE(
+    &DEFAULT_ELEMENT, STRING(name), STRING(semantic), NUMBER(semantic_index),
+    LIST(semantic_indices, FIELD_NUMBER), BOOL(spells_index), ENUM(direction, DIRECTIONS),
+    ENUM(system_value, SYSTEM_VALUES), TYPE(type), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
+    BOOL(is_per_vertex), BOOL(is_flat), BOOL(is_noperspective), BOOL(is_centroid), BOOL(is_sample),
+    BOOL(is_precise), NUMBER(stream), NUMBER(packed_row), NUMBER(packed_column), NUMBER(vulkan_location),
+    NUMBER(vulkan_index), NUMBER(vulkan_component), STRING(vulkan_builtin), NUMBER(vulkan_builtin_id));
 #undef RECORD
 
 #define RECORD KernelArgument

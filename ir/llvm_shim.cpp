@@ -108,3 +108,16 @@ bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option) {
     MDNode *loop = unwrap<Instruction>(back_branch)->getMetadata(LLVMContext::MD_loop);
     return loop && findOptionMDForLoopID(loop, option);
 }
+
+bool llvm_has_side_effects(LLVMValueRef instruction) {
+    return unwrap<Instruction>(instruction)->mayHaveSideEffects();
+}
+
+bool llvm_is_same_operation(LLVMValueRef instruction, LLVMValueRef other) {
+    const auto *second = dyn_cast<Instruction>(unwrap(other));
+    return second && unwrap<Instruction>(instruction)->isSameOperationAs(second);
+}
+
+void llvm_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor) {
+    unwrap(block)->removePredecessor(unwrap(predecessor), true);
+}

@@ -20,6 +20,12 @@ LLVMValueRef llvm_known_component(LLVMValueRef vector, unsigned index);
 // LLVMSetFastMathFlags only adds flags.
 void llvm_replace_fast_math(LLVMValueRef instruction, LLVMFastMathFlags flags);
 
+bool llvm_has_side_effects(LLVMValueRef instruction);
+// Whether two values are instructions that differ at most in their operands.
+bool llvm_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
+// Takes one edge out of the block's phis.
+void llvm_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor);
+
 // A simpler value that equals `instruction`, or NULL.
 LLVMValueRef llvm_simplify(LLVMValueRef instruction);
 

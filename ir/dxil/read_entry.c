@@ -63,6 +63,10 @@ static void read_element(DxilReader *reader, Direction direction, ValueVec field
     element->system_value = (SystemValue)number_at(fields, SYSTEM_VALUE);
     element->rows = number_at(fields, ROWS);
     element->columns = number_at(fields, COLUMNS);
+    bool has_gaps = element->rows == indices.count &&
+                    number_at(indices, indices.count - 1) != element->semantic_index + indices.count - 1;
+    for (uint32_t row = 0; has_gaps && row < indices.count; row++)
+        vec_push(module->arena, &element->semantic_indices, number_at(indices, row));
     ValueVec tags = node_items(module, item_at(fields, TAGS));
     element->stream = (uint32_t)number_of_node(tagged_node(tags, ELEMENT_TAG_STREAM));
     vec_push(module->arena, &reader->used_masks,

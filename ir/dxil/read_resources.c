@@ -99,6 +99,7 @@ static void read_resource(DxilReader *reader, RegisterClass class, ValueVec fiel
                                       class == REGISTER_B   ? DXR_CONSTANT_BUFFER
                                       : class == REGISTER_S ? DXR_SAMPLER
                                                             : number_at(fields, KIND));
+    resource->is_kept = true;
     resource->register_space = space;
     resource->register_number = number;
     LLVMValueRef symbol = item_at(named, SYMBOL);

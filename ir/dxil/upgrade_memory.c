@@ -185,7 +185,8 @@ static LLVMValueRef update_word(Module *module, const Storage *storage, const Ad
 }
 
 static LLVMValueRef new_payload_variable(Module *module, uint32_t size, unsigned space) {
-    return LLVMAddGlobalInAddressSpace(module->llvm, LLVMArrayType2(module->i8, size), "", space);
+    return LLVMAddGlobalInAddressSpace(
+        module->llvm, LLVMArrayType2(module->i32, align_up(size, WORD_SIZE) / WORD_SIZE), "", space);
 }
 
 // Returns the variable that stands for the payload. One that is not all of a groupshared variable is copied.

@@ -31,12 +31,15 @@ static void add_indices(Module *module, Address *address, LLVMValueRef gep) {
             type = LLVMStructGetTypeAtIndex(type, member);
             continue;
         }
+        uint32_t count = i == 1                 ? 0
+                         : is_vector_type(type) ? component_count(type)
+                                                : (uint32_t)LLVMGetArrayLength2(type);
         type = i > 1 ? LLVMGetElementType(type) : type;
         uint64_t stride = type_size(module, type);
         if (LLVMIsAConstantInt(index))
             address->constant += LLVMConstIntGetSExtValue(index) * stride;
         else if (stride && !LLVMIsUndef(index))
-            vec_push(module->arena, &address->terms, (AddressTerm){index, stride});
+            vec_push(module->arena, &address->terms, (AddressTerm){index, stride, count});
     }
 }
 

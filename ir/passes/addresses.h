@@ -6,6 +6,7 @@
 typedef struct AddressTerm {
     LLVMValueRef index;
     int64_t stride;
+    uint32_t count; // of the array that it indexes, or 0 if that is not known
 } AddressTerm;
 
 typedef struct Address {

@@ -18,12 +18,20 @@ uint32_t last_register(const Resource *resource) {
     return count == UNBOUNDED ? UINT32_MAX : resource->register_number + count - 1;
 }
 
+static bool is_globals(const Resource *resource) {
+    return strcmp(resource->name, "$Globals") == 0;
+}
+
+static int turn_of(const Resource *resource) {
+    return is_globals(resource) ? 0 : resource->kind == RESOURCE_TEXTURE_BUFFER ? 2 : 1;
+}
+
 ResourceVec resources_with_registers(Module *module) {
     ResourceVec resources = {0};
-    for (int wants_globals = 1; wants_globals >= 0; wants_globals--)
+    for (int turn = 0; turn < 3; turn++)
         vec_each(resource, &module->interface.resources)
-            if ((strcmp(resource->name, "$Globals") == 0) == wants_globals && resource_is_bound(resource) &&
-                !resource->is_from_heap && (resource->is_used || module->options->keep_unused))
+            if (turn_of(resource) == turn && resource_is_bound(resource) && !resource->is_from_heap &&
+                (resource->is_used || resource->is_kept || module->options->keep_unused))
                 vec_push(module->arena, &resources, resource);
     return resources;
 }
@@ -112,6 +120,8 @@ static void assign_class(Module *module, const ResourceVec *all, RegisterClass c
 
 void assign_registers(Module *module) {
     ResourceVec all = resources_with_registers(module);
+    if (all.count && is_globals(all.items[0]) && all.items[0]->register_space == UNSET)
+        all.items[0]->register_space = 0;
     for (RegisterClass class = REGISTER_T; class < REGISTER_CLASS_COUNT; class++)
         assign_class(module, &all, class);
 }

@@ -1,9 +1,11 @@
 // The short optimizer. Drivers optimize again, so it does only what pays for itself.
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/passes/dead_loops.h"
 #include "ir/passes/llvm_passes.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/unroll.h"
+#include "ir/passes/variables.h"
 
 // A read of a resource that nothing can write is pure, so that repeated reads merge.
 static void refine_effects(Module *module, LLVMValueRef function) {
@@ -94,6 +96,8 @@ static void fold(Module *module, LLVMValueRef function) {
         mark_loops_around(module, function, waiting);
         unroll_and_promote(module, function);
     }
+    if (module->options->opt_level > OPT_DEBUG && shrink_variables(module, function) && has_alloca(function))
+        run_llvm_pass(module, LLVM_PASS_SROA, function);
 }
 
 static bool every_call_is_native(Module *module, Op op, LLVMValueRef call) {
@@ -119,8 +123,10 @@ static void optimize(Module *module) {
             continue;
         run_llvm_pass(module, keeps_variables ? LLVM_PASS_INST_SIMPLIFY : LLVM_PASS_EARLY_CSE, function);
         if (!keeps_variables && LLVMCountBasicBlocks(function) > 1) {
-            run_llvm_pass(module, LLVM_PASS_ADCE, function);
-            run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
+            do {
+                run_llvm_pass(module, LLVM_PASS_ADCE, function);
+                run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
+            } while (bypass_dead_loops(module, function));
         }
     }
 }

@@ -89,7 +89,7 @@ static DxNode *describe_element(Program *program, const PackedElement *element) 
     DxModule *dx = &program->dx;
     DxNodeVec indices = {0}, tags = {0};
     for (uint32_t row = 0; row < element->rows; row++)
-        vec_push(program->arena, &indices, dx_number_node(dx, element->semantic_index + row));
+        vec_push(program->arena, &indices, dx_number_node(dx, semantic_index_at(element, row)));
     if (element->source->stream)
         dx_add_tag(dx, &tags, ELEMENT_TAG_STREAM, dx_number_node(dx, element->source->stream));
     if (element->indexed_mask)

@@ -164,22 +164,24 @@ static uint32_t add_string(Arena *arena, Tables *tables, const char *text) {
     return offset;
 }
 
-static uint32_t add_indices(Arena *arena, WordVec *indices, uint32_t first, uint32_t count) {
-    for (uint32_t at = 0, matched = 0; at < indices->count; at++) {
-        matched = indices->items[at] == first + matched ? matched + 1 : indices->items[at] == first;
-        if (matched == count)
-            return at + 1 - count;
+static uint32_t add_indices(Arena *arena, WordVec *indices, const PackedElement *element) {
+    for (uint32_t at = 0; at + element->rows <= indices->count; at++) {
+        uint32_t matched = 0;
+        while (matched < element->rows && indices->items[at + matched] == semantic_index_at(element, matched))
+            matched++;
+        if (matched == element->rows)
+            return at;
     }
-    for (uint32_t i = 0; i < count; i++)
-        vec_push(arena, indices, first + i);
-    return indices->count - count;
+    for (uint32_t i = 0; i < element->rows; i++)
+        vec_push(arena, indices, semantic_index_at(element, i));
+    return indices->count - element->rows;
 }
 
 static void add_element(Program *program, Tables *tables, const PackedElement *element) {
     bool has_register = element->row != UNSET;
     ElementRecord record = {
         .name = element->kind == SV_NONE ? add_string(program->arena, tables, element->name) : 0,
-        .indices = add_indices(program->arena, &tables->indices, element->semantic_index, element->rows),
+        .indices = add_indices(program->arena, &tables->indices, element),
         .rows = element->rows,
         .row = has_register ? element->row : 0,
         .columns_and_column = element->columns | (has_register ? HAS_REGISTER | element->column << 4 : 0),

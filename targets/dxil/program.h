@@ -95,6 +95,7 @@ void translate_shader(Program *program, Shader *shader);
 // usage.c: reads flags, signature masks and sizes off the finished code.
 void collect_usage(Program *program);
 uint64_t feature_bits(uint64_t flags);
+StringVec feature_names(Arena *arena, uint64_t flags);
 // The element that an instruction reads or writes, or NULL.
 PackedElement *accessed_element(const Shader *shader, const DxValue *instruction);
 

@@ -1,6 +1,8 @@
 // Sorts an entry point's elements into signatures, and writes them as container parts.
 #include "targets/dxil/signature.h"
 
+#include "targets/dxil/sort_shim.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -109,8 +111,13 @@ static PackedElement describe_element(Place place, const SignatureElement *sourc
 }
 
 static bool overlap(const PackedElement *a, const PackedElement *b) {
-    return a->source->stream == b->source->stream && strcasecmp(a->name, b->name) == 0 &&
-           a->semantic_index < b->semantic_index + b->rows && b->semantic_index < a->semantic_index + a->rows;
+    if (a->source->stream != b->source->stream || strcasecmp(a->name, b->name) != 0)
+        return false;
+    for (uint32_t i = 0; i < a->rows; i++)
+        for (uint32_t j = 0; j < b->rows; j++)
+            if (semantic_index_at(a, i) == semantic_index_at(b, j))
+                return true;
+    return false;
 }
 
 static const char *problem_with(const Signature *signature, const PackedElement *element) {
@@ -138,7 +145,9 @@ static uint32_t add_element(Module *module, Signature *signature, PackedElement 
     }
     uint32_t first = signature->count, copies = element.treatment == TREAT_TARGET ? element.rows : 1;
     element.rows /= copies;
-    for (; copies; copies--, element.semantic_index++) {
+    const PackedElement whole = {element.source, .semantic_index = element.semantic_index, .rows = copies};
+    for (uint32_t i = 0; i < copies; i++) {
+        element.semantic_index = semantic_index_at(&whole, i);
         element.id = signature->count;
         if (element.treatment == TREAT_TARGET) {
             element.row = element.semantic_index;
@@ -262,7 +271,7 @@ PartRow describe_signature_row(const PackedElement *element, uint32_t row, TessD
     if (validator < 105)
         usage = is_input ? 0 : ~mask;
     return (PartRow){.stream = element->source->stream,
-                     .semantic_index = element->semantic_index + row,
+                     .semantic_index = semantic_index_at(element, row),
                      .system_value = part_system_value(element->kind, domain, row),
                      .component_type = part_component_type(element, validator),
                      .row = element->row == UNSET ? UNSET : element->row + row,
@@ -271,7 +280,8 @@ PartRow describe_signature_row(const PackedElement *element, uint32_t row, TessD
                      .minimum_precision = part_minimum_precision(element->source->scalar)};
 }
 
-static bool comes_before(const PartRow *a, const PartRow *b) {
+static bool comes_before(const void *left, const void *right) {
+    const PartRow *a = left, *b = right;
     if (a->stream != b->stream)
         return a->stream < b->stream;
     return a->row != b->row ? a->row < b->row : a->name_offset < b->name_offset;
@@ -283,6 +293,7 @@ Bytes write_signature(Arena *arena, const Signature *signature, const EntryPoint
     vec_each(element, signature)
         count += element->rows;
     PartRow *rows = arena_array(arena, PartRow, count);
+    const void **order = arena_array(arena, const void *, count);
     Bytes names = {0};
     KeyMap name_offsets = {0};
     vec_each(element, signature) {
@@ -298,19 +309,18 @@ Bytes write_signature(Arena *arena, const Signature *signature, const EntryPoint
         for (uint32_t i = 0; i < element->rows; i++) {
             PartRow row = describe_signature_row(element, i, entry->domain, is_input, validator);
             row.name_offset = name_offset;
-            uint32_t at = placed++;
-            for (; at && comes_before(&row, &rows[at - 1]); at--)
-                rows[at] = rows[at - 1];
-            rows[at] = row;
+            rows[placed] = row;
+            order[placed] = &rows[placed];
+            placed++;
         }
     }
     Bytes part = {0};
     bytes_append_u32(arena, &part, count);
     bytes_append_u32(arena, &part, header_size);
-    if (count) {
-        bytes_append(arena, &part, rows, count * sizeof *rows);
-        bytes_append(arena, &part, names.items, names.count);
-    }
+    standard_sort(order, count, comes_before);
+    for (uint32_t i = 0; i < count; i++)
+        bytes_append(arena, &part, order[i], sizeof *rows);
+    bytes_append(arena, &part, names.items, names.count);
     if (validator >= 107)
         bytes_append_zeros(arena, &part, align_up(part.count, 4) - part.count);
     return part;

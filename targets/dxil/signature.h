@@ -45,6 +45,11 @@ static inline uint32_t signature_index(Direction direction) {
     return direction == DIRECTION_PRIMITIVE ? SIGNATURE_PATCH : direction;
 }
 
+static inline uint32_t semantic_index_at(const PackedElement *element, uint32_t row) {
+    const WordVec *indices = &element->source->semantic_indices;
+    return indices->count == element->rows ? indices->items[row] : element->semantic_index + row;
+}
+
 Signatures build_signatures(Module *module, const EntryPoint *entry);
 
 // Gives rows and columns to the elements of one stream. One that does not fit keeps UNSET.

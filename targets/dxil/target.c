@@ -56,6 +56,22 @@ static bool has_failed(const Module *module) {
     return module->diagnostics->error_count > 0;
 }
 
+// For reflection.
+static void record_choices(Program *program) {
+    program->module->required_features = feature_names(program->arena, program->flags);
+    vec_each(shader, &program->shaders) {
+        for (uint32_t i = 0; i < shader->entry->elements.count; i++) {
+            SignatureElement *element = &shader->entry->elements.items[i];
+            if (shader->signatures.ids[i] == UNSET)
+                continue;
+            const PackedElement *packed =
+                &shader->signatures.of[signature_index(element->direction)].items[shader->signatures.ids[i]];
+            element->packed_row = packed->row;
+            element->packed_column = packed->column;
+        }
+    }
+}
+
 static void build_program(Program *program) {
     Module *module = program->module;
     dx_init_module(&program->dx, module->arena);
@@ -71,6 +87,7 @@ static void build_program(Program *program) {
         return;
     complete_bindings(program);
     collect_usage(program);
+    record_choices(program);
     vec_each(shader, &program->shaders)
         if (!module->options->skip_validation)
             check_shader(program, shader);

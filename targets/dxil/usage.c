@@ -21,6 +21,23 @@ uint64_t feature_bits(uint64_t flags) {
     return features;
 }
 
+StringVec feature_names(Arena *arena, uint64_t flags) {
+#define X(name, bit, feature) {#name, SHADER_FLAG(name)},
+    static const struct {
+        const char *name;
+        uint64_t flag;
+    } all[] = {EACH_SHADER_FLAG(X)};
+#undef X
+    StringVec names = {0};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (feature_bits(flags & all[i].flag))
+            vec_push(arena, &names,
+                     all[i].flag == SHADER_FLAG(LOW_PRECISION) && (flags & SHADER_FLAG(NATIVE_16_BITS))
+                         ? "NATIVE_16_BITS"
+                         : all[i].name);
+    return names;
+}
+
 static uint64_t flags_of_type(const DxType *type) {
     if (type->kind == DX_POINTER)
         return FLAG_IF(type->size == DX_SHARED_SPACE, NEEDS_GROUP);
@@ -59,7 +76,9 @@ static uint64_t flags_of_clamp(const Program *program, const DxValue *call) {
 }
 
 static uint64_t flags_of_load(const Program *program, const Binding *binding) {
-    if (binding->register_class != REGISTER_U)
+    // The validator cannot see through an array of a library before handles had annotations.
+    if (binding->register_class != REGISTER_U ||
+        (program->is_library && program->model < 66 && binding->resource->array_length))
         return 0;
     bool has_several_channels = binding->resource->kind == RESOURCE_TEXTURE && binding_channels(binding) > 1;
     return FLAG_IF(has_several_channels || program->validator == 100, TYPED_UAV_LOADS);
