@@ -77,7 +77,9 @@ const OptionRow OPTION_TABLE[] = {
     {"-validator-version", "X.Y", "The validator to write DXIL for (default 1.8)", EVERYWHERE, set_validator_version},
     {"-rootsig-define", "MACRO", "Take the root signature from this macro", EVERYWHERE, set_text, OPTION(rootsig_define)},
     {"-force-rootsig-ver -force_rootsig_ver", "VERSION", "rootsig_1_0 or rootsig_1_1 (the default)", EVERYWHERE, set_rootsig_version},
-    {"-exports", "NAME[;NAME]", "What a library exports", EVERYWHERE, add_exports},
+    {"-default-linkage", "KIND", "Whether a library exports functions that are not marked: internal (the default) or external", EVERYWHERE, set_default_linkage},
+{"-export-shaders-only", NULL, "A library exports no plain functions", EVERYWHERE, set_flag, OPTION(exports_only_shaders)},
+{"-exports", "NAME[;NAME]", "What a library exports", EVERYWHERE, add_exports},
     {"-enable-payload-qualifiers", NULL, "Honour payload access qualifiers in lib_6_6", EVERYWHERE, set_flag, OPTION(enable_payload_qualifiers)},
     {"-disable-payload-qualifiers", NULL, "Ignore payload access qualifiers", EVERYWHERE, set_flag, OPTION(disable_payload_qualifiers)},
     {"-Qstrip_reflect -Qstrip-reflect", NULL, "Leave out the reflection part", EVERYWHERE, set_flag, OPTION(strip_reflection)},
@@ -183,8 +185,8 @@ const OptionRow OPTION_TABLE[] = {
     SECTION("Options of dxc that are refused"),
     {"-Gec -flegacy-macro-expansion -flegacy-resource-reservation -ignore-line-directives -res-may-alias -res_may_alias", NULL, "Compatibility with fxc", EVERYWHERE, refuse_option},
     {"-fno-unsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros -flimited-precision=", NULL, "Parts of strict arithmetic: use -Gis or precise", EVERYWHERE, refuse_option},
-    {"-link -recompile -export-shaders-only -extractrootsignature -Qpdb_in_private -Qkeep_reflect_in_dxil", NULL, "Linking, and editing containers", EVERYWHERE, refuse_option},
-    {"-default-linkage -setrootsignature -verifyrootsignature -setprivate -getprivate -Fsh -precise-output -import-binding-table -binding-table-define", "VALUE", "The same, and settings from outside the source", EVERYWHERE, refuse_option},
+    {"-link -recompile -extractrootsignature -Qpdb_in_private -Qkeep_reflect_in_dxil", NULL, "Linking, and editing containers", EVERYWHERE, refuse_option},
+    {"-setrootsignature -verifyrootsignature -setprivate -getprivate -Fsh -precise-output -import-binding-table -binding-table-define", "VALUE", "The same, and settings from outside the source", EVERYWHERE, refuse_option},
     {"-metal -fspv-flatten-resource-arrays -fspv-use-vulkan-memory-model -fspv-use-descriptor-heap", NULL, "Outputs that Kiln lacks", EVERYWHERE, refuse_option},
     {"-H -Vi -Po -Odump -ast-dump -ast-dump-implicit -fcgl -preserve-intermediate-values -print-before-all -fspv-print-all -ftime-trace -skip-serialization", NULL, "Views of dxc's own workings", EVERYWHERE, refuse_option},
     {"-print-before -print-after -verify -external -external-fn -ftime-trace= -ftime-trace-granularity=", "VALUE", "The same", EVERYWHERE, refuse_option},
@@ -193,7 +195,7 @@ const OptionRow OPTION_TABLE[] = {
 // clang-format on
 
 bool is_offered(const OptionRow *row) {
- return row->apply != ignore_option && row->apply != refuse_option;
+    return row->apply != ignore_option && row->apply != refuse_option;
 }
 
 Request default_request(Scope scope) {

@@ -8,7 +8,8 @@
 
 #define HANDLER(name) \
     const char *name(__attribute__((unused)) Arena *arena, __attribute__((unused)) Request *request, \
-                     __attribute__((unused)) const OptionRow *row, __attribute__((unused)) const char *const *values)
+                     __attribute__((unused)) const OptionRow *row, \
+                     __attribute__((unused)) const char *const *values)
 #define FIELD(Type) ((Type *)((char *)request + row->offset))
 
 typedef struct Choice {
@@ -16,7 +17,8 @@ typedef struct Choice {
     uint32_t value;
 } Choice;
 
-static const char *choose_from(Arena *arena, const Choice *choices, size_t count, const char *text, uint32_t *value) {
+static const char *choose_from(Arena *arena, const Choice *choices, size_t count, const char *text,
+                               uint32_t *value) {
     Bytes expected = {0};
     for (size_t i = 0; i < count; i++) {
         if (strcmp(choices[i].text, text) == 0) {
@@ -28,7 +30,8 @@ static const char *choose_from(Arena *arena, const Choice *choices, size_t count
     return expected.items;
 }
 #define CHOOSE(value, ...) \
-    choose_from(arena, (const Choice[]){__VA_ARGS__}, COUNT_OF(((const Choice[]){__VA_ARGS__})), values[0], value)
+    choose_from(arena, (const Choice[]){__VA_ARGS__}, COUNT_OF(((const Choice[]){__VA_ARGS__})), values[0], \
+                value)
 
 bool parse_number(const char *text, uint32_t *number) {
     char *end = NULL;
@@ -87,7 +90,8 @@ HANDLER(set_triple) {
 
 HANDLER(set_binding) {
     SetAndBinding *place = FIELD(SetAndBinding);
-    return parse_number(values[0], &place->binding) && parse_number(values[1], &place->set) ? NULL : EXPECTED_NUMBER;
+    return parse_number(values[0], &place->binding) && parse_number(values[1], &place->set) ? NULL
+                                                                                            : EXPECTED_NUMBER;
 }
 
 HANDLER(ignore_option) {
@@ -99,12 +103,12 @@ HANDLER(refuse_option) {
 }
 
 HANDLER(set_separate_debug) {
-request->options.debug_info = request->options.strip_debug = true;
-return NULL;
+    request->options.debug_info = request->options.strip_debug = true;
+    return NULL;
 }
 
 HANDLER(set_encoding) {
-return CHOOSE(&(uint32_t){0}, {"utf8", 0});
+    return CHOOSE(&(uint32_t){0}, {"utf8", 0});
 }
 
 HANDLER(select_spirv) {
@@ -118,15 +122,19 @@ HANDLER(undefine_macro) {
 }
 
 HANDLER(set_profile) {
-    static const Stage STAGES[] = {STAGE_COMPUTE, STAGE_VERTEX, STAGE_PIXEL, STAGE_GEOMETRY, STAGE_HULL,
-                                   STAGE_DOMAIN, STAGE_MESH, STAGE_AMPLIFICATION, STAGE_LIBRARY, STAGE_ROOT_SIGNATURE};
-    static const char EXPECTED[] = "expected a profile such as cs_6_0: cs, vs, ps, gs, hs, ds, ms, as or lib, with a model from 6_0 to 6_8";
+    static const Stage STAGES[] = {STAGE_COMPUTE, STAGE_VERTEX,        STAGE_PIXEL, STAGE_GEOMETRY,
+                                   STAGE_HULL,    STAGE_DOMAIN,        STAGE_MESH,  STAGE_AMPLIFICATION,
+                                   STAGE_LIBRARY, STAGE_ROOT_SIGNATURE};
+    static const char EXPECTED[] = "expected a profile such as cs_6_0: cs, vs, ps, gs, hs, ds, ms, as or "
+                                   "lib, with a model from 6_0 to 6_8";
     Options *options = &request->options;
     const char *text = values[0], *version = strchr(text, '_');
     size_t found = 0;
-    while (version && found < COUNT_OF(STAGES) && strcmp(arena_strndup(arena, text, (size_t)(version - text)), stage_name(STAGES[found])) != 0)
+    while (version && found < COUNT_OF(STAGES) &&
+           strcmp(arena_strndup(arena, text, (size_t)(version - text)), stage_name(STAGES[found])) != 0)
         found++;
-    if (!version || found == COUNT_OF(STAGES) || strlen(version) != 4 || !isdigit(version[1]) || version[2] != '_' || !isdigit(version[3]))
+    if (!version || found == COUNT_OF(STAGES) || strlen(version) != 4 || !isdigit(version[1]) ||
+        version[2] != '_' || !isdigit(version[3]))
         return EXPECTED;
     uint32_t model = (uint32_t)(version[1] - '0') * 10 + (uint32_t)(version[3] - '0');
     options->has_profile = true;
@@ -146,26 +154,33 @@ HANDLER(set_profile) {
 }
 
 HANDLER(set_hlsl_version) {
-    return CHOOSE(&request->options.hlsl_version, {"2016", 2016}, {"2017", 2017}, {"2018", 2018}, {"2021", 2021}, {"202x", 2029});
+    return CHOOSE(&request->options.hlsl_version, {"2016", 2016}, {"2017", 2017}, {"2018", 2018},
+                  {"2021", 2021}, {"202x", 2029});
 }
 
 HANDLER(set_validator_version) {
-    return CHOOSE(&request->options.validator_version, {"0.0", 0}, {"1.0", 100}, {"1.1", 101}, {"1.2", 102}, {"1.3", 103},
-                  {"1.4", 104}, {"1.5", 105}, {"1.6", 106}, {"1.7", 107}, {"1.8", 108}, {"1.9", 109});
+    return CHOOSE(&request->options.validator_version, {"0.0", 0}, {"1.0", 100}, {"1.1", 101}, {"1.2", 102},
+                  {"1.3", 103}, {"1.4", 104}, {"1.5", 105}, {"1.6", 106}, {"1.7", 107}, {"1.8", 108},
+                  {"1.9", 109});
 }
 
 HANDLER(set_rootsig_version) {
     return CHOOSE(&request->options.rootsig_version, {"rootsig_1_0", 10}, {"rootsig_1_1", 11});
 }
 
+HANDLER(set_default_linkage) {
+    return CHOOSE(&request->options.exports_by_default, {"internal", false}, {"external", true});
+}
+
 HANDLER(set_denorm) {
-    return CHOOSE(&request->options.denorm, {"any", DENORM_ANY}, {"preserve", DENORM_PRESERVE}, {"ftz", DENORM_FLUSH});
+    return CHOOSE(&request->options.denorm, {"any", DENORM_ANY}, {"preserve", DENORM_PRESERVE},
+                  {"ftz", DENORM_FLUSH});
 }
 
 HANDLER(set_vulkan_environment) {
     uint32_t versions = 1010; // Vulkan's, then SPIR-V's
-    const char *problem = CHOOSE(&versions, {"vulkan1.0", 1010}, {"vulkan1.1", 1113}, {"vulkan1.1spirv1.4", 1114},
-                                 {"vulkan1.2", 1215}, {"vulkan1.3", 1316});
+    const char *problem = CHOOSE(&versions, {"vulkan1.0", 1010}, {"vulkan1.1", 1113},
+                                 {"vulkan1.1spirv1.4", 1114}, {"vulkan1.2", 1215}, {"vulkan1.3", 1316});
     request->options.vulkan_version = versions / 100;
     request->options.spirv_version = versions % 100;
     return problem;
@@ -173,7 +188,8 @@ HANDLER(set_vulkan_environment) {
 
 HANDLER(add_binding_shift) {
     BindingShift shift = {row->constant, 0, UNSET};
-    if (!parse_number(values[0], &shift.shift) || (strcmp(values[1], "all") != 0 && !parse_number(values[1], &shift.space)))
+    if (!parse_number(values[0], &shift.shift) ||
+        (strcmp(values[1], "all") != 0 && !parse_number(values[1], &shift.space)))
         return "expected a number, then a space's number or 'all'";
     vec_push(arena, &request->options.binding_shifts, shift);
     return NULL;
@@ -183,8 +199,9 @@ HANDLER(add_register_binding) {
     static const char CLASSES[] = "tubs";
     const char *letter = values[0][0] ? strchr(CLASSES, values[0][0]) : NULL;
     RegisterBinding binding = {letter ? (RegisterClass)(letter - CLASSES) : REGISTER_T};
-    if (!letter || !parse_number(values[0] + 1, &binding.register_number) || !parse_number(values[1], &binding.space) ||
-        !parse_number(values[2], &binding.binding) || !parse_number(values[3], &binding.set))
+    if (!letter || !parse_number(values[0] + 1, &binding.register_number) ||
+        !parse_number(values[1], &binding.space) || !parse_number(values[2], &binding.binding) ||
+        !parse_number(values[3], &binding.set))
         return "expected a register such as t0, and three numbers";
     vec_push(arena, &request->options.register_bindings, binding);
     return NULL;
@@ -199,14 +216,17 @@ HANDLER(set_stage_io_order) {
 
 HANDLER(set_spirv_debug) {
     uint32_t has_lines = 0;
-    const char *problem = CHOOSE(&has_lines, {"file", true}, {"source", true}, {"line", true}, {"tool", false}, {"vulkan", true}, {"vulkan-with-source", true}, {"rich", true}, {"rich-with-source", true});
+    const char *problem =
+        CHOOSE(&has_lines, {"file", true}, {"source", true}, {"line", true}, {"tool", false},
+               {"vulkan", true}, {"vulkan-with-source", true}, {"rich", true}, {"rich-with-source", true});
     request->options.debug_info |= has_lines;
     return problem;
 }
 
 HANDLER(set_opencl_version) {
-    return CHOOSE(&request->options.opencl_version, {"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300},
-                  {"cl1.0", 100}, {"cl1.1", 110}, {"cl1.2", 120}, {"cl2.0", 200}, {"cl3.0", 300});
+    return CHOOSE(&request->options.opencl_version, {"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120},
+                  {"CL2.0", 200}, {"CL3.0", 300}, {"cl1.0", 100}, {"cl1.1", 110}, {"cl1.2", 120},
+                  {"cl2.0", 200}, {"cl3.0", 300});
 }
 
 HANDLER(add_local_size) {

@@ -9,7 +9,8 @@
     X(VERTEX, "vs") \
     X(PIXEL, "ps") \
     X(GEOMETRY, "gs") \
-    X(HULL, "hs") X(DOMAIN, "ds") X(MESH, "ms") X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") \
+    X(HULL, "hs") \
+    X(DOMAIN, "ds") X(MESH, "ms") X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") \
         X(INTERSECTION, "intersection") X(ANY_HIT, "anyhit") X(CLOSEST_HIT, "closesthit") X(MISS, "miss") \
             X(CALLABLE, "callable") X(LIBRARY, "lib") X(ROOT_SIGNATURE, "rootsig")
 
@@ -92,6 +93,8 @@ typedef struct Options {
     const char *rootsig_define;
     uint32_t rootsig_version; // 10 or 11
     StringVec exports;
+    uint32_t exports_by_default; // -default-linkage external
+    bool exports_only_shaders;
     bool strip_debug, strip_reflection, strip_root_signature, embed_debug;
     const char *debug_file; // -Fd: a file, or a folder if it ends with a slash
     bool hashes_source;     // -Zss

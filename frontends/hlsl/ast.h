@@ -88,6 +88,7 @@ typedef enum ExprKind {
     EXPR_SLICES,      // left.mips, left.mips[right] or heap[right]; only on the way to other nodes
     EXPR_CONTENT,     // the struct in a ConstantBuffer<T>
     EXPR_HEAP,        // a descriptor heap's element `left`, seen as this type
+    EXPR_NEW_QUERY,   // RayQuery<flags>()
     EXPR_CONVERT,     // between numeric types
     EXPR_SPLAT,       // a scalar into each leaf of an aggregate
     EXPR_COMPOSE,     // from the leaves of `arguments`; any left over are dropped
@@ -107,6 +108,7 @@ struct Expr {
     ExprKind kind : 8;
     TokenKind operation : 8;
     bool gives_old_value : 1; // a postfix ++ or --
+    bool is_coherent : 1;     // a heap's element that goes to a globallycoherent variable
     uint16_t depth;
     const Token *at;
     const Type *type;
@@ -119,6 +121,7 @@ struct Expr {
         uint8_t components[MAX_COMPONENTS];
         Function *function;
         const struct IntrinsicUse *use;
+        const uint32_t *first_leaves; // of each argument of EXPR_COMPOSE, if it has several
     };
 };
 
@@ -202,7 +205,8 @@ struct Variable {
 
     // Of a field:
     uint32_t slot;
-    uint32_t packed_offset;        // in a raw buffer
+    uint32_t packed_offset; // in a raw buffer
+    uint32_t first_leaf;
     uint8_t bit_offset, bit_width; // a width of 0 means that it is no bit-field
     bool is_base_class;
     uint32_t payload_access;
@@ -217,7 +221,7 @@ struct Record {
     VariableVec fields; // the base class comes first
     VariableVec slots;  // what is stored: bit-fields that share a word are there once
     uint64_t leaf_count, size, alignment;
-    uint32_t nesting;
+    uint32_t nesting, nested_fields;
     bool has_objects, has_numbers, is_complete, is_being_defined, is_scoped, is_class, is_interface,
         is_subobject;
     Template *template; // that it is an instance of
@@ -264,6 +268,7 @@ typedef struct Unit {
     VariableVec globals; // all that outlives a call, in order of declaration
     Vec(const BufferBlock *) blocks;
     WordVec block_positions;    // for each block, the number of globals before it
+    VariableVec eager_statics;  // those whose initializers have effects
     FunctionVec functions;      // all but methods and templates
     const char *root_signature; // from the macro that the options name, or NULL
 } Unit;

@@ -152,10 +152,10 @@ const Type *leaf_holder(const Type *type, uint64_t index) {
         return leaf_holder(type->element, index % leaf_count(type->element));
     if (type->kind != TYPE_STRUCT)
         return type;
-    Variable *const *field = type->record->fields.items;
-    for (; index >= leaf_count((*field)->type); field++)
-        index -= leaf_count((*field)->type);
-    return leaf_holder((*field)->type, index);
+    Variable *const *fields = type->record->fields.items;
+    for (uint32_t count = type->record->fields.count; count > 1; count -= count / 2)
+        fields += fields[count / 2]->first_leaf <= index ? count / 2 : 0;
+    return leaf_holder((*fields)->type, index - (*fields)->first_leaf);
 }
 
 bool contains_objects(const Type *type) {
@@ -210,6 +210,10 @@ Base common_base(Base left, Base right) {
         return left;
     if (left_info->is_literal && right_info->is_literal)
         return BASE_LITERAL_FLOAT;
+    if (!left_info->is_literal && !right_info->is_literal) { // a wide half stays one only among its own kind
+        left = left == BASE_WIDE_HALF ? BASE_FLOAT : left;
+        right = right == BASE_WIDE_HALF ? BASE_FLOAT : right;
+    }
     if (left_info->is_float && right_info->is_float)
         return left > right ? left : right;
     if (left_info->is_float || right_info->is_float)

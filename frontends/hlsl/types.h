@@ -201,6 +201,11 @@ static inline uint32_t base_bits(Base base) {
     return base_info[base].is_literal ? 64 : scalar_size(base_info[base].scalar) * 8;
 }
 
+// Such types are the same, but may have overloads of their own.
+static inline bool is_spelled_otherwise(const Type *left, const Type *right) {
+    return (left->modifiers ^ right->modifiers) & (QUALIFIER_SPELLED_MIN16 | QUALIFIER_SPELLED_BELOW_MIN16);
+}
+
 // The component of `from` that a numeric conversion puts at `index` of `to`.
 static inline uint32_t converted_component(const Type *from, const Type *to, uint32_t index) {
     if (components_of(from) == 1)

@@ -127,6 +127,9 @@ static Expr *element_expr(Parser *p, const Token *at, Expr *resource, Expr *inde
     uint32_t count = object->kind == OBJECT_TEXTURE
                          ? texture_dimensions(object->shape) + !!(object->flags & OBJECT_ARRAYED)
                          : 1;
+    if (is_numeric(index->type) && components_of(index->type) != count)
+        return reject(p, index->at, "an index into '%s' has %u component%s, not %u", object->name, count,
+                      count > 1 ? "s" : "", components_of(index->type));
     index = convert(p, index, hlsl_scalar_or_vector(p->types, BASE_UINT, count));
     if (is_unknown(index->type) || !require_complete(p, at, resource->type->element))
         return error_expr(p, at);
@@ -179,7 +182,9 @@ Expr *index_expr(Parser *p, const Token *at, Expr *object, Expr *index) {
         return index;
     if (index->kind == EXPR_CONSTANT && index_limit(type) && index->constant.bits >= index_limit(type)) {
         // An instance of a template may hold such an index in a branch that it never takes.
-        if (p->at.function && p->at.function->is_lazy && type->kind == TYPE_ARRAY)
+        bool is_open_ended = type->kind == TYPE_ARRAY && (p->language->version < HLSL_2017 ||
+                                                          (object->kind == EXPR_MEMBER && type->length == 1));
+        if ((p->at.function && p->at.function->is_lazy) || is_open_ended)
             warning_at(p, index->at, "array-bounds", "the index %d is outside '%s'",
                        (int)index->constant.bits, spell(p, type));
         else

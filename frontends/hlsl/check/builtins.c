@@ -214,6 +214,12 @@ static bool is_dimension(char digit) {
     return digit >= '1' && digit <= '4';
 }
 
+static Qualifiers spelling_modifier(const Language *language, const char *name) {
+    if (strncmp(name, "min16", strlen("min16")) == 0)
+        return language->has_16bit_types ? QUALIFIER_SPELLED_MIN16 : 0;
+    return strncmp(name, "min", strlen("min")) == 0 ? QUALIFIER_SPELLED_BELOW_MIN16 : 0;
+}
+
 // float3x4, or NULL
 static const Type *numeric_type_named(Parser *p, const char *text) {
     for (size_t i = 0; i < COUNT_OF(scalar_names); i++) {
@@ -225,12 +231,15 @@ static const Type *numeric_type_named(Parser *p, const char *text) {
         if (base == BASE_COUNT)
             continue;
         const char *shape = text + length;
+        const Type *type = NULL;
         if (!shape[0])
-            return hlsl_scalar(p->types, base);
+            type = hlsl_scalar(p->types, base);
         if (is_dimension(shape[0]) && !shape[1])
-            return hlsl_vector(p->types, base, (uint32_t)(shape[0] - '0'));
+            type = hlsl_vector(p->types, base, (uint32_t)(shape[0] - '0'));
         if (is_dimension(shape[0]) && shape[1] == 'x' && is_dimension(shape[2]) && !shape[3])
-            return hlsl_matrix(p->types, base, (uint32_t)(shape[0] - '0'), (uint32_t)(shape[2] - '0'));
+            type = hlsl_matrix(p->types, base, (uint32_t)(shape[0] - '0'), (uint32_t)(shape[2] - '0'));
+        if (type)
+            return with_modifiers(p->types, type, spelling_modifier(p->language, name));
     }
     return NULL;
 }
@@ -374,13 +383,8 @@ static const Type *instantiate_numeric(Parser *p, const Token *at, bool is_matri
 }
 
 static bool is_texel(const Type *type) {
-    if (contains_objects(type) || type->kind == TYPE_VOID || !leaf_count(type) ||
-        packed_size(type) > MAX_COMPONENTS * sizeof(uint32_t) || leaf_count(type) > MAX_COMPONENTS)
-        return false;
-    for (uint64_t i = 1; i < leaf_count(type); i++)
-        if (leaf_holder(type, i)->base != leaf_holder(type, 0)->base)
-            return false;
-    return true;
+    return is_numeric(type) && type->kind != TYPE_MATRIX &&
+           packed_size(type) <= MAX_COMPONENTS * sizeof(uint32_t);
 }
 
 // NULL if the arguments fit.
@@ -389,7 +393,7 @@ static const char *check_object_arguments(const ObjectInfo *object, const Type *
     case OBJECT_TEXTURE:
     case OBJECT_TYPED_BUFFER:
     case OBJECT_SUBPASS_INPUT:
-        return element && is_texel(element) ? NULL : "up to four components of one type, in at most 16 bytes";
+        return element && is_texel(element) ? NULL : "a scalar or a vector of at most 16 bytes";
     case OBJECT_CONSTANT_BUFFER:
     case OBJECT_TEXTURE_BUFFER: return element && element->kind == TYPE_STRUCT ? NULL : "a struct";
     case OBJECT_RAY_QUERY:
@@ -412,6 +416,7 @@ const Type *instantiate_builtin(Parser *p, const Token *at, const Template *temp
         return instantiate_numeric(p, at, template->kind == TEMPLATE_MATRIX, arguments);
     bool has_texels = object->kind == OBJECT_TEXTURE || object->kind == OBJECT_TYPED_BUFFER ||
                       object->kind == OBJECT_SUBPASS_INPUT;
+    has_texels &= !(object->flags & OBJECT_WRITABLE); // those have no default
     const Type *element = arguments.count ? arguments.items[0].type
                           : has_texels    ? hlsl_vector(p->types, BASE_FLOAT, MAX_COMPONENTS)
                                           : &hlsl_void;

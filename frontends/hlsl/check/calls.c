@@ -91,7 +91,7 @@ static void consider_associated(Parser *p, const CallSite *site, Choice *choice)
 
 static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter) {
     if (!passes_out(parameter))
-        return convert(p, argument, parameter->type);
+        return with_coherence_of(parameter, convert(p, argument, parameter->type));
     if (!is_numeric(argument->type) && !derives_from(argument->type, parameter->type) &&
         argument->type->plain != parameter->type->plain && total_elements(parameter->type))
         return reject(p, argument->at, "an output of type '%s' cannot be stored in '%s'",

@@ -59,6 +59,7 @@ bool is_assignable(const Expr *expr);
 bool require_assignable(Parser *p, Expr *expr); // and notes the change
 void note_modification(Parser *p, const Expr *expr);
 void note_reference(const Expr *expr); // an intrinsic must find it in its own place
+Expr *with_coherence_of(const Variable *target, Expr *value);
 const Expr *root_of(const Expr *expr); // of members, elements and swizzles
 
 // Conversions (conversions.c, initializers.c)
@@ -73,6 +74,7 @@ Expr *cast(Parser *p, const Token *at, Expr *expr, const Type *to);
 Expr *settle(Parser *p, Expr *expr); // gives a literal its default type
 Expr *unwrap(Parser *p, Expr *expr); // a ConstantBuffer<T> to its T
 Expr *to_condition(Parser *p, Expr *expr);
+bool can_flatten(Parser *p, const Token *at, uint64_t leaves);
 Expr *construct(Parser *p, const Token *at, const Type *type, ExprVec arguments);
 Expr *initialize(Parser *p, const Type **type, Expr *initializer); // sizes an array that has no length
 

@@ -160,9 +160,7 @@ static bool evaluate_part(const Expr *expr, uint64_t index, Constant *result, ui
             return false;
         index += position.bits * leaf_count(expr->type);
     } else {
-        for (Variable *const *field = expr->left->type->record->fields.items; *field != expr->variable;
-             field++)
-            index += leaf_count((*field)->type);
+        index += expr->variable->first_leaf;
     }
     bool is_bit_field = expr->kind == EXPR_MEMBER && expr->variable->bit_width;
     return !is_bit_field && index < leaf_count(expr->left->type) &&
@@ -171,10 +169,11 @@ static bool evaluate_part(const Expr *expr, uint64_t index, Constant *result, ui
 
 static bool evaluate_composition(const Expr *expr, uint64_t index, Constant *result, uint32_t *steps) {
     Base base = leaf_holder(expr->type, index)->base;
-    Expr *const *argument = expr->arguments.items;
-    for (; index >= leaf_count((*argument)->type); argument++)
-        index -= leaf_count((*argument)->type);
-    return evaluate_as(base, *argument, index, result, steps);
+    uint32_t which = 0;
+    for (uint32_t count = expr->arguments.count; count > 1; count -= count / 2)
+        which += expr->first_leaves[which + count / 2] <= index ? count / 2 : 0;
+    return evaluate_as(base, expr->arguments.items[which], index - (which ? expr->first_leaves[which] : 0),
+                       result, steps);
 }
 
 static bool has_fixed_value(const Variable *variable) {

@@ -24,7 +24,7 @@ static bool leaves_convert(const Type *from, const Type *to, bool must_be_same) 
     uint64_t count = leaf_count(to);
     if (leaf_count(from) < count)
         return false;
-    if (!must_be_same && !contains_objects(from) && !contains_objects(to))
+    if (count > MAX_FLATTENED_LEAVES || (!must_be_same && !contains_objects(from) && !contains_objects(to)))
         return true;
     for (uint64_t i = 0; i < count; i++) {
         const Type *source = leaf_holder(from, i), *target = leaf_holder(to, i);
@@ -36,7 +36,7 @@ static bool leaves_convert(const Type *from, const Type *to, bool must_be_same) 
 }
 
 static bool is_same_array(const Type *from, const Type *to) {
-    return from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && !to->length &&
+    return from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && (!to->length || !from->length) &&
            from->element->plain == to->element->plain;
 }
 
@@ -46,7 +46,9 @@ static bool aggregate_converts(Parser *p, const Type *from, const Type *to) {
     if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && is_numeric(innermost_element(from)) &&
         is_numeric(innermost_element(to)))
         return true;
-    return p->language->version < HLSL_2021 && leaves_convert(from, to, true);
+    return (p->language->version < HLSL_2021 ||
+            (from->kind == TYPE_ARRAY && is_numeric(innermost_element(from)) && to->kind == TYPE_ARRAY)) &&
+           leaves_convert(from, to, true);
 }
 
 bool converts_implicitly(Parser *p, const Type *from, const Type *to) {
@@ -110,7 +112,7 @@ static uint32_t inheritance_distance(const Type *derived, const Type *base) {
 
 uint64_t conversion_cost(const Type *from, const Type *to) {
     if (from->plain == to->plain)
-        return 0;
+        return is_spelled_otherwise(from, to);
     if (derives_from(from, to))
         return inheritance_distance(from, to) * cost_of(COST_CAST_DOWN);
     if (!is_numeric(from) || !is_numeric(to))
@@ -119,7 +121,7 @@ uint64_t conversion_cost(const Type *from, const Type *to) {
     uint64_t cost = step_cost(to->base, common, 0) + step_cost(common, from->base, 1);
     if (components_of(from) != components_of(to))
         cost += cost_of(components_of(from) < components_of(to) ? COST_SPLAT : COST_TRUNCATION);
-    return cost + (from->kind != to->kind);
+    return cost + (from->kind != to->kind) + is_spelled_otherwise(from, to);
 }
 
 // Gives a concrete base to the literals that an expression such as `c ? 1 : 2` is made of.
@@ -207,6 +209,8 @@ static void warn_about_loss(Parser *p, const Expr *expr, const Type *to) {
 }
 
 static Expr *recompose(Parser *p, Expr *expr, const Type *to) {
+    if (!can_flatten(p, expr->at, leaf_count(expr->type)))
+        return error_expr(p, expr->at);
     Expr *composed = new_expr(p, EXPR_COMPOSE, expr->at, to, NULL, NULL);
     vec_push(p->arena, &composed->arguments, settle(p, expr));
     add_operand_depth(p, composed, expr);

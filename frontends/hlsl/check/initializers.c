@@ -39,13 +39,22 @@ static bool count_leaves(Parser *p, ExprVec *arguments, const Type *type, uint64
     return true;
 }
 
+bool can_flatten(Parser *p, const Token *at, uint64_t leaves) {
+    if (leaves > MAX_FLATTENED_LEAVES)
+        error_at(p, at, "a list or a cast can flatten at most %d components", MAX_FLATTENED_LEAVES);
+    return leaves <= MAX_FLATTENED_LEAVES;
+}
+
 static Expr *compose(Parser *p, const Token *at, const Type *type, ExprVec arguments, uint64_t count) {
     if (count != leaf_count(type))
         return reject(p, at, "too %s elements for '%s': expected %llu, have %llu",
                       count < leaf_count(type) ? "few" : "many", spell(p, type),
                       (unsigned long long)leaf_count(type), (unsigned long long)count);
+    if (!can_flatten(p, at, count))
+        return error_expr(p, at);
     Expr *composed = new_expr(p, EXPR_COMPOSE, at, type, NULL, NULL);
-    uint64_t position = 0;
+    uint32_t position = 0, *first_leaves = arena_array(p->arena, uint32_t, arguments.count);
+    composed->first_leaves = first_leaves;
     vec_each(argument, &arguments) {
         uint64_t leaves = leaf_count((*argument)->type);
         if (leaves)
@@ -53,6 +62,7 @@ static Expr *compose(Parser *p, const Token *at, const Type *type, ExprVec argum
         if (is_unknown((*argument)->type))
             return *argument;
         add_operand_depth(p, composed, *argument);
+        *first_leaves++ = position;
         position += leaves;
     }
     if (arguments.count == 1 && arguments.items[0]->type->plain == type->plain)
@@ -68,6 +78,8 @@ Expr *construct(Parser *p, const Token *at, const Type *type, ExprVec arguments)
     bool is_scalar = type->kind == TYPE_SCALAR || type->kind == TYPE_ENUM;
     if (arguments.count == 1 && (is_scalar || !is_numeric(type)))
         return cast(p, at, arguments.items[0], type);
+    if (!arguments.count && is_object(type, OBJECT_RAY_QUERY))
+        return new_expr(p, EXPR_NEW_QUERY, at, type, NULL, NULL);
     if (!is_numeric(type))
         return reject(p, at, "'%s' has no constructor; only numeric types do", spell(p, type));
     return compose(p, at, type->plain, arguments, count);

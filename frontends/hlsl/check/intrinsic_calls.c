@@ -167,6 +167,8 @@ static Base allowed_base(Elements elements, Base base) {
     case ELEMENTS_DOUBLES: return base == BASE_DOUBLE || info->is_literal ? BASE_DOUBLE : BASE_COUNT;
     case ELEMENTS_INTEGERS: return is_integer ? settled_base(base) : BASE_INT;
     case ELEMENTS_UNSIGNED:
+        if (info->is_float)
+            return BASE_COUNT;
         return !is_integer || info->is_literal ? BASE_UINT : info->is_unsigned ? base : base + 1;
     case ELEMENTS_INT32: return is_integer && (info->is_unsigned) ? BASE_UINT : BASE_INT;
     case ELEMENTS_INT64: return is_integer && (info->is_unsigned) ? BASE_UINT64 : BASE_INT64;
@@ -241,9 +243,8 @@ static const Type *type_of_word(const Match *match, const char *word, const Type
                               : with_base(types, word[0] == 'M' ? given : match->shape, match->base);
     }
     if (word_is(word, "E") || word_is(word, "E4"))
-        return word[1] == '4'
-                   ? hlsl_vector(types, leaf_holder(match->object->element, 0)->base, MAX_COMPONENTS)
-                   : match->object->element;
+        return word[1] == '4' ? hlsl_vector(types, match->object->element->base, MAX_COMPONENTS)
+                              : match->object->element;
     if (word_is(word, "F"))
         return template_argument_type(match, given);
     if (word_is(word, "any") && is_constant_buffer(given))

@@ -107,3 +107,8 @@ bool require_assignable(Parser *p, Expr *expr) {
     note_modification(p, expr);
     return !reason;
 }
+
+Expr *with_coherence_of(const Variable *target, Expr *value) {
+    value->is_coherent |= (target->qualifiers & QUALIFIER_GLOBALLYCOHERENT) != 0;
+    return value;
+}

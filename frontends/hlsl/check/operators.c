@@ -180,6 +180,8 @@ static Expr *update_expr(Parser *p, const Token *at, TokenKind operation, Expr *
 }
 
 Expr *step_expr(Parser *p, const Token *at, Expr *operand, bool is_postfix) {
+    if (operand->type->kind == TYPE_ENUM)
+        return reject(p, at, "'%s' cannot change an enum", token_spelling(at));
     Expr *one = integer_expr(p, at, BASE_LITERAL_INT, 1);
     Expr *expr = update_expr(p, at, at->kind == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS, operand, one);
     expr->gives_old_value = is_postfix;
@@ -192,6 +194,8 @@ Expr *assignment_expr(Parser *p, const Token *at, Expr *left, Expr *right) {
     if (!require_assignable(p, left))
         return error_expr(p, at);
     right = convert(p, right, left->type);
+    if (left->kind == EXPR_VARIABLE || left->kind == EXPR_MEMBER)
+        with_coherence_of(left->variable, right);
     return is_unknown(right->type) ? right : new_expr(p, EXPR_ASSIGN, at, left->type, left, right);
 }
 

@@ -89,6 +89,9 @@ Symbol *declare(Parser *p, Scope *scope, Symbol symbol) {
         return declared;
     }
     declared->next = earlier;
+    declared->earlier_count = earlier ? earlier->earlier_count + 1 : 0;
+    if (declared->earlier_count == MAX_OVERLOADS)
+        stop_at_limit(p, symbol.at, "'%s' has more than %d overloads", symbol.name->text, MAX_OVERLOADS);
     map_put(p->arena, &scope->symbols, symbol.name, declared);
     p->last_name.start = NULL;
     return declared;

@@ -17,9 +17,10 @@ typedef enum SymbolKind {
 
 typedef struct Symbol {
     SymbolKind kind;
-    bool is_const; // a typedef that says so
+    Qualifiers qualifiers; // that a typedef passes on
     const Name *name;
     const Token *at;
+    uint32_t earlier_count;    // in `next` and beyond
     const struct Symbol *next; // an earlier overload, or the struct that a variable of its name hides
     Template *instance_of;     // on a struct's own name inside it, which arguments may follow
     union {

@@ -1,5 +1,6 @@
 // Inlines calls. Arguments are copied in and out, except where nothing could tell the difference.
 #include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/interface/resources.h"
 
 static const Statement *final_return_of(const Function *function) {
     const Statement *last = function->body->body;
@@ -25,6 +26,7 @@ Place emit_function(Emitter *e, Frame *frame) {
         frame->result = new_place(e, type, "");
         frame->result.is_precise = is_precise;
     }
+    note_vulkan_requirements(e, function->attributes);
     describe_call(e, frame);
     e->frame = frame;
     move_to_token(e, function->at);

@@ -34,23 +34,12 @@ static void copy_elements(Emitter *e, Place to, Place from) {
     }
 }
 
-static void copy_to_texel(Emitter *e, Place to, Place from) {
-    LeafVec leaves = {0};
-    gather_leaves(e, from, &leaves);
-    to.type = hlsl_scalar_or_vector(e->types, leaf_holder(to.type, 0)->base, leaf_count(to.type));
-    store_place(e, to, compose_leaves(e, to.type, &leaves).base);
-}
-
 void copy_place(Emitter *e, Place to, Place from) {
     const Type *type = from.type;
     if (!spend_work(e, 1))
         return;
     if (is_single_value(type)) {
         store_place(e, to, load_place(e, from));
-    } else if (from.kind == PLACE_TEXEL) {
-        copy_place(e, to, snapshot(e, from));
-    } else if (to.kind == PLACE_TEXEL) {
-        copy_to_texel(e, to, from);
     } else if (type->kind == TYPE_STRUCT) {
         for (uint32_t slot = 0; slot < type->record->slots.count && type->record->leaf_count; slot++) {
             Place member = slot_place(e, from, slot);
@@ -63,24 +52,8 @@ void copy_place(Emitter *e, Place to, Place from) {
     }
 }
 
-Place unpack_texel(Emitter *e, const Type *type, LLVMValueRef texel) {
-    const Type *channels = hlsl_scalar_or_vector(e->types, leaf_holder(type, 0)->base, leaf_count(type));
-    texel = from_stored_form(e, channels, texel);
-    if (is_numeric(type))
-        return value_place(type, convert_number(e, texel, channels, type));
-    LeafVec leaves = {0};
-    gather_leaves(e, value_place(channels, texel), &leaves);
-    Place unpacked = compose_leaves(e, type, &leaves);
-    unpacked.is_read_only = true;
-    return unpacked;
-}
-
 Place snapshot(Emitter *e, Place place) {
     const Type *type = place.type;
-    if (place.kind == PLACE_TEXEL && !place.whole)
-        return unpack_texel(e, type,
-                            build_op(e->module, OP_TEXTURE_LOAD, texel_llvm_type(e, type), place.base,
-                                     place.index, place.layer, NULL));
     if (is_single_value(type))
         return value_place(type, load_place(e, place));
     if (place.is_temporary || place.kind == PLACE_VALUE || place.kind == PLACE_SPLAT ||
@@ -102,8 +75,6 @@ void gather_leaves(Emitter *e, Place place, LeafVec *leaves) {
             for (uint32_t column = 0; column < type->columns; column++)
                 vec_push(e->arena, leaves, (Leaf){build_component(e->module, line, column), type->base});
         }
-    } else if (place.kind == PLACE_TEXEL) {
-        gather_leaves(e, snapshot(e, place), leaves);
     } else if (type->kind == TYPE_STRUCT) {
         vec_each(field, &type->record->fields)
             gather_leaves(e, field_place(e, place, *field), leaves);

@@ -40,6 +40,7 @@ typedef struct Body {
     Frame root;
     Map globals;
     Vec(Initialization) initializations;
+    uint32_t open_initializations, next_in_order;
     KeyMap payloads; // those that it sends, counted from one
 } Body;
 
@@ -137,8 +138,9 @@ Place variable_place(Emitter *e, const Variable *variable);
 Place global_place(Emitter *e, const Variable *variable);
 // The place of a variable that starts as `source`. With `may_alias`, the source cannot change meanwhile.
 Place initialize_variable(Emitter *e, const Variable *variable, Place source, bool may_alias);
-Place emit_initializer(Emitter *e, const Variable *variable);
+
 Place allocate_variable(Emitter *e, const Variable *variable, const Type *type);
+LLVMValueRef new_ray_query(Emitter *e, const Type *type);
 void create_ray_queries(Emitter *e, Place place);
 void emit_declaration(Emitter *e, const Variable *variable);
 void emit_static_declaration(Emitter *e, const Variable *variable);

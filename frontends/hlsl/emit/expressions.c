@@ -164,7 +164,8 @@ Place emit_place(Emitter *e, const Expr *expr) {
     case EXPR_INDEX: return emit_index(e, expr);
     case EXPR_ELEMENT: return emit_element(e, expr);
     case EXPR_CONTENT: return emit_content(e, expr);
-    case EXPR_HEAP: return value_place(type, heap_handle(e, expr, false));
+    case EXPR_HEAP: return value_place(type, heap_handle(e, expr));
+    case EXPR_NEW_QUERY: return value_place(type, new_ray_query(e, type));
     case EXPR_CONVERT: return value_place(type, emit_conversion(e, expr));
     case EXPR_SPLAT:
         return splat_place(type, number_row(e, emit_number(e, expr->left), 0), expr->left->type->base);

@@ -4,6 +4,8 @@
 #include "frontends/hlsl/interface/signatures.h"
 #include "frontends/hlsl/intrinsics/intrinsic.h"
 
+enum { MAX_OPEN_INITIALIZATIONS = 128 };
+
 typedef struct Global {
     Place place;
     Place is_initialized; // of a function's static whose first value depends on the call
@@ -54,8 +56,8 @@ static void initialize_static(Emitter *e, const Variable *variable, Global *glob
         store_place(e, global->is_initialized, no);
         return;
     }
-    Place source =
-        variable->initializer ? emit_initializer(e, variable) : splat_place(variable->type, no, BASE_BOOL);
+    Place source = variable->initializer ? emit_place(e, variable->initializer)
+                                         : splat_place(variable->type, no, BASE_BOOL);
     if (!variable->is_modified && is_constant_place(&source) &&
         (variable->initializer || !contains_objects(variable->type))) {
         if (!LLVMGetFirstUse(global->place.base))
@@ -87,8 +89,20 @@ static Place shared_place(Emitter *e, const Variable *variable) {
                    .variable = global};
 }
 
+// Statics that each read the one before would nest without end, so a deep chain starts from the front.
+static void initialize_earlier_statics(Emitter *e, const Variable *variable) {
+    for (uint32_t *next = &e->body->next_in_order; *next < variable->index;) {
+        const Variable *earlier = e->unit->globals.items[(*next)++];
+        if (earlier->storage == STORAGE_STATIC && earlier->is_used && !earlier->is_in_function &&
+            !is_vulkan_builtin(earlier))
+            global_place(e, earlier);
+    }
+}
+
 // Initializers go into blocks of their own, which end_body chains in order of declaration.
 static void emit_initialization(Emitter *e, const Variable *variable, Global *global) {
+    if (e->body->open_initializations++ == MAX_OPEN_INITIALIZATIONS)
+        initialize_earlier_statics(e, variable);
     Initialization code = {variable->index, append_block(e, "initialize")};
     LLVMPositionBuilderAtEnd(e->builder, code.first);
     move_to_token(e, variable->at);
@@ -97,6 +111,7 @@ static void emit_initialization(Emitter *e, const Variable *variable, Global *gl
     else
         global->place = assemble_uniform(e, variable);
     code.last = LLVMGetInsertBlock(e->builder);
+    e->body->open_initializations--;
     if (LLVMGetFirstInstruction(code.first))
         vec_push(e->arena, &e->body->initializations, code);
     else
@@ -113,6 +128,7 @@ static Global *find_global_place(Emitter *e, const Variable *variable) {
     Frame *frame = e->frame;
     const Token *at = e->at;
     e->frame = &e->body->root;
+    note_vulkan_requirements(e, variable->attributes);
     LLVMPositionBuilderAtEnd(e->builder, LLVMGetEntryBasicBlock(e->body->function));
     bool is_mixed =
         innermost_element(variable->type)->kind == TYPE_STRUCT && contains_objects(variable->type);
@@ -145,14 +161,12 @@ void emit_static_declaration(Emitter *e, const Variable *variable) {
     LLVMBuildCondBr(e->builder, load_place(e, global->is_initialized), label_block(e, &done, "initialized"),
                     first_time);
     continue_in(e, first_time);
-    copy_place(e, global->place, emit_initializer(e, variable));
+    copy_place(e, global->place, emit_place(e, variable->initializer));
     store_place(e, global->is_initialized, const_int(e->module->i1, true));
     place_label(e, &done);
 }
 
 void start_statics(Emitter *e) {
-    vec_each(variable, &e->unit->globals)
-        if ((*variable)->storage == STORAGE_STATIC && (*variable)->initializer_calls &&
-            !(*variable)->is_in_function)
-            find_global_place(e, *variable);
+    vec_each(variable, &e->unit->eager_statics)
+        find_global_place(e, *variable);
 }

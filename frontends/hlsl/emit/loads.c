@@ -14,10 +14,6 @@ LLVMValueRef build_path_op(Emitter *e, Op op, LLVMTypeRef result, const Place *p
     return build_op_array(e->module, op, result, operands, total);
 }
 
-LLVMTypeRef texel_llvm_type(Emitter *e, const Type *type) {
-    return stored_llvm_type(e, hlsl_scalar_or_vector(e->types, leaf_holder(type, 0)->base, leaf_count(type)));
-}
-
 bool is_stored_by_column(const Emitter *e, const Place *place) {
     if (place->kind == PLACE_STAGE)
         return place->node->is_transposed;
@@ -95,7 +91,10 @@ static LLVMValueRef load_whole(Emitter *e, const Place *place) {
         if (!is_numeric(type))
             return LLVMGetPoison(e->module->handle_type);
         return convert_number(e, place->base, hlsl_scalar(e->types, place->splat_base), type);
-    case PLACE_TEXEL: return snapshot(e, *place).base;
+    case PLACE_TEXEL:
+        return from_stored_form(e, type,
+                                build_op(e->module, OP_TEXTURE_LOAD, stored_llvm_type(e, type), place->base,
+                                         place->index, place->layer, NULL));
     case PLACE_BYTES: return load_lines(e, place);
     case PLACE_STAGE:
         if (place->reader && is_numeric(type))

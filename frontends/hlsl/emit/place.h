@@ -86,7 +86,6 @@ void store_place(Emitter *e, Place place, LLVMValueRef value);
 // Builds a buffer operation whose operands are `first` and then the place's path.
 LLVMValueRef build_path_op(Emitter *e, Op op, LLVMTypeRef result, const Place *place,
                            const LLVMValueRef *first, unsigned count);
-LLVMTypeRef texel_llvm_type(Emitter *e, const Type *type);
 bool is_stored_by_column(const Emitter *e, const Place *place); // of a matrix in bytes or in a signature
 // Where the row or column `line` of a number starts: its byte offset, or its row in a signature.
 LLVMValueRef line_start(Emitter *e, const Place *place, uint32_t line, uint32_t stride);
@@ -103,5 +102,3 @@ void copy_place(Emitter *e, Place to, Place from);
 Place snapshot(Emitter *e, Place place); // the present content, safe from later changes
 void gather_leaves(Emitter *e, Place place, LeafVec *leaves);
 Place compose_leaves(Emitter *e, const Type *type, const LeafVec *leaves);
-// A texel as the texture operations give and take it.
-Place unpack_texel(Emitter *e, const Type *type, LLVMValueRef texel);

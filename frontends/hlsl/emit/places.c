@@ -89,7 +89,6 @@ Place slot_place(Emitter *e, Place place, uint32_t slot) {
     case PLACE_BUFFER:
         return extend_path(e, place, const_i32(e->module, host_member(record, slot)), field->type);
     case PLACE_BYTES: return step_in_bytes(e, place, const_i32(e->module, field->packed_offset), field->type);
-    case PLACE_TEXEL: return slot_place(e, snapshot(e, place), slot);
     case PLACE_STAGE: place.node = &place.node->parts[slot]; break;
     default: break;
     }
@@ -157,7 +156,6 @@ static Place element_place(Emitter *e, Place place, LLVMValueRef index) {
     case PLACE_MEMORY: return step_in_memory(e, place, index, element);
     case PLACE_BUFFER: return extend_path(e, place, index, element);
     case PLACE_BYTES: return step_in_bytes(e, place, scale_index(e, index, packed_size(element)), element);
-    case PLACE_TEXEL: return element_place(e, snapshot(e, place), index);
     case PLACE_STAGE: return stage_element_place(e, place, index);
     case PLACE_RESOURCES:
         place.index = add_index(e, place.index, scale_index(e, index, total_elements(element)));

@@ -55,12 +55,7 @@ static LoopHint hint_for_loop(const Statement *loop) {
     return stays ? LOOP_HINT_LOOP : LOOP_HINT_NONE;
 }
 
-// Goes on if the loop's condition holds, and leaves the loop otherwise.
-static void emit_loop_test(Emitter *e, const Statement *statement, Loop *loop) {
-    if (!statement->expression)
-        return;
-    move_to_token(e, statement->expression->at);
-    LLVMValueRef condition = emit_number(e, statement->expression);
+static void leave_unless(Emitter *e, LLVMValueRef condition, Loop *loop) {
     if (!LLVMIsAConstantInt(condition)) {
         LLVMBasicBlockRef next = append_block(e, "body");
         LLVMBuildCondBr(e->builder, condition, next, label_block(e, &loop->exit, "endloop"));
@@ -70,6 +65,20 @@ static void emit_loop_test(Emitter *e, const Statement *statement, Loop *loop) {
     }
 }
 
+static void emit_loop_test(Emitter *e, const Statement *statement, Loop *loop) {
+    if (!statement->expression)
+        return;
+    move_to_token(e, statement->expression->at);
+    leave_unless(e, emit_number(e, statement->expression), loop);
+}
+
+// [unroll(n)] ends the loop after n rounds, whatever its condition says.
+static void count_round(Emitter *e, Place rounds, uint32_t most, Loop *loop) {
+    LLVMValueRef done = build_binary(e->module, LLVMAdd, load_place(e, rounds), const_i32(e->module, 1));
+    store_place(e, rounds, done);
+    leave_unless(e, LLVMBuildICmp(e->builder, LLVMIntULT, done, const_i32(e->module, most), ""), loop);
+}
+
 static void emit_loop(Emitter *e, const Statement *statement) {
     Frame *frame = e->frame;
     Loop loop = {.waves_before_leaving = UNSET}, *outer_loop = frame->loop;
@@ -77,6 +86,10 @@ static void emit_loop(Emitter *e, const Statement *statement) {
     frame->loop = &loop;
     frame->break_label = &loop.exit;
     e->open_loops++;
+    uint32_t most_rounds = attribute_number(statement->attributes, ATTRIBUTE_UNROLL, 0, 0);
+    Place rounds = most_rounds ? new_place(e, hlsl_scalar(e->types, BASE_UINT), "") : (Place){0};
+    if (most_rounds)
+        store_place(e, rounds, const_i32(e->module, 0));
     label_block(e, &header, "loop");
     place_label(e, &header);
     if (statement->kind == STATEMENT_LOOP)
@@ -90,6 +103,8 @@ static void emit_loop(Emitter *e, const Statement *statement) {
     }
     if (e->is_reachable && statement->kind == STATEMENT_DO_LOOP)
         emit_loop_test(e, statement, &loop);
+    if (e->is_reachable && most_rounds)
+        count_round(e, rounds, most_rounds, &loop);
     if (e->is_reachable)
         set_loop_hint(e->module, LLVMBuildBr(e->builder, header.block), hint_for_loop(statement));
     e->is_reachable = false;

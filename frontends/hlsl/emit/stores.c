@@ -47,12 +47,6 @@ static void store_lines(Emitter *e, const Place *place, LLVMValueRef value, uint
     }
 }
 
-static void store_texel(Emitter *e, const Place *place, LLVMValueRef value) {
-    const Type *channels = hlsl_scalar_or_vector(e->types, place->type->base, components_of(place->type));
-    value = to_stored_form(e, channels, convert_number(e, value, place->type, channels));
-    build_op(e->module, OP_TEXTURE_STORE, NULL, place->base, value, place->index, place->layer);
-}
-
 static void store_whole(Emitter *e, const Place *place, LLVMValueRef value) {
     if (place->kind == PLACE_MEMORY)
         store_memory(e, place, value);
@@ -60,7 +54,8 @@ static void store_whole(Emitter *e, const Place *place, LLVMValueRef value) {
         build_path_op(e, OP_BUFFER_STORE, NULL, place,
                       VALUE_LIST(place->base, to_stored_form(e, place->type, value)));
     else if (place->kind == PLACE_TEXEL)
-        store_texel(e, place, value);
+        build_op(e->module, OP_TEXTURE_STORE, NULL, place->base, to_stored_form(e, place->type, value),
+                 place->index, place->layer);
     else if (place->kind == PLACE_STAGE && place->node->op == OP_MESH_INDICES)
         build_op(e->module, OP_MESH_INDICES, NULL, place->layer, value);
     else

@@ -1,6 +1,5 @@
 // Gives local variables and parameters their places. One that never changes needs no memory.
 #include "frontends/hlsl/emit/emitter.h"
-#include "frontends/hlsl/interface/resources.h"
 
 enum { MAX_COPIED_LEAVES = 64 }; // anything larger in a read-only buffer is read where it is used
 
@@ -24,7 +23,7 @@ static bool can_stand_for(const Emitter *e, const Variable *variable, const Plac
         return !e->keeps_variables || !is_numeric(source->type);
     if (source->kind == PLACE_BUFFER && source->is_read_only)
         return source->type->kind == TYPE_ARRAY || leaf_count(source->type) > MAX_COPIED_LEAVES;
-    return source->kind != PLACE_TEXEL && !source->is_temporary && (source->is_read_only || may_alias);
+    return !source->is_temporary && (source->is_read_only || may_alias);
 }
 
 Place initialize_variable(Emitter *e, const Variable *variable, Place source, bool may_alias) {
@@ -41,11 +40,8 @@ Place initialize_variable(Emitter *e, const Variable *variable, Place source, bo
     return place;
 }
 
-Place emit_initializer(Emitter *e, const Variable *variable) {
-    const Expr *initializer = variable->initializer;
-    if (initializer->kind == EXPR_HEAP && variable->qualifiers & QUALIFIER_GLOBALLYCOHERENT)
-        return value_place(initializer->type, heap_handle(e, initializer, true));
-    return emit_place(e, initializer);
+LLVMValueRef new_ray_query(Emitter *e, const Type *type) {
+    return build_op(e->module, OP_RAY_QUERY, e->module->handle_type, const_i32(e->module, type->length));
 }
 
 void create_ray_queries(Emitter *e, Place place) {
@@ -53,9 +49,7 @@ void create_ray_queries(Emitter *e, Place place) {
     if (!contains_objects(type) || is_resource(innermost_element(type)) || !spend_work(e, 1))
         return;
     if (is_object(type, OBJECT_RAY_QUERY))
-        store_place(
-            e, place,
-            build_op(e->module, OP_RAY_QUERY, e->module->handle_type, const_i32(e->module, type->length)));
+        store_place(e, place, new_ray_query(e, type));
     for (uint32_t i = 0; type->kind == TYPE_ARRAY && i < type->length && !e->has_stopped; i++)
         create_ray_queries(e, indexed_place(e, place, const_i32(e->module, i)));
     for (uint32_t slot = 0; type->kind == TYPE_STRUCT && slot < type->record->slots.count; slot++)
@@ -78,7 +72,7 @@ void emit_declaration(Emitter *e, const Variable *variable) {
     }
     Place *place = &e->frame->variables[variable->index];
     if (variable->initializer) {
-        Place source = emit_initializer(e, variable);
+        Place source = emit_place(e, variable->initializer);
         move_to_token(e, variable->at);
         *place = initialize_variable(e, variable, source, false);
     } else {

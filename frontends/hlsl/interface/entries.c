@@ -76,6 +76,12 @@ static void add_entry(Emitter *e, const Function *function, const char *name, St
         entry->patch_function = emit_stage_function(e, patch_function, patch_function->name->text, true);
 }
 
+// A mangled name starts with the byte 1, which a command line spells as \01.
+static bool names_function(Emitter *e, const char *text, const Function *function) {
+    const char *mangled = strchr(text, '?'), *name = function->name->text;
+    return mangled ? strcmp(mangled, mangled_name(e, function, name) + 1) == 0 : strcmp(text, name) == 0;
+}
+
 // -exports takes lists such as "a;new,other=old". Gives the names that `function` goes out under.
 static StringVec exported_names(Emitter *e, const Function *function, Map *found) {
     StringVec names = {0};
@@ -87,8 +93,8 @@ static StringVec exported_names(Emitter *e, const Function *function, Map *found
             if (source)
                 *source++ = 0;
             for (char *name; (name = strsep(&text, ","));) {
-                if (strcmp(source ? source : name, function->name->text) == 0) {
-                    vec_push(e->arena, &names, name);
+                if (names_function(e, source ? source : name, function)) {
+                    vec_push(e->arena, &names, source ? name : function->name->text);
                     map_put(e->arena, found, item, item);
                 }
             }
@@ -98,13 +104,14 @@ static StringVec exported_names(Emitter *e, const Function *function, Map *found
 }
 
 static void add_library_entries(Emitter *e) {
+    const Options *options = e->module->options;
     Map found = {0};
     vec_each(function, &e->unit->functions) {
         Stage stage = (*function)->body ? declared_stage(e, *function) : STAGE_COUNT;
-        bool is_exported =
-            (*function)->qualifiers & QUALIFIER_EXPORT ||
-            (e->module->options->exports.count && !((*function)->qualifiers & QUALIFIER_STATIC));
-        if (!(*function)->body || (stage == STAGE_COUNT && !is_exported))
+        bool is_exported = (*function)->qualifiers & QUALIFIER_EXPORT ||
+                           ((options->exports.count || options->exports_by_default) &&
+                            !((*function)->qualifiers & QUALIFIER_STATIC));
+        if (!(*function)->body || (stage == STAGE_COUNT && (!is_exported || options->exports_only_shaders)))
             continue;
         StringVec names = exported_names(e, *function, &found);
         vec_each(name, &names)

@@ -80,17 +80,6 @@ static void read_hull_attributes(Emitter *e, const Function *function, EntryPoin
         emit_error(e, points->at, "a patch has at most %d control points", MAX_CONTROL_POINTS);
 }
 
-static void read_vulkan_requirements(Emitter *e, const Attribute *attribute) {
-    Interface *interface = &e->module->interface;
-    for (; attribute; attribute = attribute->next) {
-        if (attribute->kind == ATTRIBUTE_VK_EXT_CAPABILITY)
-            vec_push(e->arena, &interface->spirv_capabilities,
-                     attribute_number(attribute, attribute->kind, 0, 0));
-        else if (attribute->kind == ATTRIBUTE_VK_EXT_EXTENSION)
-            vec_push(e->arena, &interface->spirv_extensions, attribute_string(attribute, attribute->kind));
-    }
-}
-
 void read_entry_attributes(Emitter *e, const Function *function) {
     EntryPoint *entry = current_entry(e);
     const Attribute *attributes = function->attributes,
@@ -107,10 +96,10 @@ void read_entry_attributes(Emitter *e, const Function *function) {
         stage == STAGE_PIXEL && find_attribute(attributes, ATTRIBUTE_VK_POST_DEPTH_COVERAGE);
     entry->wave_ops_include_helper_lanes =
         find_attribute(attributes, ATTRIBUTE_WAVE_OPS_INCLUDE_HELPER_LANES);
-    read_vulkan_requirements(e, attributes);
-    vec_each(variable, &e->unit->globals)
-        if ((*variable)->is_used)
-            read_vulkan_requirements(e, (*variable)->attributes);
+    if (root && stage >= STAGE_RAY_GENERATION)
+        emit_error(e, root->at,
+                   "a ray tracing shader takes its root signature from a subobject, not from an attribute");
+
     if (stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION)
         read_group_size(e, function, entry);
     if (stage == STAGE_HULL || stage == STAGE_DOMAIN)

@@ -59,15 +59,15 @@ Place assemble_uniform(Emitter *e, const Variable *variable) {
     return place;
 }
 
-LLVMValueRef heap_handle(Emitter *e, const Expr *element, bool is_coherent) {
-    const uintptr_t key[] = {(uintptr_t)element->type, is_coherent};
+LLVMValueRef heap_handle(Emitter *e, const Expr *element) {
+    const uintptr_t key[] = {(uintptr_t)element->type, element->is_coherent};
     uint32_t number = keymap_get_number(&e->heap_resources, key, sizeof key);
     if (!number) {
         const char *name =
             is_object(element->type, OBJECT_SAMPLER) ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
         Resource *resource = add_object_resource(e, element->type, name, element->at);
         resource->is_from_heap = true;
-        resource->is_coherent = is_coherent;
+        resource->is_coherent = element->is_coherent;
         resource->array_length = UNBOUNDED;
         number = e->module->interface.resources.count;
         keymap_put_number(e->arena, &e->heap_resources, key, sizeof key, number);

@@ -50,8 +50,8 @@ Resource *add_object_resource(Emitter *e, const Type *type, const char *name, co
     if (resource->kind == RESOURCE_FEEDBACK_TEXTURE) {
         resource->feedback_kind = type->length;
     } else if (resource->kind == RESOURCE_TEXTURE) {
-        const Type *channel = leaf_holder(type->element, 0);
-        resource->type = data_vector(e->arena, base_info[channel->base].scalar, leaf_count(type->element));
+        const Type *channel = type->element;
+        resource->type = host_data_type(e, channel);
         resource->is_unorm = channel->modifiers & QUALIFIER_UNORM;
         resource->is_snorm = channel->modifiers & QUALIFIER_SNORM;
         resource->sample_count = type->length;
@@ -256,5 +256,16 @@ void declare_resources(Emitter *e) {
             add_subobject(e, variable);
         else if (variable->storage == STORAGE_UNIFORM && !is_vulkan_builtin(variable))
             add_uniform(e, variable, &buffers);
+    }
+}
+
+void note_vulkan_requirements(Emitter *e, const Attribute *attribute) {
+    Interface *interface = &e->module->interface;
+    for (; attribute; attribute = attribute->next) {
+        if (attribute->kind == ATTRIBUTE_VK_EXT_CAPABILITY)
+            vec_push(e->arena, &interface->spirv_capabilities,
+                     attribute_number(attribute, attribute->kind, 0, 0));
+        else if (attribute->kind == ATTRIBUTE_VK_EXT_EXTENSION)
+            vec_push(e->arena, &interface->spirv_extensions, attribute_string(attribute, attribute->kind));
     }
 }

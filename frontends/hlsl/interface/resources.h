@@ -11,9 +11,12 @@ Resource *add_object_resource(Emitter *e, const Type *type, const char *name, co
 Place uniform_place(Emitter *e, const Variable *variable);
 Place assemble_uniform(Emitter *e, const Variable *variable);
 
-LLVMValueRef heap_handle(Emitter *e, const Expr *element, bool is_coherent);
+LLVMValueRef heap_handle(Emitter *e, const Expr *element);
 
 // Each gives a resource's index. An entry point sends one payload of each type.
 uint32_t add_payload(Emitter *e, ResourceKind kind, const Type *type, const char *name);
 uint32_t sent_payload(Emitter *e, ResourceKind kind, const Type *type);
 Place payload_place(Emitter *e, uint32_t resource, const Type *type);
+
+// Records [[vk::ext_capability]] and [[vk::ext_extension]] of something that the shader uses.
+void note_vulkan_requirements(Emitter *e, const Attribute *attribute);

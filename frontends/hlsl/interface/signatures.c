@@ -1,5 +1,7 @@
 #include "frontends/hlsl/interface/signatures.h"
 
+#include "frontends/hlsl/interface/resources.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +37,7 @@ static Semantic *read_semantic(Emitter *e, const Token *token) {
 
 static Context enter_declaration(Emitter *e, Context context, const Variable *variable) {
     context.variable = variable;
+    note_vulkan_requirements(e, variable->attributes);
     if (!context.semantic && variable->semantic)
         context.semantic = read_semantic(e, variable->semantic);
     if (variable->qualifiers & QUALIFIERS_OF_INTERPOLATION)

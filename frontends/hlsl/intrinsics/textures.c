@@ -7,23 +7,19 @@ static LLVMValueRef sampler_of(const IntrinsicCall *call) {
     return call->object->object->flags & OBJECT_HOLDS_SAMPLER ? call->handle : call->values[0];
 }
 
-// Builds an operation that gives texels of `type`, with the status if the call asks for it.
-static LLVMValueRef fetch(IntrinsicCall *call, LLVMTypeRef type, const LLVMValueRef *operands,
-                          unsigned count) {
+// Builds the row's operation, with the status if the call asks for it.
+static LLVMValueRef fetch(IntrinsicCall *call, const LLVMValueRef *operands, unsigned count) {
     Module *module = call->module;
-    if (find_parameter(call, "status") == UNSET)
-        return build_op_array(module, call->row->op, type, operands, count);
-    LLVMTypeRef pair = LLVMStructTypeInContext(module->context, (LLVMTypeRef[]){type, module->i32}, 2, false);
-    LLVMValueRef result = build_op_array(module, call->row->op, pair, operands, count);
-    set_output(call, "status", LLVMBuildExtractValue(module->builder, result, 1, ""));
-    return LLVMBuildExtractValue(module->builder, result, 0, "");
-}
-
-static LLVMValueRef fetch_result(IntrinsicCall *call, const LLVMValueRef *operands, unsigned count) {
-    const Type *type = call->expr->type;
-    call->result_place =
-        unpack_texel(call->e, type, fetch(call, texel_llvm_type(call->e, type), operands, count));
-    return NULL;
+    LLVMTypeRef type = stored_llvm_type(call->e, call->expr->type);
+    bool has_status = find_parameter(call, "status") != UNSET;
+    if (has_status)
+        type = LLVMStructTypeInContext(module->context, (LLVMTypeRef[]){type, module->i32}, 2, false);
+    LLVMValueRef result = build_op_array(module, call->row->op, type, operands, count);
+    if (has_status) {
+        set_output(call, "status", LLVMBuildExtractValue(module->builder, result, 1, ""));
+        result = LLVMBuildExtractValue(module->builder, result, 0, "");
+    }
+    return from_stored_form(call->e, call->expr->type, result);
 }
 
 static LLVMValueRef lower_sample(IntrinsicCall *call) {
@@ -34,13 +30,13 @@ static LLVMValueRef lower_sample(IntrinsicCall *call) {
     if (call->row->op == OP_SAMPLE_LEVEL) {
         operands[count++] = call->row->constant == AT_LEVEL_ZERO ? const_float(call->module->f32, 0)
                                                                  : named_value(call, "lod");
-        return fetch_result(call, operands, count);
+        return fetch(call, operands, count);
     }
     operands[count++] = named_value(call, call->row->op == OP_SAMPLE ? "bias" : "ddx");
     if (call->row->op == OP_SAMPLE_GRAD)
         operands[count++] = named_value(call, "ddy");
     operands[count++] = named_value(call, "min_lod");
-    return fetch_result(call, operands, count);
+    return fetch(call, operands, count);
 }
 
 static LLVMValueRef gather_at(IntrinsicCall *call, LLVMValueRef offset) {
@@ -51,8 +47,7 @@ static LLVMValueRef gather_at(IntrinsicCall *call, LLVMValueRef offset) {
                                named_value(call, "compare"),
                                const_i32(call->module, call->row->constant)};
     unsigned count = call->row->op == OP_GATHER_RAW ? 4 : COUNT_OF(operands);
-    return from_stored_form(call->e, call->expr->type,
-                            fetch(call, stored_llvm_type(call->e, call->expr->type), operands, count));
+    return fetch(call, operands, count);
 }
 
 static LLVMValueRef lower_gather(IntrinsicCall *call) {
@@ -80,7 +75,7 @@ static LLVMValueRef lower_load(IntrinsicCall *call) {
         coordinate = build_slice(call->module, both, 0, axes);
         level = build_component(call->module, both, axes);
     }
-    return fetch_result(call, VALUE_LIST(call->handle, coordinate, level, named_value(call, "offset")));
+    return fetch(call, VALUE_LIST(call->handle, coordinate, level, named_value(call, "offset")));
 }
 
 static LLVMValueRef lower_dimensions(IntrinsicCall *call) {

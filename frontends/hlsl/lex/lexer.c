@@ -4,9 +4,8 @@
 #include <string.h>
 
 enum {
-    MAX_TOKENS = 1 << 23,
-    MAX_MACRO_EXPANSIONS = 1 << 22,
-    MAX_MACRO_STACK_BYTES = 1 << 19, // Clang expands nested macro arguments by recursion
+    MAX_STEPS = 1 << 23, // tokens and macro expansions, also those inside directives and macro arguments
+    MAX_STACK_BYTES = 1 << 19, // Clang reads nested macro arguments and #if expressions by recursion
     BYTES_PER_TOKEN_GUESS = 4,
 };
 
@@ -91,8 +90,12 @@ const char *token_string_value(Arena *arena, const Token *token) {
     return value;
 }
 
-Location token_location(const Lexer *lexer, const Token *token) {
-    return preprocessor_location(lexer->preprocessor, token->position);
+Location token_location(Lexer *lexer, const Token *token) {
+    Location location = preprocessor_location(lexer->preprocessor, token->position);
+    if (location.file && !map_get(&lexer->file_names, location.file))
+        map_put(lexer->arena, &lexer->file_names, location.file, arena_strdup(lexer->arena, location.file));
+    location.file = location.file ? map_get(&lexer->file_names, location.file) : NULL;
+    return location;
 }
 
 // Files
@@ -163,23 +166,22 @@ void lexer_report(Lexer *lexer, Severity severity, Location at, const char *name
                                                           : severity_after(lexer, lexer->tokens.count, name);
     if (severity != SEVERITY_NOTE)
         lexer->hides_notes = severity == SEVERITY_IGNORED;
-    if (!lexer->hides_notes && !lexer->is_over_limit)
+    if (!lexer->hides_notes)
         report(lexer->diagnostics, severity, at, *name ? name : NULL, message);
 }
 
-static bool refuse(Lexer *lexer, uint32_t position, const char *message) {
-    lexer_report(lexer, SEVERITY_ERROR, preprocessor_location(lexer->preprocessor, position), "", message);
-    lexer->is_over_limit = true;
-    return false;
-}
-
-bool lexer_allow_macro_expansion(Lexer *lexer, uint32_t position) {
-    if (++lexer->macro_expansions > MAX_MACRO_EXPANSIONS)
-        return refuse(lexer, position,
-                      arena_printf(lexer->arena, "more than %d macro expansions", MAX_MACRO_EXPANSIONS));
-    if (lexer->stack_start - (uintptr_t)__builtin_frame_address(0) > MAX_MACRO_STACK_BYTES)
-        return refuse(lexer, position, "macro arguments are nested too deeply");
-    return true;
+// Clang cannot be told to stop in the middle of a macro, so this leaves it behind.
+void lexer_count_step(Lexer *lexer, uint32_t position) {
+    bool is_too_deep = lexer->stack_start - (uintptr_t)__builtin_frame_address(0) > MAX_STACK_BYTES;
+    if (++lexer->steps <= MAX_STEPS && !is_too_deep)
+        return;
+    Location at = preprocessor_location(lexer->preprocessor, position);
+    if (is_too_deep)
+        report_error(lexer->diagnostics, at, "macro arguments or #if expressions nest too deeply");
+    else
+        report_error(lexer->diagnostics, at, "preprocessing takes more than %d tokens and macro expansions",
+                     MAX_STEPS);
+    longjmp(lexer->over_limit, 1);
 }
 
 // Pragmas
@@ -243,11 +245,6 @@ static void append_number(Lexer *lexer, Token token) {
 }
 
 bool lexer_take_token(Lexer *lexer, Token token) {
-    if (lexer->tokens.count > MAX_TOKENS)
-        refuse(lexer, token.position,
-               arena_printf(lexer->arena, "the source has more than %d tokens", MAX_TOKENS));
-    if (lexer->is_over_limit)
-        token = (Token){.kind = TOKEN_END, .position = token.position};
     if (token.kind == TOKEN_SHIFT_RIGHT) {
         append(lexer, (Token){.kind = TOKEN_GREATER, .flags = TOKEN_FLAG_JOINED, .position = token.position});
         token.kind = TOKEN_GREATER;
@@ -263,10 +260,13 @@ void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines) {
     for (size_t i = 0; i < COUNT_OF(known_words); i++)
         keymap_put(lexer->arena, &lexer->names, known_words[i].text, strlen(known_words[i].text),
                    &known_words[i]);
-    vec_reserve(lexer->arena, &lexer->tokens, (uint32_t)(file->size / BYTES_PER_TOKEN_GUESS % MAX_TOKENS));
+    vec_reserve(lexer->arena, &lexer->tokens, (uint32_t)(file->size / BYTES_PER_TOKEN_GUESS % MAX_STEPS));
     lexer->stack_start = (uintptr_t)__builtin_frame_address(0);
     lexer->preprocessor = preprocessor_create(lexer, file, predefines, lexer->include_folders);
-    preprocessor_run(lexer->preprocessor);
+    if (setjmp(lexer->over_limit))
+        append(lexer, (Token){.kind = TOKEN_END});
+    else
+        preprocessor_run(lexer->preprocessor);
 }
 
 void lexer_close(Lexer *lexer) {

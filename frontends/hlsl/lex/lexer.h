@@ -21,14 +21,16 @@ struct Lexer {
     Vec(Token) tokens; // ends with TOKEN_END
     ClangPreprocessor *preprocessor;
     KeyMap names;
+    Map file_names; // copies that outlive the preprocessor
     StringVec open_files;
     const SourceFile *file_of_other_case; // found for the #include being read
     Vec(const WarningPragma *) warning_pragmas;
     Vec(const WarningPragma *) pushed_warning_pragmas;
     uint8_t matrix_flags;
-    uint32_t macro_expansions;
+    uint32_t steps;
+    jmp_buf over_limit;
     uintptr_t stack_start;
-    bool is_over_limit, hides_notes;
+    bool hides_notes;
 };
 
 // Fills `tokens`. Locations stay available until lexer_close.
@@ -36,7 +38,7 @@ void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines);
 void lexer_close(Lexer *lexer);
 
 const Name *intern_name(Lexer *lexer, const char *text);
-Location token_location(const Lexer *lexer, const Token *token);
+Location token_location(Lexer *lexer, const Token *token);
 const char *token_spelling(const Token *token);
 const char *token_kind_spelling(TokenKind kind);
 

@@ -196,8 +196,7 @@ struct Observer : clang::PPCallbacks {
     }
     void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
                       const clang::MacroArgs *) override {
-        if (!lexer_allow_macro_expansion(lexer, name.getLocation().getRawEncoding()))
-            preprocessor.SetMacroExpansionOnlyInDirectives();
+        lexer_count_step(lexer, name.getLocation().getRawEncoding());
     }
 };
 
@@ -246,6 +245,10 @@ ClangPreprocessor *preprocessor_create(Lexer *lexer, const SourceFile *main_file
     self->sources.setMainFileID(self->sources.createFileID(entry, {}, clang::SrcMgr::C_User));
     self->preprocessor.Initialize(self->target);
     self->preprocessor.setPredefines(predefines);
+    self->preprocessor.setPreprocessToken(true);
+    self->preprocessor.setTokenWatcher([lexer](const clang::Token &token) {
+        lexer_count_step(lexer, token.getLocation().getRawEncoding());
+    });
     self->preprocessor.AddPragmaHandler(new PragmaForwarder(lexer));
     self->preprocessor.addPPCallbacks(std::make_unique<Observer>(lexer, self->preprocessor));
     return self;

@@ -24,7 +24,7 @@ static void start_line(Arena *arena, Bytes *text, Location at, Location next) {
     bytes_append_text(arena, text, "\"\n");
 }
 
-Bytes print_tokens(const Lexer *lexer) {
+Bytes print_tokens(Lexer *lexer) {
     Arena *arena = lexer->arena;
     Bytes text = {0};
     Location at = {0};

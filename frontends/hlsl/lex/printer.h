@@ -3,7 +3,7 @@
 
 #include "frontends/hlsl/lex/lexer.h"
 
-Bytes print_tokens(const Lexer *lexer);
+Bytes print_tokens(Lexer *lexer);
 
 // All that the parser can see of the tokens, without their positions.
 Bytes tokens_as_key(const Lexer *lexer);

@@ -143,6 +143,10 @@ enum {
     QUALIFIER_EXPORT = 1 << 27,
     QUALIFIER_WITHOUT_EFFECT = 1 << 28, // inline, volatile, shared, center
 
+    // On a type that the source calls min16float, min10float and so on, where Kiln computes it as another.
+    QUALIFIER_SPELLED_MIN16 = 1 << 29,
+    QUALIFIER_SPELLED_BELOW_MIN16 = 1 << 30,
+
     QUALIFIERS_OF_TYPES = QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR | QUALIFIER_UNORM | QUALIFIER_SNORM,
     QUALIFIERS_OF_INTERPOLATION = QUALIFIER_LINEAR | QUALIFIER_CENTROID | QUALIFIER_NOINTERPOLATION |
                                   QUALIFIER_NOPERSPECTIVE | QUALIFIER_SAMPLE,

@@ -44,7 +44,7 @@ static void parse_register(Parser *p, Variable *variable) {
     const Token *word = expect_identifier(p);
     if (word && !is_space(word)) {
         note.letter = (char)tolower(word->name->text[0]);
-        note.number = number_after(p, word, 1);
+        note.number = word->name->text[1] ? number_after(p, word, 1) : 0;
         if (!strchr("btusci", note.letter))
             error_at(p, word, "a register begins with b, c, i, s, t or u");
         int64_t offset;

@@ -92,9 +92,11 @@ static bool parse_attribute_arguments(Parser *p, Attribute *attribute) {
 }
 
 static void skip_attribute(Parser *p, const Token *at, const char *spelling, bool is_vulkan) {
-    if (is_vulkan && !p->language->is_vulkan)
+    if (strncasecmp(spelling, "node", strlen("node")) == 0)
+        error_at(p, at, "'%s' belongs to work graphs, which are not supported", spelling);
+    else if (is_vulkan && !p->language->is_vulkan)
         warning_at(p, at, "ignored-attributes", "the attribute '%s' has an effect only on Vulkan", spelling);
-    else if (is_vulkan || strncasecmp(spelling, "node", strlen("node")) == 0)
+    else if (is_vulkan || strcasecmp(spelling, "clipplanes") == 0)
         error_at(p, at, "the attribute '%s' is not supported", spelling);
     else
         warning_at(p, at, "unknown-attributes", "unknown attribute '%s' ignored", spelling);

@@ -21,6 +21,11 @@ static Variable *parse_parameter(Parser *p) {
         error_at(p, parameter->at, "an output cannot be const or uniform");
     if (!(parameter->qualifiers & QUALIFIER_OUT))
         parameter->qualifiers |= QUALIFIER_IN;
+    if (is_object(parameter->type, OBJECT_STREAM) &&
+        (~parameter->qualifiers & (QUALIFIER_IN | QUALIFIER_OUT)))
+        error_at(p, parameter->at, "a stream must be an 'inout' parameter");
+    if (parameter->qualifiers & QUALIFIERS_OF_MESH_OUTPUTS && parameter->qualifiers & QUALIFIER_IN)
+        error_at(p, parameter->at, "vertices, indices and primitives must be 'out' parameters");
     if (accept(p, TOKEN_ASSIGN))
         parameter->initializer = initialize(p, &parameter->type, parse_initializer(p));
     return parameter;
@@ -81,7 +86,8 @@ bool have_same_parameters(const Function *left, const Function *right) {
     for (uint32_t i = 0; i < left->parameters.count; i++) {
         const Variable *first = left->parameters.items[i], *second = right->parameters.items[i];
         if (first->type->plain != second->type->plain ||
-            (first->qualifiers ^ second->qualifiers) & QUALIFIER_OUT)
+            (first->qualifiers ^ second->qualifiers) & (QUALIFIER_IN | QUALIFIER_OUT) ||
+            is_spelled_otherwise(first->type, second->type))
             return false;
     }
     return !left->is_conversion || left->result->type == right->result->type;

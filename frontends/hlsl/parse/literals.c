@@ -15,9 +15,11 @@ static bool is_hexadecimal(const char *text) {
 static Base float_base_for(const Parser *p, const char *suffix) {
     if (!*suffix)
         return p->language->version >= HLSL_202X ? BASE_FLOAT : BASE_LITERAL_FLOAT;
-    if (strcasecmp(suffix, "f") == 0)
+    if (strcasecmp(suffix, "f64") == 0)
+        return BASE_DOUBLE;
+    if (strcasecmp(suffix, "f") == 0 || strcasecmp(suffix, "f32") == 0)
         return BASE_FLOAT;
-    if (strcasecmp(suffix, "h") == 0)
+    if (strcasecmp(suffix, "h") == 0 || (strcasecmp(suffix, "f16") == 0 && p->language->has_16bit_types))
         return p->language->has_16bit_types ? BASE_FLOAT16 : BASE_WIDE_HALF;
     return strcasecmp(suffix, "l") == 0 || strcasecmp(suffix, "lf") == 0 ? BASE_DOUBLE : BASE_COUNT;
 }

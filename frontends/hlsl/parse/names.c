@@ -58,6 +58,16 @@ static const Symbol *find_qualified(Parser *p, Scope *scope, const Name *name) {
     return symbol || scope != p->global_scope ? symbol : find_member(p, p->builtin_scope, name);
 }
 
+// Before `::`, a variable does not hide a type or a namespace.
+static const Symbol *find_past_variables(Parser *p, const Name *name) {
+    for (Scope *scope = p->at.scope; scope; scope = scope->parent) {
+        const Symbol *symbol = find_member(p, scope, name);
+        if (symbol && (symbol->kind != SYMBOL_VARIABLE || symbol->next))
+            return symbol;
+    }
+    return find_symbol(p, name);
+}
+
 static ResolvedName resolve_name(Parser *p) {
     ResolvedName name = {
         .start = p->at.token, .looked_from = p->at.scope, .is_qualified = accept(p, TOKEN_SCOPE)};
@@ -70,8 +80,9 @@ static ResolvedName resolve_name(Parser *p) {
             if (says_template && next_is(p, TOKEN_LESS))
                 parse_template_arguments(p);
         } else {
-            name.symbol = name.is_qualified ? find_qualified(p, scope, name.last->name)
-                                            : find_symbol(p, name.last->name);
+            name.symbol = name.is_qualified         ? find_qualified(p, scope, name.last->name)
+                          : next_is(p, TOKEN_SCOPE) ? find_past_variables(p, name.last->name)
+                                                    : find_symbol(p, name.last->name);
         }
         if (name.symbol)
             name.symbol = apply_arguments(p, name.last, name.symbol);

@@ -9,7 +9,9 @@ enum {
     MAX_INSTANTIATION_DEPTH = 128,
     MAX_INSTANCES = 1 << 16,
     MAX_ARRAY_DIMENSIONS = 32,
-    MAX_LEAVES = 1 << 28, // in one type
+    MAX_LEAVES = 1 << 28,           // in one type
+    MAX_FLATTENED_LEAVES = 1 << 20, // in one initializer list or cast
+    MAX_OVERLOADS = 4096,
     MAX_ERRORS = 50,
 };
 

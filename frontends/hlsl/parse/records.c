@@ -1,7 +1,7 @@
 // Reads structs, classes and enums.
 #include "frontends/hlsl/check/check.h"
 
-enum { MAX_RECORD_NESTING = 128 };
+enum { MAX_RECORD_NESTING = 128, MAX_NESTED_FIELDS = 1 << 18 };
 
 static Record *new_record_of(Parser *p, TypeKind kind, Base base, const Name *name, const Token *at,
                              Scope *parent) {
@@ -45,7 +45,12 @@ void add_field(Parser *p, Record *record, Variable *field) {
         record->alignment = alignment > record->alignment ? alignment : record->alignment;
     }
     vec_push(p->arena, &record->fields, field);
+    field->first_leaf = record->leaf_count;
     record->leaf_count += leaf_count(field->type);
+    record->nested_fields += 1 + (inner ? inner->nested_fields : 0);
+    if (record->nested_fields > MAX_NESTED_FIELDS)
+        stop_at_limit(p, field->at, "the struct has more than %d members, with those of its members",
+                      MAX_NESTED_FIELDS);
     record->has_objects |= contains_objects(field->type);
     record->has_numbers |= contains_numbers(field->type);
     if (record->leaf_count > MAX_LEAVES)

@@ -244,7 +244,8 @@ static Statement *parse_return(Parser *p, Statement *statement) {
         Expr *value = next_is(p, TOKEN_LEFT_BRACE) ? parse_initializer(p) : parse_expression(p);
         if (type == &hlsl_void && value->type->kind > TYPE_VOID)
             error_at(p, statement->at, "the void function '%s' cannot return a value", function->name->text);
-        statement->expression = type == &hlsl_void ? value : initialize(p, &type, value);
+        statement->expression =
+            type == &hlsl_void ? value : with_coherence_of(function->result, initialize(p, &type, value));
     } else if (type->kind > TYPE_VOID) {
         error_at(p, statement->at, "the function '%s' must return a value", function->name->text);
     }
@@ -283,6 +284,10 @@ static Statement *parse_attributed_statement(Parser *p) {
         if (next_is(p, keyword_statements[i].keyword)) {
             Statement *statement = new_statement(p, keyword_statements[i].kind, advance(p));
             statement->attributes = attributes;
+            if (find_attribute(attributes, ATTRIBUTE_UNROLL) &&
+                (find_attribute(attributes, ATTRIBUTE_LOOP) ||
+                 find_attribute(attributes, ATTRIBUTE_FAST_OPT)))
+                error_at(p, statement->at, "a loop cannot be both unrolled and kept");
             return keyword_statements[i].parse(p, statement);
         }
     if (next_is(p, TOKEN_LEFT_BRACE))

@@ -20,7 +20,7 @@ static const Type *parse_named_type(Parser *p, Specifiers *specifiers) {
     while (symbol->kind != SYMBOL_TYPE && symbol->next)
         symbol = symbol->next;
     if (symbol->kind == SYMBOL_TYPE) {
-        specifiers->qualifiers |= symbol->is_const ? QUALIFIER_CONST : 0;
+        specifiers->qualifiers |= symbol->qualifiers;
         return symbol->type;
     }
     // A member may have the name of the type that it is declared with.
@@ -104,7 +104,9 @@ static void check_modifiers(Parser *p, const Specifiers *specifiers) {
         error_at(p, specifiers->at, "a matrix cannot be both row_major and column_major");
     else if (qualifiers & orientation && element->kind != TYPE_MATRIX)
         error_at(p, specifiers->at, "row_major and column_major apply only to matrices");
-    if (qualifiers & range && (!is_numeric(element) || !has_float_base(element)))
+    if ((qualifiers & range) == range)
+        error_at(p, specifiers->at, "a type cannot be both snorm and unorm");
+    else if (qualifiers & range && (!is_numeric(element) || !has_float_base(element)))
         error_at(p, specifiers->at, "snorm and unorm apply only to floating-point types");
 }
 

@@ -36,6 +36,12 @@ static void check_qualifiers(Parser *p, const Variable *variable) {
         error_at(p, variable->at, "a member cannot be groupshared");
     if (qualifiers & QUALIFIER_STATIC && qualifiers & (QUALIFIER_UNIFORM | QUALIFIER_EXTERN))
         error_at(p, variable->at, "a static variable cannot be uniform or extern");
+    if (variable->storage == STORAGE_FIELD &&
+        qualifiers & (QUALIFIER_UNIFORM | QUALIFIER_EXTERN | QUALIFIER_CONST))
+        error_at(p, variable->at, "a member that is not static cannot be uniform, extern or const");
+    if (qualifiers & QUALIFIER_NOINTERPOLATION &&
+        qualifiers & QUALIFIERS_OF_INTERPOLATION & ~QUALIFIER_NOINTERPOLATION)
+        error_at(p, variable->at, "'nointerpolation' cannot be combined with a way of interpolating");
     const Type *element = innermost_element(variable->type);
     if (qualifiers & QUALIFIER_GLOBALLYCOHERENT && !is_unknown(element) &&
         !(element->kind == TYPE_OBJECT && element->object->flags & OBJECT_WRITABLE))
@@ -64,11 +70,14 @@ static void parse_bit_width(Parser *p, Variable *field) {
 }
 
 // After a field's colon, a constant's name is a width and any other word a semantic.
-static bool next_is_bit_width(Parser *p) {
+static bool next_is_bit_width(Parser *p, const Type *type) {
     const Token *next = peek(p, 1);
     if (!next_is(p, TOKEN_COLON) || next->kind != TOKEN_IDENTIFIER)
         return next_is(p, TOKEN_COLON) && (!token_is_word(next) || next->kind == TOKEN_SIZEOF);
-    const Symbol *symbol = p->language->version >= HLSL_2021 ? find_symbol(p, next->name) : NULL;
+    const Symbol *symbol = p->language->version >= HLSL_2021 && is_numeric(type) &&
+                                   components_of(type) == 1 && !has_float_base(type)
+                               ? find_symbol(p, next->name)
+                               : NULL;
     return symbol && (symbol->kind == SYMBOL_CONSTANT || peek(p, 2)->kind == TOKEN_SCOPE ||
                       (symbol->kind == SYMBOL_VARIABLE && symbol->variable->storage == STORAGE_STATIC));
 }
@@ -94,11 +103,13 @@ static void parse_variable_initializer(Parser *p, Variable *variable, bool is_au
     uint32_t earlier_calls = p->call_count;
     Expr *value = parse_initializer(p);
     variable->initializer_calls = p->call_count != earlier_calls && !(variable->qualifiers & QUALIFIER_CONST);
+    if (variable->initializer_calls && variable->storage == STORAGE_STATIC && !variable->is_in_function)
+        vec_push(p->arena, &p->unit->eager_statics, variable);
     if (is_auto && value->kind == EXPR_LIST)
         value = reject(p, at, "'auto' cannot take its type from a list");
     if (is_auto)
         variable->type = (value = settle(p, value))->type;
-    variable->initializer = initialize(p, &variable->type, value);
+    variable->initializer = with_coherence_of(variable, initialize(p, &variable->type, value));
     bool is_specialized = find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID);
     if (variable->storage == STORAGE_FIELD)
         error_at(p, at, "a member cannot have an initializer");
@@ -120,9 +131,6 @@ static void check_type(Parser *p, Variable *variable, bool is_auto) {
         error_at(p, variable->at, "a variable declared 'auto' needs an initializer");
     else if (type->kind == TYPE_ARRAY && !type->length && !(is_host_set && contains_objects(type)))
         error_at(p, variable->at, "an array without a length needs an initializer");
-    else if (variable->storage == STORAGE_LOCAL && variable->qualifiers & QUALIFIER_CONST &&
-             !variable->initializer && is_numeric(type))
-        error_at(p, variable->at, "the constant '%s' needs an initializer", variable->name->text);
     else
         return;
     variable->type = &error_type;
@@ -179,7 +187,7 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Declarat
         return define_static_member(p, variable, declarator);
     if (!require_complete(p, variable->at, variable->type))
         variable->type = &error_type;
-    if (variable->storage == STORAGE_FIELD && next_is_bit_width(p))
+    if (variable->storage == STORAGE_FIELD && next_is_bit_width(p, variable->type))
         parse_bit_width(p, variable);
     variable->attributes = parse_attributes(p, variable->attributes);
     parse_annotations(p, variable);
