@@ -28,6 +28,7 @@
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
@@ -82,7 +83,12 @@ static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysis
         return createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true)
             .run(function, analyses);
     case LLVM_PASS_LOWER_SWITCH: return LowerSwitchPass().run(function, analyses);
-    case LLVM_PASS_FIX_IRREDUCIBLE: return FixIrreduciblePass().run(function, analyses);
+    case LLVM_PASS_FIX_IRREDUCIBLE:
+        // It mixes up phis where one branch leads to two of a cycle's entries.
+        SplitAllCriticalEdges(function);
+        analyses.invalidate(function, PreservedAnalyses::none());
+        FixIrreduciblePass().run(function, analyses);
+        return PreservedAnalyses::none();
     case LLVM_PASS_LOOP_SIMPLIFY: return LoopSimplifyPass().run(function, analyses);
     case LLVM_PASS_LCSSA: return LCSSAPass().run(function, analyses);
     case LLVM_PASS_REMOVE_UNREACHABLE:

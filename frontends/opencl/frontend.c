@@ -80,7 +80,10 @@ static void add_diagnostic_arguments(Module *module, StringVec *arguments) {
     if (options->warnings_are_errors)
         vec_push(arena, arguments, "-Werror");
     if (module->wants_locations) {
-        vec_push(arena, arguments, "-debug-info-kind=line-tables-only");
+        bool describes_variables =
+            options->debug_info && module->target->has_pointers && !module->target->has_opencl_builtins;
+        vec_push(arena, arguments,
+                 describes_variables ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only");
         vec_push(arena, arguments, "-dwarf-version=5");
         vec_push(arena, arguments, "-fdebug-compilation-dir=.");
     }

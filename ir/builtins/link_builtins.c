@@ -107,8 +107,8 @@ static void lower_calls(BuiltinLinker *linker, Map *settled) {
         lower_call(linker, *call, name_of(called_function(*call)));
 }
 
-static LLVMValueRef call_for_each_component(Module *module, Library *library, const char *symbol,
-                                            LLVMValueRef call) {
+LLVMValueRef call_for_each_component(Module *module, Library *library, const char *symbol,
+                                     LLVMValueRef call) {
     unsigned width = component_count(LLVMTypeOf(call));
     LLVMValueRef *results = arena_array(module->arena, LLVMValueRef, width);
     for (unsigned i = 0; i < width; i++) {

@@ -48,6 +48,13 @@ LLVMValueRef refuse_builtin(BuiltinCall *call, const char *reason);
 // Finds the function in libclc, adapting half types and pointers to what it has. NULL if it has none.
 LLVMValueRef call_libclc(BuiltinCall *call);
 
+// A call that stays a call, for a target that has the built-ins.
+LLVMValueRef build_builtin_call(Module *module, const BuiltinName *name, LLVMTypeRef result,
+                                const LLVMValueRef *arguments);
+
+// Calls a scalar function of a library for each component of the arguments, which are of one width.
+LLVMValueRef call_for_each_component(Module *module, Library *library, const char *symbol, LLVMValueRef call);
+
 // The bits of the half, as i16, for each component of a float or double. `suffix` ends in the mode's name.
 LLVMValueRef build_half_bits(BuiltinCall *call, LLVMValueRef value, const char *suffix);
 

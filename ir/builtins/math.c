@@ -158,6 +158,31 @@ static LLVMValueRef lower_half_special(BuiltinCall *call) {
                                       : LLVMBuildZExt(module->builder, result, call->type, "");
 }
 
+// For the types where libclc's function is wrong, the supplement has kiln_NAME_TYPE.
+static LLVMValueRef lower_mended(BuiltinCall *call) {
+    Module *module = call->module;
+    const char *symbol =
+        arena_printf(module->arena, "kiln_%s_%s", call->name.base, call->name.parameters[0].scalar);
+    if (!library_declare(module, &call->linker->supplement, symbol))
+        return NULL;
+    return call_for_each_component(module, &call->linker->supplement, symbol, call->instruction);
+}
+
+// libclc's powers of doubles go wrong far beyond the range of doubles.
+static LLVMValueRef lower_power(BuiltinCall *call) {
+    Module *module = call->module;
+    if (component_type(call->type) != module->f64)
+        return strcmp(call->name.base, "powr") == 0 ? lower_relaxable(call) : NULL;
+    LLVMValueRef power = call_libclc(call), exponent = argument(call, 1), results[MAX_WIDTH];
+    if (!is_float_type(LLVMTypeOf(exponent)))
+        exponent = LLVMBuildSIToFP(module->builder, exponent, call->type, "");
+    for (unsigned i = 0; i < component_count(call->type); i++)
+        results[i] = library_call(
+            module, &call->linker->supplement, "kiln_limit_power", build_component(module, power, i),
+            build_component(module, argument(call, 0), i), build_component(module, exponent, i));
+    return build_vector(module, results, component_count(call->type));
+}
+
 const Builtin MATH_BUILTINS[] = {
     {"fabs", lower_to_intrinsic, 1, .text = "llvm.fabs"},
     {"floor", lower_to_intrinsic, 1, .text = "llvm.floor"},
@@ -187,9 +212,13 @@ const Builtin MATH_BUILTINS[] = {
     {"log2", lower_relaxable, 1},
     {"log10", lower_relaxable, 1},
     {"rsqrt", lower_relaxable, 1},
-    {"powr", lower_relaxable, 2},
+    {"pow", lower_power, 2},
+    {"pown", lower_power, 2},
+    {"powr", lower_power, 2},
     {"convert_half*", lower_convert_to_half, 1},
     {"convert_*", lower_convert, 1},
+    {"mad_sat", lower_mended, 3},
+    {"tgamma", lower_mended, 1},
     {"nextafter", lower_half_special, 2},
     {"isnormal", lower_half_special, 1},
     {"nan", lower_half_special, 1},

@@ -36,9 +36,38 @@ static LLVMValueRef lower_integer_conversion(BuiltinCall *call) {
     return LLVMBuildIntCast2(module->builder, value, call->type, from_signed, "");
 }
 
+// SPIR-V wants an exponent for each component.
+static LLVMValueRef lower_ldexp(BuiltinCall *call) {
+    Module *module = call->module;
+    if (!module->target->has_opencl_builtins ||
+        call->name.parameters[1].width == call->name.parameters[0].width)
+        return NULL;
+    call->name.parameters[1].width = call->name.parameters[0].width;
+    LLVMValueRef exponents = build_splat(module, call->arguments.items[1], component_count(call->type));
+    return build_builtin_call(module, &call->name, call->type,
+                              (LLVMValueRef[]){call->arguments.items[0], exponents});
+}
+
+LLVMValueRef build_builtin_call(Module *module, const BuiltinName *name, LLVMTypeRef result,
+                                const LLVMValueRef *arguments) {
+    const char *symbol = mangle_builtin(module->arena, name);
+    LLVMValueRef callee = LLVMGetNamedFunction(module->llvm, symbol);
+    if (!callee) {
+        LLVMTypeRef types[MAX_BUILTIN_PARAMETERS];
+        for (uint32_t i = 0; i < name->parameter_count; i++)
+            types[i] = LLVMTypeOf(arguments[i]);
+        callee = LLVMAddFunction(module->llvm, symbol,
+                                 LLVMFunctionType(result, types, name->parameter_count, false));
+        LLVMSetFunctionCallConv(callee, LLVMSPIRFUNCCallConv);
+        add_function_attribute(module, callee, "convergent");
+    }
+    return build_direct_call(module, callee, arguments, name->parameter_count);
+}
+
 const Builtin MISTRANSLATED_BUILTINS[] = {
     {"any", lower_any_or_all, 1, LLVMOr},
     {"all", lower_any_or_all, 1, LLVMAnd},
+    {"ldexp", lower_ldexp, 2},
     {"convert_*", lower_integer_conversion, 1},
     {0},
 };

@@ -2,6 +2,8 @@
 #include "ir/passes/back_end.h"
 
 #include "ir/build.h"
+#include "ir/cfg.h"
+#include "ir/passes/llvm_passes.h"
 #include "ir/passes/retarget_shim.h"
 
 #include <llvm-c/Analysis.h>
@@ -41,8 +43,10 @@ void open_back_end(Module *module, BackEnd *back_end, LLVMCallConv kernel_conven
     back_end->machine =
         LLVMCreateTargetMachine(target, back_end->triple, back_end->processor, back_end->features,
                                 back_end->level, LLVMRelocPIC, LLVMCodeModelDefault);
-    if (!module->options->debug_info)
+    if (!module->options->debug_info) { // so that the output does not depend on where the source lies
         LLVMStripModuleDebugInfo(module->llvm);
+        LLVMSetSourceFileName(module->llvm, "", 0);
+    }
     if (back_end->spaces) {
         remap_address_spaces(module->llvm, back_end->spaces, SPACE_GENERIC + 1);
         vec_each(entry, &module->interface.entries)
@@ -87,6 +91,14 @@ void run_llvm_pipeline(Module *module, const BackEnd *back_end, const char *pipe
         LLVMDisposeErrorMessage(message);
     }
     check_step(module, pipeline);
+}
+
+void make_reducible(Module *module) {
+    each_function(function, module->llvm)
+        if (!LLVMIsDeclaration(function) && cfg_build(module->arena, function).is_irreducible) {
+            run_llvm_pass(module, LLVM_PASS_LOWER_SWITCH, function);
+            run_llvm_pass(module, LLVM_PASS_FIX_IRREDUCIBLE, function);
+        }
 }
 
 bool generate_code(Module *module, const BackEnd *back_end, bool as_assembly, Bytes *output) {

@@ -22,6 +22,9 @@ void close_back_end(BackEnd *back_end);
 // `pipeline` is as for `opt -passes=`.
 void run_llvm_pipeline(Module *module, const BackEnd *back_end, const char *pipeline);
 
+// Gives every loop one way in.
+void make_reducible(Module *module);
+
 // Appends an object file, or assembly. Returns whether there was no error.
 bool generate_code(Module *module, const BackEnd *back_end, bool as_assembly, Bytes *output);
 

@@ -130,6 +130,7 @@ static void write_amdgpu(Module *module, Bytes *output) {
     set_module_options(module, &back_end, flushes_denormals);
     lower_to_intrinsics(module);
     run_llvm_pipeline(module, &back_end, PIPELINES[module->options->opt_level]);
+    make_reducible(module); // the back end's own way to do this can mix up phis
     bool needs_linking = is_compute && !module->options->assembly;
     Bytes object = {0};
     if (generate_code(module, &back_end, module->options->assembly, needs_linking ? &object : output) &&

@@ -18,7 +18,7 @@ ITEMS, CALLS_IN_A_KERNEL = 8, 96
 INTEGERS = [0, 1, -1, 7, -128, 255, 32767, -32768, 2**31 - 1, -2**31, 2**63 - 1, -2**63, 0x123456789ABCDEF, -99999, 16777217, 40]
 FLOATS = [0.5, -0.75, 1.5, 2.5, -3.5, 0.125, 7.25, 100.75, -41.0, 0.9375, 3.0, -0.0625, 12.5, 1.0, -1.75, 0.3125]
 TYPE = r"(u?char|u?short|u?int|u?long|half|float|double)(\d*)"
-IMPURE = re.compile(r"get_|atom|v(load|store)|async|wait|prefetch|work_group|sub_group|mem_fence|barrier|nan$|amd_|arm_|intel_")
+IMPURE = re.compile(r"get_|atom|v(load|store)|async|wait|prefetch|work_group|sub_group|mem_fence|barrier|nan$|bit_|bitfield_|dot_|amd_|arm_|intel_")
 ROUGH = re.compile(r"native_|half_|fast_")
 
 
@@ -46,7 +46,7 @@ def argument(name, types, index):
             value = f"(({value} & 7) + 1)"
         elif name.startswith("convert_u") and "_sat" not in name and "floats" in value or re.search("powr|_log|_r?sqrt", name):
             value = f"fabs({value})"
-        elif name == "tanpi":
+        elif name in ("tanpi", "lgamma_r"):  # off the poles
             value = f"({value} + 0.015625f)"
         elif name == "mix" and index == 3:
             value = f"fabs({value}) / 128"

@@ -40,6 +40,8 @@ def sample(generator):
 def error(name, actual, arguments):
     function = getattr(libm, name + "l")
     function.restype, function.argtypes = ctypes.c_longdouble, [ctypes.c_longdouble] * len(arguments)
+    if name == "fma" and scalar == "double":  # by way of long double it would round twice
+        function = ctypes.CFUNCTYPE(*[ctypes.c_double] * 4)(("fma", libm))
     exact = function(*arguments)
     if scalar == "float" and 0 < abs(exact) < 2.0**LEAST and actual == 0:
         return 0

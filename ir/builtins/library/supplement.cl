@@ -38,6 +38,45 @@ ushort kiln_half_nextafter(ushort x, ushort toward) {
     return next < 0 ? HALF_SIGN | -next : next ? next : x & HALF_SIGN;
 }
 
+// Functions that libclc gets wrong.
+
+long kiln_mad_sat_l(long a, long b, long c) {
+    ulong product = (ulong)a * (ulong)b, low = product + (ulong)c;
+    long high = mul_hi(a, b) + (c >> 63) + (low < product);
+    return high == (long)low >> 63 ? (long)low : high < 0 ? LONG_MIN : LONG_MAX;
+}
+
+// `reach` has the sign of the power's binary logarithm, and is no larger.
+double kiln_limit_power(double power, double x, double y) {
+    double size = __builtin_fabs(x), reach = y * (size > 2 ? 1 : size - 1);
+    if (__builtin_fabs(reach) > 4096 && (x > 0 || (x < 0 && power == power)))
+        return __builtin_copysign(reach > 0 ? (double)INFINITY : 0.0, x > 0 ? 1.0 : power);
+    return power;
+}
+
+// Stirling's series from `least` up, the recurrence below that, and the reflection for negative numbers.
+// The power is taken in two halves, because the whole would overflow first.
+#define DEFINE_GAMMA(Type, code, least, greatest, series) \
+    Type kiln_tgamma_##code(Type x) { \
+        if (x < 0 && x == floor(x)) \
+            return NAN; \
+        bool reflects = x < -least; \
+        Type y = fmin(reflects ? -x : x, greatest), divisor = 1, lost = 0; \
+        for (; y < least; y += 1) { \
+            divisor *= y; \
+            lost += y - (y + 1 - 1); /* what the next sum rounds away */ \
+        } \
+        Type r = 1 / y, square = r * r, half_power = pow(y, y / 2 - 0.25f); \
+        Type rest = (Type)2.5066282746310005 * exp(r * (series) + lost * log(y)) * (half_power * exp(-y)); \
+        Type result = reflects ? (Type)M_PI / (-x * sinpi(x) * rest) / half_power : rest / divisor * half_power; \
+        return isnan(x) ? x : result; \
+    }
+
+#define STIRLING_START(Type, more) ((Type)(1.0 / 12) - square * ((Type)(1.0 / 360) - square * ((Type)(1.0 / 1260) - (more))))
+DEFINE_GAMMA(float, f, 5.0f, 46.0f, STIRLING_START(float, square / 1680))
+DEFINE_GAMMA(double, d, 10.0, 200.0,
+             STIRLING_START(double, square * (1.0 / 1680 - square * (1.0 / 1188 - square * (691.0 / 360360 - square / 156)))))
+
 // Image addressing, along one axis. A texel outside the image loads as zero, which is the border.
 
 #define ADDRESS_MODE(sampler) ((sampler) & 0xe)

@@ -7,16 +7,7 @@
 
 static LLVMValueRef call_builtin(Module *module, const char *name, LLVMTypeRef result,
                                  LLVMValueRef argument) {
-    BuiltinName builtin = {name, {{"j", 1}}, argument != NULL};
-    const char *symbol = mangle_builtin(module->arena, &builtin);
-    LLVMValueRef callee = LLVMGetNamedFunction(module->llvm, symbol);
-    if (!callee) {
-        callee = LLVMAddFunction(module->llvm, symbol,
-                                 LLVMFunctionType(result, &module->i32, builtin.parameter_count, false));
-        LLVMSetFunctionCallConv(callee, LLVMSPIRFUNCCallConv);
-        add_function_attribute(module, callee, "convergent");
-    }
-    return build_direct_call(module, callee, &argument, builtin.parameter_count);
+    return build_builtin_call(module, &(BuiltinName){name, {{"j", 1}}, argument != NULL}, result, &argument);
 }
 
 static LLVMValueRef lower_query(Module *module, LLVMValueRef call) {

@@ -4,12 +4,10 @@
 #include "ir/build.h"
 #include "ir/builtins/builtins.h"
 #include "ir/builtins/software_textures.h"
-#include "ir/cfg.h"
 #include "ir/kernel_metadata.h"
 #include "ir/llvm_shim.h"
 #include "ir/passes/back_end.h"
 #include "ir/passes/buffers_to_pointers.h"
-#include "ir/passes/llvm_passes.h"
 #include "ir/passes/passes.h"
 #include "targets/spirv/opencl/ops_to_opencl.h"
 #include "targets/spirv/tools.h"
@@ -108,15 +106,6 @@ static void repair_binary(Bytes *binary, bool strips_names, bool has_halves) {
     binary->count = kept * sizeof *words;
 }
 
-// OpenCL leaves it to each driver whether a loop may have two ways in.
-static void make_reducible(Module *module) {
-    vec_each(entry, &module->interface.entries)
-        if (cfg_build(module->arena, entry->function).is_irreducible) {
-            run_llvm_pass(module, LLVM_PASS_LOWER_SWITCH, entry->function);
-            run_llvm_pass(module, LLVM_PASS_FIX_IRREDUCIBLE, entry->function);
-        }
-}
-
 static bool prepare(Module *module) {
     static const PassStep STEPS[] = {
         {&software_textures_pass},
@@ -135,7 +124,7 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     refuse_undefined_functions(module);
     settle_image_types(module);
     lower_mistranslated_builtins(module);
-    make_reducible(module);
+    make_reducible(module); // OpenCL leaves it to each driver whether a loop may have two ways in
     limit_fast_math(module);
     widen_conditions(module);
     point_at_first_characters(module);
