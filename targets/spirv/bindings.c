@@ -1,5 +1,7 @@
 #include "targets/spirv/bindings.h"
 
+#include "ir/ops.h"
+
 #include <string.h>
 
 typedef struct Binder {
@@ -99,6 +101,21 @@ static void bind_counter(Binder *binder, Resource *resource) {
             binder, resource->vulkan_set, options->auto_shift_bindings ? shift_of(options, resource) : 0);
 }
 
+// As in dxc, the counter that the code comes to first gets the lower binding.
+static void bind_counters_as_used(Binder *binder) {
+    Module *module = binder->module;
+    if (!module_uses(module, OP_BUFFER_COUNT))
+        return;
+    each_function(function, module->llvm) {
+        each_instruction_in(call, function) {
+            Resource *resource =
+                op_of(module, call) == OP_BUFFER_COUNT ? handle_resource(module, op_operand(call, 0)) : NULL;
+            if (resource && !resource->is_from_heap)
+                bind_counter(binder, resource);
+        }
+    }
+}
+
 // A texture and its [[vk::combinedImageSampler]] sampler are one descriptor.
 static void share_combined_binding(Interface *interface, Resource *sampler) {
     vec_each(texture, &interface->resources)
@@ -162,6 +179,7 @@ static void assign_bindings(Module *module) {
             options->binding_shifts.count)
             share_combined_binding(&module->interface, resource);
     }
+    bind_counters_as_used(&binder);
     vec_each(resource, &declared)
         if ((*resource)->has_counter)
             bind_counter(&binder, *resource);
