@@ -210,7 +210,7 @@ Base common_base(Base left, Base right) {
         return left;
     if (left_info->is_literal && right_info->is_literal)
         return BASE_LITERAL_FLOAT;
-    if (!left_info->is_literal && !right_info->is_literal) { // a wide half stays one only among its own kind
+    if (left_info->rank_bits && right_info->rank_bits) { // a wide half stays one only among its own kind
         left = left == BASE_WIDE_HALF ? BASE_FLOAT : left;
         right = right == BASE_WIDE_HALF ? BASE_FLOAT : right;
     }

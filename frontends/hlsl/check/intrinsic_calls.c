@@ -158,7 +158,7 @@ static Base allowed_base(Elements elements, Base base) {
     bool is_integer = !info->is_float && base != BASE_BOOL;
     switch (elements) {
     case ELEMENTS_ANY: return base;
-    case ELEMENTS_NUMBERS: return base == BASE_BOOL ? BASE_INT : base;
+    case ELEMENTS_NUMBERS: return base == BASE_BOOL ? BASE_FLOAT : base;
     case ELEMENTS_FLOATS:
     case ELEMENTS_REALS:
         if (base == BASE_LITERAL_INT)

@@ -80,7 +80,7 @@ static Base operation_base(Parser *p, const Token *at, TokenKind operation, Base
         return right == BASE_UINT ? BASE_UINT : BASE_INT;
     }
     Base base = is_shift(operation) ? left : common_base(left, right);
-    bool keeps_bool = is_bitwise(operation) || operation == TOKEN_EQUAL || operation == TOKEN_NOT_EQUAL;
+    bool keeps_bool = operation == TOKEN_EQUAL || operation == TOKEN_NOT_EQUAL;
     return base == BASE_BOOL && !keeps_bool ? BASE_INT : base;
 }
 
@@ -217,6 +217,18 @@ static Expr *choose_between_objects(Parser *p, const Token *at, Expr *condition,
     return three_way_expr(p, EXPR_CONDITIONAL, at, to_condition(p, condition), left, right);
 }
 
+// Since HLSL 202x, a choice between two integers converts them as C does.
+static Base base_of_choice(const Parser *p, const Type *left, const Type *right) {
+    if (p->language->version < HLSL_202X || left->kind != TYPE_SCALAR || right->kind != TYPE_SCALAR ||
+        has_float_base(left) || has_float_base(right))
+        return common_base(left->base, right->base);
+    Base first = base_info[left->base].rank_bits < 32 ? BASE_INT : left->base,
+         second = base_info[right->base].rank_bits < 32 ? BASE_INT : right->base;
+    return base_bits(first) == base_bits(second)  ? common_base(first, second)
+           : base_bits(first) > base_bits(second) ? first
+                                                  : second;
+}
+
 Expr *conditional_expr(Parser *p, const Token *at, Expr *condition, Expr *left, Expr *right) {
     condition = to_number(p, condition);
     if (is_unknown(left->type) || is_unknown(right->type) || !check_operand(p, at, TOKEN_QUESTION, condition))
@@ -234,7 +246,7 @@ Expr *conditional_expr(Parser *p, const Token *at, Expr *condition, Expr *left, 
         return mismatch(p, at, left->type, right->type);
     bool is_same = left->type->plain == right->type->plain && shape == left->type;
     const Type *type =
-        is_same ? shape->plain : with_base(p->types, shape, common_base(left->type->base, right->type->base));
+        is_same ? shape->plain : with_base(p->types, shape, base_of_choice(p, left->type, right->type));
     condition =
         to_operand(p, condition,
                    short_circuits ? hlsl_scalar(p->types, BASE_BOOL) : with_base(p->types, type, BASE_BOOL));

@@ -27,6 +27,12 @@ static const OperatorCodes operator_codes[] = {
     [TOKEN_OR] = {0, LLVMOr, LLVMOr},
 };
 
+// The bool that `value` was made from, or NULL.
+static LLVMValueRef widened_bool(LLVMValueRef value) {
+    LLVMValueRef source = LLVMIsAZExtInst(value) ? LLVMGetOperand(value, 0) : NULL;
+    return source && component_bits(LLVMTypeOf(source)) == 1 ? source : NULL;
+}
+
 static bool is_safe_divisor(Emitter *e, LLVMValueRef divisor) {
     if (!LLVMIsConstant(divisor))
         return false;
@@ -45,6 +51,12 @@ LLVMValueRef combine_components(Emitter *e, TokenKind operation, Base base, LLVM
     bool is_real = base_info[base].is_float, is_unsigned = base_info[base].is_unsigned || base == BASE_BOOL;
     int code = is_real ? codes->real : is_unsigned ? codes->without_sign : codes->with_sign;
     LLVMTypeRef type = LLVMTypeOf(left);
+    // The language computes `&` and its kin on bools as integers, which one bit does as well.
+    if (operation >= TOKEN_AMPERSAND && operation <= TOKEN_PIPE && widened_bool(left) && widened_bool(right))
+        return LLVMBuildZExt(
+            e->builder, build_binary(e->module, code, widened_bool(left), widened_bool(right)), type, "");
+    if (operation == TOKEN_NOT_EQUAL && widened_bool(left) && LLVMIsNull(right))
+        return widened_bool(left);
     if (operation >= TOKEN_LESS && operation <= TOKEN_NOT_EQUAL)
         return is_real ? with_fast_math(e->module, LLVMBuildFCmp(e->builder, code, left, right, ""))
                        : LLVMBuildICmp(e->builder, code, left, right, "");

@@ -63,7 +63,8 @@ struct Emitter {
     Uniform *uniforms; // by Variable.index
     struct DebugInfo *debug;
 
-    uint32_t entry; // its index in the interface
+    uint32_t entry;          // its index in the interface
+    Place control_points[2]; // a hull shader's input and output, which its patch function may take too
     Body *body;
     Frame *frame;
     const Token *at;

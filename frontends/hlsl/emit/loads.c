@@ -22,6 +22,8 @@ bool is_stored_by_column(const Emitter *e, const Place *place) {
 }
 
 LLVMValueRef line_start(Emitter *e, const Place *place, uint32_t line, uint32_t stride) {
+    if (place->kind == PLACE_STAGE)
+        line += place->node->first_row;
     if (!place->index)
         return const_i32(e->module, line * stride);
     return line ? build_binary(e->module, LLVMAdd, place->index,

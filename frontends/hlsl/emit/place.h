@@ -26,7 +26,7 @@ typedef struct PathStep {
 // How a parameter of an entry point is spread over the signature.
 typedef struct StageNode {
     const struct StageNode *parts; // of a struct, or of an array of structs; NULL for one element
-    uint32_t element;
+    uint32_t element, first_row;
     Op op;              // gives a thread's id or takes a mesh's indices, in place of an element
     bool is_transposed; // a matrix has a row in the signature for each of its columns
     uint32_t stream;

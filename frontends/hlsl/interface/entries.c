@@ -61,6 +61,7 @@ static void add_entry(Emitter *e, const Function *function, const char *name, St
     EntryPoint *entry = interface_add_entry(e->arena, interface, name, stage);
     e->entry = interface->entries.count - 1;
     e->at = function->at;
+    memset(e->control_points, 0, sizeof e->control_points);
     entry->location = locate_token(e, function->at);
     if (interface->is_library && stage >= STAGE_RAY_GENERATION)
         entry->mangled_name = mangled_name(e, function, name);

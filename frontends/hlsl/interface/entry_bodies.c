@@ -118,9 +118,19 @@ static Ends bind_patch(const EntryBinder *binder, const Variable *parameter) {
     *points = parameter->type->length;
     if (entry->stage == STAGE_GEOMETRY)
         entry->input_primitive = PRIMITIVE_PATCH;
-    return (Ends){stage_place(
+    Place *known = &binder->e->control_points[is_own];
+    if (binder->is_patch_function && known->kind &&
+        (is_own ? known->type : known->type->element) == parameter->type->element)
+        return (Ends){{.kind = PLACE_STAGE,
+                       .reader = is_own ? OP_OUTPUT_POINT : OP_INPUT,
+                       .is_read_only = true,
+                       .awaits_vertex = true,
+                       .type = parameter->type,
+                       .node = known->node}};
+    *known = stage_place(
         binder->e, parameter,
-        (Passage){is_own ? DIRECTION_OUTPUT : DIRECTION_INPUT, true, true, binder->is_patch_function})};
+        (Passage){is_own ? DIRECTION_OUTPUT : DIRECTION_INPUT, true, true, binder->is_patch_function});
+    return (Ends){*known};
 }
 
 static Ends bind_primitive(const EntryBinder *binder, const Variable *parameter) {
@@ -145,6 +155,8 @@ static Place output_place(const EntryBinder *binder, const Variable *variable) {
     for (uint32_t i = first;
          stage == STAGE_HULL && !binder->is_patch_function && i < binder->entry->elements.count; i++)
         binder->entry->elements.items[i].is_per_vertex = true;
+    if (!binder->is_patch_function)
+        binder->e->control_points[1] = place;
     return place;
 }
 

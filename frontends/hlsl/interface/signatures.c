@@ -23,6 +23,9 @@ typedef struct Context {
     Semantic *semantic;
     Qualifiers qualifiers;
     uint32_t *next_location;
+    // In a later struct of an array: the same part of the first, whose element it adds rows to.
+    const StageNode *first;
+    const Semantic *array_semantic; // the one that covers that whole array, or NULL
 } Context;
 
 static Semantic *read_semantic(Emitter *e, const Token *token) {
@@ -77,6 +80,11 @@ static uint32_t find_element(const EntryPoint *entry, const SignatureElement *wa
     return UNSET;
 }
 
+static uint32_t rows_of(const Type *type, bool is_transposed) {
+    const Type *leaf = innermost_element(type);
+    return total_elements(type) * (is_transposed ? leaf->columns : leaf->rows);
+}
+
 static SignatureElement describe_element(Emitter *e, const Context *context, const Type *type,
                                          bool is_transposed) {
     const Variable *variable = context->variable;
@@ -86,7 +94,7 @@ static SignatureElement describe_element(Emitter *e, const Context *context, con
     element.location = locate_token(e, variable->at);
     element.type = host_data_type(e, type);
     element.scalar = base_info[leaf->base].scalar;
-    element.rows = total_elements(type) * (is_transposed ? leaf->columns : leaf->rows);
+    element.rows = rows_of(type, is_transposed);
     element.columns = is_transposed ? leaf->rows : leaf->columns;
     element.is_per_vertex = context->passage.is_per_vertex;
     element.stream = context->passage.stream;
@@ -168,10 +176,41 @@ static StageNode add_element_node(Emitter *e, const Context *context, const Type
     return node;
 }
 
+static StageNode extend_element(Emitter *e, const Context *context, const Type *type) {
+    StageNode node = *context->first;
+    if (node.element == UNSET || node.op || !context->semantic)
+        return node;
+    SignatureElement *element = &current_entry(e)->elements.items[node.element];
+    const Type *leaf = innermost_element(type);
+    uint32_t rows = rows_of(type, node.is_transposed), next = element->semantic_index;
+    node.first_row = element->rows;
+    element->rows += rows;
+    element->type =
+        data_array(e->arena, host_data_type(e, leaf), element->rows / rows_of(leaf, node.is_transposed));
+    if (!context->array_semantic || element->rows > MAX_ELEMENTS)
+        return node;
+    while (element->semantic_indices.count < element->rows)
+        vec_push(e->arena, &element->semantic_indices,
+                 element->semantic_indices.count < node.first_row ? next++ : context->semantic->next_index++);
+    return node;
+}
+
+static Context enter_part(Emitter *e, Context context, const Type *type, const StageNode *parts,
+                          uint32_t index) {
+    if (context.first) {
+        context.first = &context.first->parts[index];
+    } else if (type->kind == TYPE_ARRAY && index) {
+        context.first = &parts[0];
+        context.array_semantic = context.semantic;
+    }
+    return type->kind == TYPE_ARRAY ? context
+                                    : enter_declaration(e, context, type->record->slots.items[index]);
+}
+
 static StageNode add_nodes(Emitter *e, Context context, const Type *type) {
     const Type *leaf = innermost_element(type);
     if (is_numeric(leaf))
-        return add_element_node(e, &context, type);
+        return (context.first ? extend_element : add_element_node)(e, &context, type);
     if (leaf->kind != TYPE_STRUCT || total_elements(type) > MAX_ELEMENTS || !spend_work(e, 1)) {
         emit_error(e, context.variable->at, "a value of type '%s' cannot pass between stages",
                    type_spelling(e->arena, type));
@@ -179,11 +218,9 @@ static StageNode add_nodes(Emitter *e, Context context, const Type *type) {
     }
     uint32_t count = type == leaf ? type->record->slots.count : type->length;
     StageNode *parts = arena_array(e->arena, StageNode, count + 1);
-    for (uint32_t i = 0; i < count; i++) {
-        const Variable *field = type == leaf ? type->record->slots.items[i] : NULL;
-        parts[i] = field ? add_nodes(e, enter_declaration(e, context, field), field->type)
-                         : add_nodes(e, context, type->element);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = add_nodes(e, enter_part(e, context, type, parts, i),
+                             type == leaf ? type->record->slots.items[i]->type : type->element);
     return (StageNode){parts};
 }
 

@@ -14,10 +14,25 @@ static Place element_at(IntrinsicCall *call, const Type *type, LLVMValueRef inde
                        index, type);
 }
 
+// The status of the first word, which a load of its own gives.
+static LLVMValueRef load_status(IntrinsicCall *call) {
+    Module *module = call->module;
+    if (module->target->is_vulkan || module->target->has_pointers)
+        refuse_call(call, "this target has no status for a load from a raw or structured buffer");
+    bool is_raw = is_object(call->object, OBJECT_RAW_BUFFER);
+    LLVMTypeRef pair =
+        LLVMStructTypeInContext(module->context, (LLVMTypeRef[]){module->i32, module->i32}, 2, false);
+    LLVMValueRef zero = const_i32(module, 0), where = call->values[0];
+    return LLVMBuildExtractValue(
+        module->builder,
+        build_op(module, OP_RAW_LOAD, pair, call->handle, is_raw ? zero : where, is_raw ? where : zero), 1,
+        "");
+}
+
 static LLVMValueRef lower_buffer_load(IntrinsicCall *call) {
     Place element = element_at(call, call->expr->type, call->values[0]);
     if (find_parameter(call, "status") != UNSET)
-        refuse_call(call, "the status of a load from a raw or structured buffer is not supported");
+        set_output(call, "status", load_status(call));
     call->result_place =
         element.is_read_only && is_aggregate(element.type) ? element : snapshot(call->e, element);
     return NULL;

@@ -20,7 +20,7 @@ static Base float_base_for(const Parser *p, const char *suffix) {
     if (strcasecmp(suffix, "f") == 0 || strcasecmp(suffix, "f32") == 0)
         return BASE_FLOAT;
     if (strcasecmp(suffix, "h") == 0 || (strcasecmp(suffix, "f16") == 0 && p->language->has_16bit_types))
-        return p->language->has_16bit_types ? BASE_FLOAT16 : BASE_WIDE_HALF;
+        return p->language->has_16bit_types ? BASE_FLOAT16 : BASE_FLOAT;
     return strcasecmp(suffix, "l") == 0 || strcasecmp(suffix, "lf") == 0 ? BASE_DOUBLE : BASE_COUNT;
 }
 
