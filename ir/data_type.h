@@ -7,10 +7,10 @@
 #define EACH_SCALAR(X) \
     X(VOID, "void", 0) \
     X(BOOL, "bool", 4) \
-    X(I8, "int8_t", 1) X(U8, "uint8_t", 1) X(I16, "int16_t", 2) X(U16, "uint16_t", 2) X(I32, "int", 4) \
-        X(U32, "uint", 4) X(I64, "int64_t", 8) X(U64, "uint64_t", 8) X(F16, "half", 2) X(F32, "float", 4) \
-            X(F64, "double", 8) X(MIN16_INT, "min16int", 4) X(MIN16_UINT, "min16uint", 4) \
-                X(MIN16_FLOAT, "min16float", 4)
+    X(I8, "int8_t", 1) \
+    X(U8, "uint8_t", 1) X(I16, "int16_t", 2) X(U16, "uint16_t", 2) X(I32, "int", 4) X(U32, "uint", 4) \
+        X(I64, "int64_t", 8) X(U64, "uint64_t", 8) X(F16, "half", 2) X(F32, "float", 4) X(F64, "double", 8) \
+            X(MIN16_INT, "min16int", 4) X(MIN16_UINT, "min16uint", 4) X(MIN16_FLOAT, "min16float", 4)
 
 #define X(name, text, size) SCALAR_##name,
 typedef enum Scalar { EACH_SCALAR(X) SCALAR_COUNT } Scalar;
@@ -44,6 +44,7 @@ struct DataType {
     uint32_t length;
     const char *name; // of a struct
     Vec(DataMember) members;
+    bool is_block; // the members of a cbuffer, whose rows never mix minimum precision with full
     uint32_t size; // of a struct whose source fixes it (OpenCL C); otherwise 0
 };
 

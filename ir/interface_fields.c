@@ -38,8 +38,8 @@ static const RecordShape MEMBER_SHAPE =
 #define RECORD DataType
 const RecordShape DATA_TYPE_SHAPE =
     SHAPE(&(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
-          BOOL(row_major), TYPE(element), NUMBER(length), STRING(name), RECORDS(members, MEMBER_SHAPE),
-          NUMBER(size));
+          BOOL(row_major), BOOL(is_block), TYPE(element), NUMBER(length), STRING(name),
+          RECORDS(members, MEMBER_SHAPE), NUMBER(size));
 #undef RECORD
 
 #define RECORD Resource

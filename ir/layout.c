@@ -65,6 +65,13 @@ static uint32_t explicit_offset(const Layouts *layouts, const DataMember *member
     return rule == LAYOUT_D3D_STRUCTURED ? UNSET : member->offset;
 }
 
+static bool ends_in_minimum_precision(const DataType *type) {
+    if (type->kind == DATA_STRUCT)
+        return type->members.count && ends_in_minimum_precision(vec_last(&type->members).type);
+    return type->kind == DATA_ARRAY ? ends_in_minimum_precision(type->element)
+                                    : type->scalar >= SCALAR_MIN16_INT;
+}
+
 static Layout struct_layout(Layouts *layouts, const DataType *type, LayoutRule rule) {
     uint32_t *offsets = arena_array(layouts->arena, uint32_t, type->members.count);
     Layout result = {.alignment = aligns_to_rows(rule) ? ROW : 1, .offsets = offsets};
@@ -76,10 +83,17 @@ static Layout struct_layout(Layouts *layouts, const DataType *type, LayoutRule r
         if (member->offset != UNSET && member_end > end)
             end = member_end;
     }
+    bool row_is_minimal = false;
     for (uint32_t i = 0; i < type->members.count; i++) {
         const DataMember *member = &type->members.items[i];
         const Layout *layout = layout_of(layouts, member->type, rule);
         uint32_t given = explicit_offset(layouts, member, rule);
+        if (type->is_block && rule == LAYOUT_D3D_CONSTANT && given == UNSET && layout->size &&
+            member->type->kind != DATA_ARRAY) {
+            if (ends_in_minimum_precision(member->type) != row_is_minimal)
+                end = bounded(align_up(end, ROW));
+            row_is_minimal = ends_in_minimum_precision(member->type);
+        }
         offsets[i] = given != UNSET ? given
                      : layout->size ? place_member(end, member->type, layout, rule)
                                     : end;

@@ -96,8 +96,6 @@ static void fold(Module *module, LLVMValueRef function) {
         mark_loops_around(module, function, waiting);
         unroll_and_promote(module, function);
     }
-    if (module->options->opt_level > OPT_DEBUG && shrink_variables(module, function) && has_alloca(function))
-        run_llvm_pass(module, LLVM_PASS_SROA, function);
 }
 
 static bool every_call_is_native(Module *module, Op op, LLVMValueRef call) {
@@ -122,6 +120,11 @@ static void optimize(Module *module) {
         if (LLVMIsDeclaration(function))
             continue;
         run_llvm_pass(module, keeps_variables ? LLVM_PASS_INST_SIMPLIFY : LLVM_PASS_EARLY_CSE, function);
+        if (!keeps_variables && shrink_variables(module, function)) {
+            if (has_alloca(function))
+                run_llvm_pass(module, LLVM_PASS_SROA, function);
+            run_llvm_pass(module, LLVM_PASS_EARLY_CSE, function);
+        }
         if (!keeps_variables && LLVMCountBasicBlocks(function) > 1) {
             do {
                 run_llvm_pass(module, LLVM_PASS_ADCE, function);

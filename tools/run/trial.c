@@ -51,6 +51,15 @@ static void fix_local_sizes(Arena *arena, const Request *request, Options *optio
     }
 }
 
+// Vulkan has one range of bindings, where t0 and u0 would meet.
+static void separate_register_classes(Arena *arena, Options *options) {
+    enum { BINDINGS_OF_A_CLASS = 1024 };
+    if (options->binding_shifts.count || options->register_bindings.count)
+        return;
+    for (RegisterClass class = REGISTER_T; class < REGISTER_CLASS_COUNT; class++)
+        vec_push(arena, &options->binding_shifts, (BindingShift){class, class * BINDINGS_OF_A_CLASS, UNSET});
+}
+
 static Options options_for(Trial *trial, const SourceFile *source, const JobShader *shader) {
     const Request *request = trial->inputs->request;
     Options options = request->options;
@@ -58,6 +67,8 @@ static Options options_for(Trial *trial, const SourceFile *source, const JobShad
     options.target = request->run.through ? request->run.through : trial->device->target;
     if (shader && (!options.entry || shader->stage != STAGE_COMPUTE))
         options.entry = shader->entry;
+    if (!shader || is_language(&options, source, "dxil"))
+        separate_register_classes(&trial->host->arena, &options);
     if (is_language(&options, source, "hlsl")) {
         options.stage = shader ? shader->stage : options.has_profile ? options.stage : STAGE_COMPUTE;
         options.shader_model = options.has_profile ? options.shader_model : NEWEST_MODEL;
@@ -123,6 +134,7 @@ static Status compile_again(Trial *trial, Launch *launch) {
     Options options = *first.module->options;
     options.target = trial->device->target;
     options.language = "dxil";
+    separate_register_classes(&trial->host->arena, &options);
     options.has_profile = false;
     options.entry = NULL;
     Status status = compile_launch(trial, &options,

@@ -142,7 +142,9 @@ static uint32_t add_buffer(Emitter *e, const char *name, ResourceKind kind, cons
     Resource *resource = interface_add_resource(e->arena, &e->module->interface, name, kind);
     resource->location = locate_token(e, declared.at);
     resource->is_cbuffer_block = !type;
-    resource->type = type ? type : data_struct(e->arena, name);
+    DataType *block = data_struct(e->arena, name);
+    block->is_block = true;
+    resource->type = type ? type : block;
     take_annotations(e, resource, &declared, true);
     return e->module->interface.resources.count - 1;
 }
