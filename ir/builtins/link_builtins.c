@@ -91,6 +91,12 @@ static bool is_unresolved(Module *module, LLVMValueRef callee) {
            op_of_function(module, callee) == OP_NONE;
 }
 
+static void add_unresolved_calls(Module *module, LLVMValueRef function, ValueVec *calls) {
+    each_instruction_in(instruction, function)
+        if (is_unresolved(module, called_function(instruction)))
+            vec_push(module->arena, calls, instruction);
+}
+
 // `settled` holds the functions whose calls are already in the form that libclc has.
 static void lower_calls(BuiltinLinker *linker, Map *settled) {
     Module *module = linker->module;
@@ -99,9 +105,7 @@ static void lower_calls(BuiltinLinker *linker, Map *settled) {
         if (LLVMIsDeclaration(function) || map_get(settled, function))
             continue;
         map_put(module->arena, settled, function, function);
-        each_instruction_in(instruction, function)
-            if (is_unresolved(module, called_function(instruction)))
-                vec_push(module->arena, &calls, instruction);
+        add_unresolved_calls(module, function, &calls);
     }
     vec_each(call, &calls)
         lower_call(linker, *call, name_of(called_function(*call)));
@@ -180,20 +184,21 @@ void replace_intrinsics_with_libclc(Module *module, const char *const *names, si
     library_link(module, &linker.libclc);
 }
 
-void lower_mistranslated_builtins(Module *module) {
-
+static void lower_mistranslated_builtins(Module *module) {
     BuiltinLinker linker = {module};
+    ValueVec calls = {0};
     each_function(function, module->llvm)
-        each_instruction_in(instruction, function) {
-            if (!is_unresolved(module, called_function(instruction)))
-                continue;
-            BuiltinCall call = describe_call(&linker, instruction);
-            LLVMValueRef result =
-                call.name.parameter_count ? lower_by_table(&call, MISTRANSLATED_BUILTINS) : NULL;
-            if (result)
-                replace_instruction(instruction, result);
-        }
+        add_unresolved_calls(module, function, &calls);
+    vec_each(instruction, &calls) {
+        BuiltinCall call = describe_call(&linker, *instruction);
+        LLVMValueRef result =
+            call.name.parameter_count ? lower_by_table(&call, MISTRANSLATED_BUILTINS) : NULL;
+        if (result)
+            replace_instruction(*instruction, call.type == module->void_type ? NULL : result);
+    }
 }
+
+const Pass mistranslated_builtins_pass = {"mistranslated_builtins", lower_mistranslated_builtins};
 
 static void link_builtins(Module *module) {
     bool has_kernels = false;

@@ -61,5 +61,8 @@ LLVMValueRef build_half_bits(BuiltinCall *call, LLVMValueRef value, const char *
 // Gives each image argument its resource, and replaces each sampler parameter with its bits.
 void prepare_image_arguments(Module *module, EntryPoint *kernel);
 
+LLVMValueRef lower_async_copy(BuiltinCall *call);
+LLVMValueRef lower_wait(BuiltinCall *call);
+
 LLVMValueRef build_barrier(Module *module, uint32_t flags);
 LLVMValueRef build_items_in_group(Module *module);

@@ -99,7 +99,7 @@ static LLVMTypeRef copied_type(Module *module, MangledType type) {
 }
 
 // The group's work-items copy elements in turn. The stride, if any, is on the global side.
-static LLVMValueRef lower_async_copy(BuiltinCall *call) {
+LLVMValueRef lower_async_copy(BuiltinCall *call) {
     Module *module = call->module;
     LLVMBuilderRef builder = module->builder;
     LLVMValueRef *arguments = call->arguments.items;
@@ -130,7 +130,7 @@ static LLVMValueRef lower_async_copy(BuiltinCall *call) {
     return LLVMConstNull(call->type);
 }
 
-static LLVMValueRef lower_wait(BuiltinCall *call) {
+LLVMValueRef lower_wait(BuiltinCall *call) {
     return build_barrier(call->module, BARRIER_SYNC | BARRIER_GROUP_MEMORY | BARRIER_DEVICE_MEMORY_IN_GROUP);
 }
 
@@ -164,9 +164,7 @@ const Builtin MEMORY_BUILTINS[] = {
     {"vstore_half*", lower_vstore_half, 3},
     {"vstorea_half*", lower_vstore_half, 3, true},
     {"vstore*", lower_vstore, 3},
-    {"async_work_group_copy", lower_async_copy, 4},
-    {"async_work_group_strided_copy", lower_async_copy, 5, true},
-    {"wait_group_events", lower_wait},
+
     {"prefetch", lower_prefetch},
     {"__to_global", lower_space_query, 1},
     {"__to_local", lower_space_query, 1},

@@ -67,6 +67,9 @@ LLVMValueRef build_builtin_call(Module *module, const BuiltinName *name, LLVMTyp
 const Builtin MISTRANSLATED_BUILTINS[] = {
     {"any", lower_any_or_all, 1, LLVMOr},
     {"all", lower_any_or_all, 1, LLVMAnd},
+    {"async_work_group_copy", lower_async_copy, 4},
+    {"async_work_group_strided_copy", lower_async_copy, 5, true},
+    {"wait_group_events", lower_wait},
     {"ldexp", lower_ldexp, 2},
     {"convert_*", lower_integer_conversion, 1},
     {0},

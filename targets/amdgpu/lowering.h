@@ -11,6 +11,8 @@ enum { AMD_FLAT = 0, AMD_GLOBAL = 1, AMD_LOCAL = 3, AMD_CONSTANT = 4, AMD_PRIVAT
 
 // Before the address spaces change:
 
+// First, while the parameters are still those of buffers_to_pointers.
+void lower_texture_ops(Module *module);
 // Passes structs and samplers as the HSA runtime does.
 void adopt_hsa_arguments(Module *module, EntryPoint *kernel);
 // Gives a vertex or pixel shader its registers, interpolation and exports.
@@ -20,7 +22,7 @@ void lower_graphics_stage(Module *module, EntryPoint *entry);
 
 // Ids, sizes, barriers, the scopes of atomics, and printf.
 void lower_compute_ops(Module *module);
-void lower_texture_ops(Module *module);
+
 void lower_wave_ops(Module *module);
 
 // Each lane of a quad reads the lane that the two bits at its position in `pattern` name.

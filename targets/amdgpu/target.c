@@ -101,7 +101,6 @@ static void set_module_options(Module *module, const BackEnd *back_end, bool flu
 static void lower_to_intrinsics(Module *module) {
     static const OpLowering LOWERINGS[] = {{OP_RSQRT, lower_rsqrt}, {OP_IS_HELPER_LANE, no_helper_lanes}};
     lower_compute_ops(module);
-    lower_texture_ops(module);
     lower_wave_ops(module);
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
     if (!module->diagnostics->error_count)
@@ -115,6 +114,9 @@ static void write_amdgpu(Module *module, Bytes *output) {
     if (!choose_gpu(module, &gpu) || !check_stages(module, &gpu) || !lower_to_pointers(module, is_native))
         return;
     replace_intrinsics_with_libclc(module, MISSING_INTRINSICS, COUNT_OF(MISSING_INTRINSICS));
+    lower_texture_ops(module);
+    if (module->diagnostics->error_count)
+        return;
     bool is_compute = module->interface.entries.items[0].stage == STAGE_COMPUTE;
     vec_each(entry, &module->interface.entries) {
         if (is_compute)

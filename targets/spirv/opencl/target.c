@@ -9,19 +9,16 @@
 #include "ir/passes/back_end.h"
 #include "ir/passes/buffers_to_pointers.h"
 #include "ir/passes/passes.h"
+#include "targets/spirv/opencl/back_end_state.h"
 #include "targets/spirv/opencl/ops_to_opencl.h"
 #include "targets/spirv/tools.h"
 
-#include <pthread.h>
 #include <spirv/unified1/spirv.h>
 #include <string.h>
 
 enum { HEADER_WORDS = 5 };
 
-// The back end is not reentrant.
-static pthread_mutex_t back_end_lock = PTHREAD_MUTEX_INITIALIZER;
-
-// It writes Fast, which allows everything, for `reassoc` alone.
+// The back end writes Fast, which allows everything, for `reassoc` alone.
 static void limit_fast_math(Module *module) {
     each_function(function, module->llvm)
         each_instruction_in(instruction, function) {
@@ -108,14 +105,32 @@ static void repair_binary(Bytes *binary, bool strips_names, bool has_halves) {
 
 static bool prepare(Module *module) {
     static const PassStep STEPS[] = {
-        {&software_textures_pass},
-        {&ops_to_opencl_pass},
-        {&inline_all_pass},
-        {&optimize_pass},
+        {&software_textures_pass}, {&inline_all_pass}, {&mistranslated_builtins_pass},
+        {&ops_to_opencl_pass},     {&optimize_pass},
     };
     return require_compute_entries(module, "OpenCL") &&
            (!has_shaders(module) || lower_to_pointers(module, NULL)) &&
            run_passes(module, STEPS, COUNT_OF(STEPS));
+}
+
+static bool run_back_end(Module *module, Bytes *binary) {
+    // Its own optimizations would merge a strict operation into a relaxed twin.
+    BackEnd back_end = {"spirv64v1.2-unknown-unknown", "", "", LLVMCodeGenLevelNone};
+    // After a fatal error, other threads must still get their turn.
+    jmp_buf escape, *outer_escape = module->arena->on_exhausted;
+    acquire_spirv_back_end();
+    module->arena->on_exhausted = &escape;
+    int reason = setjmp(escape);
+    if (reason) {
+        release_spirv_back_end();
+        longjmp(*(module->arena->on_exhausted = outer_escape), reason);
+    }
+    open_back_end(module, &back_end, LLVMSPIRKERNELCallConv);
+    bool is_generated = generate_code(module, &back_end, false, binary);
+    close_back_end(&back_end);
+    module->arena->on_exhausted = outer_escape;
+    release_spirv_back_end();
+    return is_generated;
 }
 
 static void write_spirv_cl(Module *module, Bytes *output) {
@@ -123,7 +138,7 @@ static void write_spirv_cl(Module *module, Bytes *output) {
         return;
     refuse_undefined_functions(module);
     settle_image_types(module);
-    lower_mistranslated_builtins(module);
+
     make_reducible(module); // OpenCL leaves it to each driver whether a loop may have two ways in
     limit_fast_math(module);
     widen_conditions(module);
@@ -131,20 +146,9 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     vec_each(entry, &module->interface.entries)
         write_kernel_metadata(module, entry);
 
-    // Its own optimizations would merge a strict operation into a relaxed twin.
-    BackEnd back_end = {"spirv64v1.2-unknown-unknown", "", "", LLVMCodeGenLevelNone};
     Bytes binary = {0};
     bool has_halves = computes_with_halves(module);
-    pthread_mutex_lock(&back_end_lock);
-    LLVMInitializeSPIRVTargetInfo();
-    LLVMInitializeSPIRVTarget();
-    LLVMInitializeSPIRVTargetMC();
-    LLVMInitializeSPIRVAsmPrinter();
-    open_back_end(module, &back_end, LLVMSPIRKERNELCallConv);
-    bool is_generated = generate_code(module, &back_end, false, &binary);
-    close_back_end(&back_end);
-    pthread_mutex_unlock(&back_end_lock);
-    if (!is_generated)
+    if (!run_back_end(module, &binary))
         return;
     repair_binary(&binary, module->options->strip_debug, has_halves);
     spirv_finish(module, binary.items, binary.count, 0, output);
