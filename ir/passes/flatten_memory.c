@@ -2,6 +2,8 @@
 // disagree. The padding between its members is left out.
 #include "ir/passes/flatten_memory.h"
 
+#include "ir/llvm_shim.h"
+
 #include "ir/passes/storage.h"
 
 #include <string.h>
@@ -220,6 +222,9 @@ static LLVMValueRef update_element(Module *module, const Storage *storage, const
 // Returns false if the constant holds anything but numbers.
 static bool write_constant(Module *module, LLVMValueRef constant, uint8_t *bytes) {
     LLVMTypeRef type = LLVMTypeOf(constant);
+    if (LLVMIsAConstantExpr(constant) &&
+        LLVMIsAConstantExpr(constant = llvm_fold_constant(module->llvm, constant)))
+        return false;
     if (LLVMIsNull(constant) || LLVMIsUndef(constant))
         return true;
     if (is_aggregate_type(type) || (is_vector_type(type) && component_bits(type) > 1)) {

@@ -78,6 +78,11 @@ Parts *members_of(Translator *t, DxValue *aggregate) {
 
 // Writes a constant's scalars and returns the end. The validator refuses most uses of undef, so it is zero.
 static DxValue **fill_constant(Translator *t, DxValue **out, LLVMValueRef constant) {
+    if (LLVMIsAConstantExpr(constant) &&
+        LLVMIsAConstantExpr(constant = llvm_fold_constant(t->module->llvm, constant))) {
+        report_error_at(t->module, t->instruction, "DXIL cannot express this constant");
+        constant = LLVMConstNull(LLVMTypeOf(constant));
+    }
     LLVMTypeRef type = LLVMTypeOf(constant);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind == LLVMVectorTypeKind || kind == LLVMArrayTypeKind || kind == LLVMStructTypeKind) {

@@ -100,13 +100,18 @@ void declare_locals(Writer *writer, LLVMValueRef function) {
 static Id element_pointer(Writer *writer, LLVMValueRef pointer) {
     bool is_object = LLVMIsAAllocaInst(pointer) || LLVMIsAGlobalVariable(pointer);
     LLVMValueRef object = is_object ? pointer : LLVMGetOperand(pointer, 0);
-    if (!is_object &&
+    // LLVM may have folded a constant address into a count of bytes.
+    bool is_constant = is_object || (LLVMIsAConstantExpr(pointer) && LLVMIsAGlobalVariable(object));
+    if (!is_constant &&
         (LLVMGetNumOperands(pointer) != 3 || !(LLVMIsAAllocaInst(object) || LLVMIsAGlobalVariable(object))))
         return refuse(writer, "this pointer");
     Variable *variable = variable_of(writer, object);
     if (is_single(object))
         return variable->id;
-    Id index = is_object ? number_id(writer, 0) : operand_id(writer, pointer, 2);
+    uint64_t stride = type_size(writer->module, LLVMGetElementType(object_type(object)));
+    Id index = is_constant
+                   ? number_id(writer, (uint32_t)(address_of(writer->module, pointer).constant / stride))
+                   : operand_id(writer, pointer, 2);
     Id element = type_id(writer, LLVMGetElementType(object_type(object)));
     return emit(writer, SpvOpAccessChain, pointer_type(&writer->binary, variable->storage, element),
                 use_variable(writer, variable), index);
