@@ -1,4 +1,5 @@
 // Variables, as flatten_memory leaves them, and atomics.
+#include "ir/passes/addresses.h"
 #include "targets/spirv/writer.h"
 
 #include <string.h>
