@@ -10,9 +10,10 @@
     X(PIXEL, "ps") \
     X(GEOMETRY, "gs") \
     X(HULL, "hs") \
-    X(DOMAIN, "ds") X(MESH, "ms") X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") \
-        X(INTERSECTION, "intersection") X(ANY_HIT, "anyhit") X(CLOSEST_HIT, "closesthit") X(MISS, "miss") \
-            X(CALLABLE, "callable") X(LIBRARY, "lib") X(ROOT_SIGNATURE, "rootsig")
+    X(DOMAIN, "ds") \
+    X(MESH, "ms") X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") X(INTERSECTION, "intersection") \
+        X(ANY_HIT, "anyhit") X(CLOSEST_HIT, "closesthit") X(MISS, "miss") X(CALLABLE, "callable") \
+            X(LIBRARY, "lib") X(ROOT_SIGNATURE, "rootsig")
 
 // An entry point of stage LIBRARY is an exported function. ROOT_SIGNATURE is only a profile.
 #define X(name, text) STAGE_##name,
@@ -107,6 +108,9 @@ typedef struct Options {
     Vec(RegisterBinding) register_bindings;
     SetAndBinding globals_binding, resource_heap_binding, sampler_heap_binding, counter_heap_binding;
     bool auto_shift_bindings;
+    // For kiln run: each resource gets a binding of its own in this set, whatever the source says.
+bool packs_bindings;
+uint32_t packed_set;
     bool invert_y, dx_position_w, nonzero_base_instance, nonzero_base_vertex;
     bool alphabetical_locations;
     bool preserve_bindings, preserve_interface;

@@ -124,7 +124,10 @@ const char *path_join(Arena *arena, const char *folder, const char *path) {
 
 char *path_with_slashes(Arena *arena, const char *path) {
     char *copy = arena_strdup(arena, path);
-    for (char *at = copy; (at = strchr(at, '\\'));)
-        *at = '/';
+    char *end = copy;
+    for (; *path; path++)
+        if (*path != '\\' || path[1] != '\\') // people double them, as in a string
+            *end++ = *path == '\\' ? '/' : *path;
+    *end = '\0';
     return copy;
 }

@@ -36,7 +36,11 @@ for feature, what in [("dxv", "DXIL validation"), ("vulkan", "runs on Vulkan"), 
     if feature not in config.available_features:
         lit_config.note(f"{feature} is not available: {what} skipped")
 
+if config.sanitizers:
+    config.available_features.add("sanitizers")
+
 config.substitutions += [
+    ("%status", """sh -c '"$@" 2>&1; echo "status $?"' --"""),
     ("%dxv", "dxv" if "dxv" in config.available_features else "echo 'dxv is not on PATH: skipped validating'"),
     ("%spirv-val", "spirv-val"),
     ("%root", os.path.dirname(config.test_source_root)),

@@ -75,7 +75,9 @@ static void bind_by_table(Module *module, Resource *resource) {
 static void bind_as_declared(Binder *binder, Resource *resource) {
     const Options *options = binder->module->options;
     bool is_globals = strcmp(resource->name, "$Globals") == 0;
-    if (is_globals && options->globals_binding.binding != UNSET) {
+    if (options->packs_bindings && !resource->is_combined_sampler) {
+        resource->vulkan_set = options->packed_set; resource->vulkan_binding = resource->vulkan_counter_binding = UNSET;
+    } else if (is_globals && options->globals_binding.binding != UNSET) {
         resource->vulkan_set = options->globals_binding.set;
         resource->vulkan_binding = options->globals_binding.binding;
     } else if (options->register_bindings.count) {

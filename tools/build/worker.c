@@ -164,9 +164,7 @@ static void run_job(Worker *worker, uint32_t number) {
 
 void run_worker(const Plan *plan, int socket) {
     // The coordinator reports a crash, with the permutation.
-    static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-    for (size_t i = 0; i < COUNT_OF(CRASHES); i++)
-        signal(CRASHES[i], SIG_DFL);
+    leave_crashes_to_the_system();
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     Worker worker = {plan, socket};
     for (;;) {

@@ -63,10 +63,16 @@ static void report_crash(int signal_number) {
     _exit(STATUS_FAULT);
 }
 
+static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+
+void leave_crashes_to_the_system(void) {
+    for (size_t i = 0; i < COUNT_OF(CRASHES); i++)
+        signal(CRASHES[i], SIG_DFL);
+}
+
 void command_start(char **argv) {
     enum { HANDLER_STACK = 64 * 1024 };
     static char stack[HANDLER_STACK]; // its own, as the crash may be an overflow
-    static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
     command_line = argv;
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     for (size_t i = 0; i < COUNT_OF(CRASHES); i++)
@@ -90,9 +96,11 @@ bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, c
     *request = default_request(scope);
     *status = STATUS_DONE;
     StringVec words = {0};
-const char *problem = NULL;
-for (int i = 0; i < argc && !problem; i++) problem = expand_response_file(arena, argv[i], &words);
-if (!problem) problem = parse_options(arena, scope, words.items, words.count, request);
+    const char *problem = NULL;
+    for (int i = 0; i < argc && !problem; i++)
+        problem = expand_response_file(arena, argv[i], &words);
+    if (!problem)
+        problem = parse_options(arena, scope, words.items, words.count, request);
     if (problem) {
         *status = fail(STATUS_BAD_USAGE, "%s", problem);
     } else if (request->wants_help) {

@@ -42,7 +42,9 @@ static const char *usage_problem(const RunOptions *run, Tolerance *tolerance) {
     if (!run->job && !run->global_size[0])
         return "give the number of work-items with --global, or a job with --job";
     if (!run->job && run->more_inputs.count)
-        return "several inputs need a --job that draws with them";
+        return strchr(run->more_inputs.items[0], '=')
+                   ? "the shell has split an --arg at its braces: put it in quotes"
+                   : "several inputs need a --job that draws with them";
     if (!are_assignments(&run->arguments))
         return "--arg takes NAME=VALUE";
     return are_assignments(&run->saves) ? NULL : "--save takes NAME=FILE";

@@ -3,6 +3,7 @@
 #include "driver/option_values.h"
 #include "ir/passes/assign_registers.h"
 #include "tools/run/arguments.h"
+#include "tools/run/isolation.h"
 #include "tools/run/job/job.h"
 #include "tools/run/rebinding.h"
 
@@ -51,24 +52,23 @@ static void fix_local_sizes(Arena *arena, const Request *request, Options *optio
     }
 }
 
-// Vulkan has one range of bindings, where t0 and u0 would meet.
-static void separate_register_classes(Arena *arena, Options *options) {
-    enum { BINDINGS_OF_A_CLASS = 1024 };
-    if (options->binding_shifts.count || options->register_bindings.count)
-        return;
-    for (RegisterClass class = REGISTER_T; class < REGISTER_CLASS_COUNT; class++)
-        vec_push(arena, &options->binding_shifts, (BindingShift){class, class * BINDINGS_OF_A_CLASS, UNSET});
+static bool has_vulkan_bindings(const Job *job) {
+    vec_each(resource, &job->resources)
+        if (resource->binding != UNSET)
+            return true;
+    return false;
 }
 
-static Options options_for(Trial *trial, const SourceFile *source, const JobShader *shader) {
+static Options options_for(Trial *trial, const SourceFile *source, const Job *job, const JobShader *shader) {
     const Request *request = trial->inputs->request;
     Options options = request->options;
     options.input = source->path;
     options.target = request->run.through ? request->run.through : trial->device->target;
+    options.packs_bindings =
+        !job || !has_vulkan_bindings(job) || request->run.through || is_language(&options, source, "dxil");
     if (shader && (!options.entry || shader->stage != STAGE_COMPUTE))
         options.entry = shader->entry;
-    if (!shader || is_language(&options, source, "dxil"))
-        separate_register_classes(&trial->host->arena, &options);
+    options.packed_set = shader ? (uint32_t)(shader - job->shaders.items) : 0;
     if (is_language(&options, source, "hlsl")) {
         options.stage = shader ? shader->stage : options.has_profile ? options.stage : STAGE_COMPUTE;
         options.shader_model = options.has_profile ? options.shader_model : NEWEST_MODEL;
@@ -149,9 +149,9 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     const Request *request = inputs->request;
     const SourceFile *source = &inputs->sources.items[inputs->sources.count > 1 ? index : 0];
     const JobShader *shader = job ? &job->shaders.items[index] : NULL;
-    Options options = options_for(trial, source, shader);
+    Options options = options_for(trial, source, job, shader);
     Status status = compile_launch(trial, &options, source, launch);
-    if (status == STATUS_DONE && job && launch->module->target->is_vulkan &&
+    if (status == STATUS_DONE && job && launch->module->target->is_vulkan && !options.packs_bindings &&
         options.vulkan_layout == VULKAN_LAYOUT_RELAXED && needs_direct3d_layout(job, launch->module)) {
         report_note(&trial->host->diagnostics, (Location){request->run.job},
                     "the job's strides are Direct3D's, so -fvk-use-dx-layout applies");
@@ -166,10 +166,10 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     if (shader && declared->entries.items[0].stage != shader->stage)
         report_error(launch->module->diagnostics, (Location){source->path}, "the job needs a %s shader here",
                      stage_name(shader->stage));
-    if (job && !is_vulkan && !request->run.through)
+    if (job && !request->run.through && (!is_vulkan || options.packs_bindings))
         assign_registers(launch->module);
     if (!size_launch(request, job, declared->entries.items, launch) ||
-        !(job ? bind_job(job, shader, declared, is_vulkan && !is_language(&options, source, "dxil"), launch)
+        !(job ? bind_job(job, shader, declared, is_vulkan && !options.packs_bindings, launch)
               : bind_arguments(launch, declared, &request->run.arguments, &trial->arrays)))
         return STATUS_BAD_INPUT;
     if (launch->arguments && !launch->entry->is_kernel)
@@ -209,7 +209,9 @@ Status run_trial(Trial *trial) {
         return status;
     if (!check_output_names(&trial->arrays, &run->prints, &run->saves))
         return STATUS_BAD_INPUT;
-    LaunchResult result = trial->device->run(launches);
+    LaunchResult result = trial->device == &cpu_device
+                              ? cpu_device.run(launches)
+                              : run_isolated(trial->device, launches, &trial->arrays);
     trial->is_unavailable = result == LAUNCH_UNAVAILABLE;
     trial->seconds = launches->seconds;
     trial->has_run = result == LAUNCH_DONE;
