@@ -5,32 +5,14 @@ import itertools
 import os
 import re
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
+
+from .processes import measure
 
 SOURCES = Path(__file__).parent / "kernels"
 MACROS = {"MODEL": range(5), "TAPS": range(1, 6), "FOG": range(4)}
 SHADERS = 10  # of 100 permutations each
-
-
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    kilobytes: int  # of the largest process
-    printed: str
-
-
-def measure(command: list[str], folder: Path) -> Run:
-    """A small program starts the command, because a process inherits its parent's peak of memory."""
-    start = time.perf_counter()
-    done = subprocess.run(["time", "-f", "%M", *command], cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(done.stdout[-1000:] + done.stderr[-1000:])
-    return Run(time.perf_counter() - start, int(done.stderr.split()[-1]), done.stdout)
 
 
 def write_set(folder: Path, shaders: int) -> None:

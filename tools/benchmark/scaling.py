@@ -1,0 +1,47 @@
+"""Measures what ten times as much of one thing costs. It passes -Vd, since SPIRV-Tools' validator is not linear."""
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from .processes import best_times, measure
+
+SMALL, FACTOR = 1000, 10
+
+
+def repeat(template: str, count: int) -> str:
+    return "\n".join(template.replace("#", str(index)) for index in range(count))
+
+
+def shader(declarations: str, body: str) -> str:
+    return (f"RWStructuredBuffer<float> Data;\n{declarations}\n[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) {{\n"
+            f"float x = Data[id];\n{body}\nData[id] = x;\n}}\n")
+
+
+KINDS: dict[str, Callable[[int], str]] = {
+    "functions": lambda n: shader(repeat("float f#(float x) { return sin(x) + #; }", n), repeat("x = f#(x);", n)),
+    "statements": lambda n: shader("", repeat("x = x * Data[id + #] + #; Data[#] = x;", n)),
+    "variables": lambda n: shader("", repeat("float4 v# = x + float4(#, 1, 2, 3); x = dot(v#, v#.wzyx);", n)),
+    "resources": lambda n: shader(repeat("Buffer<float> B#;", n), repeat("x += B#[id];", n)),
+    "branches": lambda n: shader("", repeat("if (x > #) Data[#] = x++; else x *= Data[#];", n)),
+    "early returns": lambda n: shader("", repeat("if (Data[#] > x) return; Data[id + #] = x++;", n)),
+    "loops": lambda n: shader("", repeat("for (uint i# = 0; i# < id; i#++) { x += Data[i#]; if (x > #) break; }", n)),
+    "cases": lambda n: shader("", "switch (id) {\n" + repeat("case #: x = sin(x + Data[#]); break;", n) + "\n}"),
+    "iterations": lambda n: shader("", f"[unroll({n})] for (int i = 0; i < {n}; i++) x = sin(x) + Data[i];"),
+}
+
+
+def report(kiln: str) -> None:
+    print(f"{'ten times the':14} {'target':7} {'ms':>8} {'then ms':>8} {'time':>6} {'memory':>7}")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for kind, generate in KINDS.items():
+            (folder / "small.hlsl").write_text(generate(SMALL))
+            (folder / "large.hlsl").write_text(generate(SMALL * FACTOR))
+            for target in ("dxil", "spirv"):
+                commands = [[kiln, "compile", "-T", "cs_6_0", "-Vd", "-w", "-t", target, f"{size}.hlsl"] for size in ("small", "large")]
+                small, large = (measure(command, folder) for command in commands)
+                before, after = best_times(commands, folder, 3) if large.seconds < 2 else (small.seconds, large.seconds)
+                print(f"{kind:14} {target:7} {before * 1e3:8.1f} {after * 1e3:8.1f} {after / before:5.1f}x"
+                      f" {large.kilobytes / small.kilobytes:6.1f}x", flush=True)
