@@ -4,18 +4,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CHUNK_SIZE = 256 * 1024, LARGE_ALLOCATION = CHUNK_SIZE / 4 };
+enum { CHUNK_SIZE = 256 * 1024, LARGE_ALLOCATION = CHUNK_SIZE / 4, SMALL_CHUNKS = 2, HUGE_PAGE = 2 << 20 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
     max_align_t data[];
 } ArenaChunk;
 
+// One fault for a huge page costs a small part of those for its 512 pages.
+static void *allocate_pages(size_t size) {
+    void *memory = size == HUGE_PAGE ? aligned_alloc(HUGE_PAGE, size) : malloc(size);
+    if (memory && size == HUGE_PAGE)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
 static char *add_chunk(Arena *arena, size_t size, bool zeroed) {
     ArenaChunk *chunk = NULL;
     if (size < SIZE_MAX / 2)
-        chunk = zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
+        chunk = zeroed ? calloc(1, sizeof *chunk + size) : allocate_pages(sizeof *chunk + size);
     if (!chunk) {
         if (arena->on_exhausted)
             longjmp(*arena->on_exhausted, 1);
@@ -32,8 +41,10 @@ void *arena_alloc(Arena *arena, size_t size) {
     size = align_up(size ? size : 1, alignof(max_align_t));
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {
         // Zeroed piecemeal, so that a small compilation touches few pages.
-        arena->next = add_chunk(arena, CHUNK_SIZE, false);
-        arena->end = arena->next + CHUNK_SIZE;
+        size_t chunk_size =
+            arena->small_chunks++ < SMALL_CHUNKS ? CHUNK_SIZE : HUGE_PAGE - sizeof(ArenaChunk);
+        arena->next = add_chunk(arena, chunk_size, false);
+        arena->end = arena->next + chunk_size;
     }
     void *memory = arena->next;
     arena->next += size;
