@@ -144,7 +144,9 @@ static void read_wave_size(DxilReader *reader, ValueVec tags) {
 static void read_geometry(EntryPoint *entry, ValueVec state) {
     bool takes_patches = number_at(state, 0) > INPUT_PRIMITIVE_PATCH_BASE;
     entry->input_primitive =
-        takes_patches ? PRIMITIVE_PATCH : decode_primitive(GEOMETRY_INPUT, number_at(state, 0));
+        takes_patches ? PRIMITIVE_PATCH
+                      : decode_primitive(GEOMETRY_INPUT, number_at(state, 0) ? number_at(state, 0)
+                                                                             : 1); // none reads as points
     entry->input_control_points = takes_patches ? number_at(state, 0) - INPUT_PRIMITIVE_PATCH_BASE : 0;
     entry->max_vertices = number_at(state, 1);
     entry->stream_mask = number_at(state, 2);

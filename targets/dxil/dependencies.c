@@ -9,6 +9,8 @@ enum {
     PATCH_OUTPUTS = STREAM_COUNT
 };
 
+enum { MOST_ROUNDS = 8 };
+
 typedef struct SourceSet {
     uint64_t words[VIEW_SOURCE / 64 + 1];
 } SourceSet;
@@ -96,7 +98,12 @@ static void flow_through_function(Arena *arena, Flow *flow, const DxSymbol *func
         instruction->slot.id = count++;
     flow->of_value = arena_array(arena, SourceSet, count);
     bool repeats = has_loop(function);
+    uint32_t rounds = 0;
     do {
+        // A long chain of phis would take a round for each link, so then they all get every source.
+        for (uint32_t i = 0; rounds == MOST_ROUNDS && i < count; i++)
+            merge(flow, &flow->control, &flow->of_value[i]);
+        rounds++;
         flow->has_grown = false;
         each_dx_instruction(instruction, function)
             flow_through(flow, instruction);

@@ -2,6 +2,7 @@
 #include "targets/dxil/program.h"
 
 enum {
+    STATUS_MEMBER = 4,
     MOST_THREADS = 1024,
     MOST_THREADS_DEEP = 64,
     MOST_MESH_THREADS = 128,
@@ -187,6 +188,10 @@ static const char *problem_with_call(Program *program, const Shader *shader, con
     case DXOP_GATHER:
     case DXOP_GATHER_CMP: return problem_with_sampling(program, call, op == DXOP_GATHER_CMP, true);
     case DXOP_TEXTURE_LOAD: return problem_with_offsets(program, call->operands + LOAD_OFFSET_OPERAND);
+    case DXOP_IS_MAPPED:
+        return call->operands[1]->kind == DX_EXTRACT_VALUE && call->operands[1]->bits == STATUS_MEMBER
+                   ? NULL
+                   : "this must be the status that one load or sample gave";
     case DXOP_BARRIER:
         return call->operands[1]->bits == BARRIER_DEVICE_MEMORY || (kind & (IN_GROUPS | IN_EXPORTS))
                    ? NULL

@@ -3,8 +3,10 @@
 
 #include "ir/dxil/disassemble.h"
 
+#include "ir/passes/dead_loops.h"
 #include "ir/passes/flatten_memory.h"
 #include "ir/passes/legalize.h"
+#include "ir/passes/llvm_passes.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/pointers_to_buffers.h"
 
@@ -14,6 +16,21 @@ enum { NEWEST_VALIDATOR = 108 };
 
 static void expand_foreign_math(Module *module) {
     expand_math(module, is_dxil_math);
+}
+
+// DXIL does not describe variables, and the validator cannot follow a status through memory. So even
+// unoptimized code is in registers, and has no dead parts that would need resources, as with dxc's -Od.
+static void promote_unoptimized(Module *module) {
+    static const LlvmPass steps[] = {LLVM_PASS_SROA, LLVM_PASS_INST_SIMPLIFY, LLVM_PASS_REMOVE_UNREACHABLE,
+                                     LLVM_PASS_INST_SIMPLIFY, LLVM_PASS_ADCE};
+    each_function(function, module->llvm) {
+        if (LLVMIsDeclaration(function) || module->options->opt_level > OPT_DEBUG)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(steps); i++)
+            run_llvm_pass(module, steps[i], function);
+        if (bypass_dead_loops(module, function))
+            run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
+    }
 }
 
 static bool has_wide_atomics(Module *module) {
@@ -43,13 +60,15 @@ static void settle_shader_model(Module *module) {
 }
 
 static const Pass expand_foreign_math_pass = {"expand_math", expand_foreign_math};
+static const Pass promote_unoptimized_pass = {"promote_unoptimized", promote_unoptimized};
 static const Pass settle_shader_model_pass = {"settle_shader_model", settle_shader_model};
 
 static const PassStep pipeline[] = {
-    {&inline_all_pass},         {&fold_spec_constants_pass}, {&optimize_pass},
-    {&resolve_handles_pass},    {&pointers_to_buffers_pass}, {&settle_shader_model_pass},
-    {&lower_buffer_paths_pass}, {&expand_foreign_math_pass}, {&legalize_intrinsics_pass},
-    {&flatten_memory_pass},     {&legalize_types_pass},      {&mark_used_resources_pass},
+    {&inline_all_pass},          {&fold_spec_constants_pass}, {&optimize_pass},
+    {&promote_unoptimized_pass}, {&resolve_handles_pass},     {&pointers_to_buffers_pass},
+    {&settle_shader_model_pass}, {&lower_buffer_paths_pass},  {&expand_foreign_math_pass},
+    {&legalize_intrinsics_pass}, {&flatten_memory_pass},      {&legalize_types_pass},
+    {&mark_used_resources_pass},
 };
 
 static bool has_failed(const Module *module) {
