@@ -134,7 +134,6 @@ static Status compile_again(Trial *trial, Launch *launch) {
     Options options = *first.module->options;
     options.target = trial->device->target;
     options.language = "dxil";
-    separate_register_classes(&trial->host->arena, &options);
     options.has_profile = false;
     options.entry = NULL;
     Status status = compile_launch(trial, &options,
