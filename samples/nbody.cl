@@ -15,9 +15,10 @@ void nbody(global const float4 *bodies, global float4 *velocities, global float4
         others[item] = first + item < count ? bodies[first + item] : 0.0f;
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint i = 0; i < GROUP; i++) {
-            float3 offset = others[i].xyz - body.xyz;
+            float4 other = others[i];
+            float3 offset = other.xyz - body.xyz;
             float square = dot(offset, offset) + softening;
-            pull += square > 0.0f ? offset * (others[i].w / (square * sqrt(square))) : 0.0f;
+            pull += square > 0.0f ? offset * (other.w / (square * sqrt(square))) : 0.0f;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }

@@ -5,6 +5,7 @@
 #include "ir/build.h"
 #include "ir/kernel_metadata.h"
 #include "support/embed.h"
+#include "support/files.h"
 
 #include <string.h>
 
@@ -24,7 +25,7 @@ static const char *const FIXED_ARGUMENTS[] = {
     "-nobuiltininc",
     "-internal-isystem",
     BUILT_IN_FOLDER,
-    "-disable-O0-optnone",
+
     "-disable-lifetime-markers",
     "-ferror-limit",
     "20",
@@ -46,7 +47,7 @@ static const struct {
     const char *flag, *meaning;
 } TRANSLATED_FLAGS[] = {
     {"-cl-denorms-are-zero", "-fdenormal-fp-math-f32=preserve-sign"},
-    {"-cl-opt-disable", "-O0"},
+
 };
 
 static const char *translate_flag(const char *flag) {
@@ -98,8 +99,12 @@ static StringVec clang_arguments(Module *module, const SourceFile *source) {
         vec_push(arena, &arguments, FIXED_ARGUMENTS[i]);
     vec_push(arena, &arguments, arena_printf(arena, "-triple=%s", SHARED_TRIPLE));
     vec_push(arena, &arguments, arena_printf(arena, "-cl-std=CL%u.%u", version / 100, version / 10 % 10));
-    // Clang runs no pass here. The level decides only whether it emits aliasing facts and loop hints.
-    vec_push(arena, &arguments, options->opt_level > OPT_DEBUG ? "-O2" : "-O0");
+    // Clang runs no pass here, but without a level it would leave C99's inline functions undefined.
+    vec_push(arena, &arguments, "-O2");
+    if (options->opt_level <= OPT_DEBUG)
+        vec_push(arena, &arguments, "-relaxed-aliasing");
+    vec_push(arena, &arguments, "-main-file-name");
+    vec_push(arena, &arguments, path_file_name(source->path));
     vec_each(flag, &options->opencl_flags)
         vec_push(arena, &arguments, translate_flag(*flag));
     add_preprocessor_arguments(arena, options, &arguments);

@@ -13,7 +13,7 @@ foreach(name exact_math supplement textures)
     COMMAND ${KILN_CLANG} --target=spir64 -cl-std=CL1.2 -O2 -fno-vectorize -fno-slp-vectorize -fno-jump-tables
             -ffp-contract=off -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR} -emit-llvm -c
             ${CMAKE_CURRENT_LIST_DIR}/library/${name}.cl -o ${library_folder}/${name}.bc
-    DEPENDS ${library_files} ${PROJECT_SOURCE_DIR}/ir/descriptors.h VERBATIM)
+    DEPENDS ${library_files} ${PROJECT_SOURCE_DIR}/ir/descriptors.h ${PROJECT_SOURCE_DIR}/include/kiln_descriptors.h VERBATIM)
   list(APPEND library_bitcode ${library_folder}/${name}.bc)
 endforeach()
 

@@ -84,7 +84,7 @@ static LLVMValueRef lower_size(const Access *access) {
 
 static LLVMValueRef lower_levels(const Access *access) {
     return build_field_load(access->module, access->module->i32, access->descriptor,
-                            offsetof(TextureDescriptor, levels));
+                            offsetof(KilnTextureDescriptor, levels));
 }
 
 static LLVMValueRef sampling_form(const Access *access) {
@@ -100,7 +100,7 @@ static LLVMValueRef call_sampler(const Access *access, const char *function, con
     Module *module = access->module;
     LLVMValueRef operands[MOST_OPERANDS] = {
         access->descriptor,
-        build_descriptor_address(module, op_operand(access->call, 1), sizeof(SamplerDescriptor)),
+        build_descriptor_address(module, op_operand(access->call, 1), sizeof(KilnSamplerDescriptor)),
         place_operand(access, 2, module->f32),
         padded_operand(access, 3, module->i32),
         sampling_form(access),
@@ -150,7 +150,7 @@ static void software_textures(Module *module) {
             LLVMValueRef handle = op_operand(*call, 0);
             position_before(module, *call);
             Access access = {module, &library, *call,
-                             build_descriptor_address(module, handle, sizeof(TextureDescriptor)),
+                             build_descriptor_address(module, handle, sizeof(KilnTextureDescriptor)),
                              handle_resource(module, handle)};
             if (access.texture->is_multisampled || access.texture->holds_sampler)
                 report_error_at(module, *call,

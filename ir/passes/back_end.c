@@ -52,6 +52,8 @@ void open_back_end(Module *module, BackEnd *back_end, LLVMCallConv kernel_conven
         vec_each(entry, &module->interface.entries)
             entry->function = LLVMGetNamedFunction(module->llvm, entry->name);
     }
+    each_function(function, module->llvm)
+        retarget_debug_records(function);
     set_calling_conventions(module, kernel_convention);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(back_end->machine);
     LLVMSetModuleDataLayout(module->llvm, layout);

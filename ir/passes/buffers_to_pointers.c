@@ -113,15 +113,15 @@ LLVMValueRef build_descriptor_address(Module *module, LLVMValueRef handle, uint3
 static LLVMValueRef buffer_pointer(Module *module, LLVMValueRef handle, LaunchValue which, size_t field) {
     if (!handle_resource(module, handle)->array_length)
         return resource_parameter(module, handle, which);
-    LLVMValueRef descriptor = build_descriptor_address(module, handle, sizeof(BufferDescriptor));
+    LLVMValueRef descriptor = build_descriptor_address(module, handle, sizeof(KilnBufferDescriptor));
     return build_byte_offset(module, descriptor, build_field_load(module, module->i64, descriptor, field));
 }
 
 static Buffer open_buffer(Module *module, LLVMValueRef call) {
     LLVMValueRef handle = op_operand(call, 0);
     const Resource *resource = handle_resource(module, handle);
-    Buffer buffer = {resource,
-                     buffer_pointer(module, handle, LAUNCH_NONE, offsetof(BufferDescriptor, data_offset))};
+    Buffer buffer = {
+        resource, buffer_pointer(module, handle, LAUNCH_NONE, offsetof(KilnBufferDescriptor, data_offset))};
     if (has_declared_size(resource)) {
         buffer.stride = CONSTANT_ROW;
         buffer.size = const_int(
@@ -134,8 +134,8 @@ static Buffer open_buffer(Module *module, LLVMValueRef call) {
     buffer.size = to_i64(
         module, resource->array_length
                     ? build_field_load(module, module->i32,
-                                       build_descriptor_address(module, handle, sizeof(BufferDescriptor)),
-                                       offsetof(BufferDescriptor, size))
+                                       build_descriptor_address(module, handle, sizeof(KilnBufferDescriptor)),
+                                       offsetof(KilnBufferDescriptor, size))
                     : resource_parameter(module, handle, LAUNCH_BYTE_SIZE));
     return buffer;
 }
@@ -251,7 +251,7 @@ static LLVMValueRef lower_size(Module *module, LLVMValueRef call) {
 
 static LLVMValueRef lower_count(Module *module, LLVMValueRef call) {
     LLVMValueRef counter = buffer_pointer(module, op_operand(call, 0), LAUNCH_COUNTER,
-                                          offsetof(BufferDescriptor, counter_offset));
+                                          offsetof(KilnBufferDescriptor, counter_offset));
     LLVMValueRef step = op_operand(call, 1),
                  old = build_memory_atomic(module, ATOMIC_ADD, counter, step, NULL);
     return op_constant(call, 1) == 1 ? old : build_binary(module, LLVMAdd, old, step);

@@ -4,6 +4,7 @@ extern "C" {
 }
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
@@ -117,4 +118,27 @@ void remap_address_spaces(LLVMModuleRef wrapped, const unsigned *spaces, unsigne
             function.replaceAllUsesWith(*renamed);
             function.eraseFromParent();
         }
+}
+
+void retarget_debug_records(LLVMValueRef wrapped) {
+    Function &function = *unwrap<Function>(wrapped);
+    SmallVector<DbgVariableRecord *> records;
+    for (Instruction &instruction : instructions(function))
+        for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange()))
+            records.push_back(&record);
+    for (DbgVariableRecord *record : records) {
+        unsigned space = 0;
+        const DIExpression *plain = DIExpression::extractAddressClass(record->getExpression(), space);
+        record->setExpression(plain ? const_cast<DIExpression *>(plain)
+                                    : DIExpression::get(function.getContext(), {}));
+        auto *value = dyn_cast_or_null<Instruction>(record->getVariableLocationOp(0));
+        bool declares = record->isDbgDeclare() && isa_and_nonnull<AllocaInst>(value);
+        if (!declares && !(value && value->getParent() == record->getParent() &&
+                           !value->comesBefore(record->getInstruction())))
+            continue;
+        BasicBlock::iterator place = declares ? function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()
+                                              : std::next(value->getIterator());
+        record->removeFromParent();
+        place->getParent()->insertDbgRecordBefore(record, place);
+    }
 }

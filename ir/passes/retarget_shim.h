@@ -5,3 +5,7 @@
 
 // Address space N becomes spaces[N], for N below `count`.
 void remap_address_spaces(LLVMModuleRef module, const unsigned *spaces, unsigned count);
+
+// Drops the address space that Clang puts in variables' locations for SPIR. Gathers the declarations
+// of variables after the allocas, and puts a record about a value after that value.
+void retarget_debug_records(LLVMValueRef function);

@@ -3,6 +3,8 @@
 
 #include "ir/passes/texel_words.h"
 
+#include <string.h>
+
 enum { CHANNELS = 4, MAX_TARGETS = 8, FIRST_RING_GENERATION = 11, PARAMETER_BYTES = 16 };
 enum { EXPORT_COLOUR = 0, EXPORT_DEPTH = 8, EXPORT_NULL = 9, EXPORT_POSITION = 12, EXPORT_PARAMETER = 32 };
 
@@ -335,6 +337,23 @@ static const struct {
     {OP_OUTPUT, lower_output}, {OP_DISCARD, lower_discard},         {OP_IS_HELPER_LANE, lower_is_helper},
 };
 
+// LLVM adds the registers' counts to this MessagePack, but not the wave size, which a reader needs too.
+static void record_wave_size(const Shader *shader) {
+    Module *module = shader->module;
+    const char *packed =
+        arena_printf(module->arena,
+                     "\x81\xb0"
+                     "amdpal.pipelines\x91\x81\xb0.hardware_stages\x81\xa3.%s\x81\xaf.wavefront_size%c",
+                     shader->is_pixel   ? "ps"
+                     : shader->has_ring ? "gs"
+                                        : "vs",
+                     (int)gpu_of(module).wave_size);
+    LLVMMetadataRef text = LLVMMDStringInContext2(module->context, packed, strlen(packed));
+    LLVMAddNamedMetadataOperand(
+        module->llvm, "amdgpu.pal.metadata.msgpack",
+        LLVMMetadataAsValue(module->context, LLVMMDNodeInContext2(module->context, &text, 1)));
+}
+
 void lower_graphics_stage(Module *module, EntryPoint *entry) {
     uint32_t count = entry->elements.count;
     Shader shader = {module,
@@ -344,6 +363,7 @@ void lower_graphics_stage(Module *module, EntryPoint *entry) {
                      arena_array(module->arena, uint32_t, count),
                      arena_array(module->arena, LLVMValueRef, count)};
     assign_registers(&shader);
+    record_wave_size(&shader);
     for (uint32_t i = 0; i < count; i++)
         if (entry->elements.items[i].direction == DIRECTION_OUTPUT)
             shader.outputs[i] = build_entry_alloca(

@@ -1,11 +1,7 @@
 // Wave and quad operations, and derivatives.
-#include "targets/amdgpu/lowering.h"
+#include "targets/amdgpu/reductions.h"
 
-#include <math.h>
-
-#define QUAD_PATTERN(a, b, c, d) ((a) | (b) << 2 | (c) << 4 | (d) << 6)
-
-enum { MAX_COMPONENTS = 4, FIRST_DPP_GENERATION = 8 };
+enum { FIRST_DPP_GENERATION = 8 };
 
 // A loop that visits each active lane, all lanes together. It serves every type and generation.
 typedef struct LaneLoop {
@@ -152,53 +148,16 @@ static LLVMValueRef read_any_lane(Module *module, LLVMValueRef anchor, LLVMValue
                          move_words(module, value, read_word, loop.lane));
 }
 
-static LLVMValueRef identity_of(Reduction reduction, LLVMTypeRef type) {
-    uint64_t sign_bit = (uint64_t)1 << (component_bits(type) - 1);
-    if (is_float_type(type))
-        return const_float(type, reduction == REDUCE_MIN       ? INFINITY
-                                 : reduction == REDUCE_MAX     ? -INFINITY
-                                 : reduction == REDUCE_PRODUCT ? 1.0
-                                                               : 0.0);
-    switch (reduction) {
-    case REDUCE_PRODUCT: return const_int(type, 1);
-    case REDUCE_MIN: return const_int(type, sign_bit - 1);
-    case REDUCE_MAX: return const_int(type, sign_bit);
-    case REDUCE_UMIN:
-    case REDUCE_AND: return LLVMConstAllOnes(type);
-    default: return LLVMConstNull(type);
-    }
-}
-
-static LLVMValueRef combine(Module *module, Reduction reduction, LLVMValueRef a, LLVMValueRef b) {
-    static const struct {
-        LLVMOpcode opcode, float_opcode;
-        const char *intrinsic, *float_intrinsic;
-    } FORMS[] = {
-        [REDUCE_SUM] = {LLVMAdd, LLVMFAdd},
-        [REDUCE_PRODUCT] = {LLVMMul, LLVMFMul},
-        [REDUCE_MIN] = {.intrinsic = "llvm.smin", "llvm.minnum"},
-        [REDUCE_MAX] = {.intrinsic = "llvm.smax", "llvm.maxnum"},
-        [REDUCE_UMIN] = {.intrinsic = "llvm.umin"},
-        [REDUCE_UMAX] = {.intrinsic = "llvm.umax"},
-        [REDUCE_AND] = {LLVMAnd},
-        [REDUCE_OR] = {LLVMOr},
-        [REDUCE_XOR] = {LLVMXor},
-    };
-    bool is_float = is_float_type(LLVMTypeOf(a));
-    if (FORMS[reduction].intrinsic)
-        return build_intrinsic(module,
-                               is_float ? FORMS[reduction].float_intrinsic : FORMS[reduction].intrinsic,
-                               LLVMTypeOf(a), a, b);
-    return build_binary(module, is_float ? FORMS[reduction].float_opcode : FORMS[reduction].opcode, a, b);
-}
-
 // wave_reduce, wave_prefix and wave_multi_prefix differ in the lanes that count.
 static LLVMValueRef lower_reduction(Module *module, LLVMValueRef call) {
     LLVMBuilderRef builder = module->builder;
     Op op = op_of(module, call);
     Reduction reduction = (Reduction)op_constant(call, 1);
+    if (op != OP_WAVE_MULTI_PREFIX && component_bits(LLVMTypeOf(call)) == 32 &&
+        gpu_of(module).processor->generation >= FIRST_DPP_GENERATION)
+        return reduce_in_steps(module, call, reduction);
     LLVMValueRef own_lane = lane_index(module), counts = const_int(module->i1, 1);
-    LaneLoop loop = begin_lane_loop(module, call, identity_of(reduction, LLVMTypeOf(call)));
+    LaneLoop loop = begin_lane_loop(module, call, reduction_identity(reduction, LLVMTypeOf(call)));
     if (op != OP_WAVE_REDUCE)
         counts = LLVMBuildICmp(builder, LLVMIntULT, loop.lane, own_lane, "");
     if (op == OP_WAVE_MULTI_PREFIX) {
@@ -207,8 +166,8 @@ static LLVMValueRef lower_reduction(Module *module, LLVMValueRef call) {
         counts = build_binary(module, LLVMAnd, counts, LLVMBuildIsNotNull(builder, in_set, ""));
     }
     return end_lane_loop(module, &loop, counts,
-                         combine(module, reduction, loop.carried,
-                                 move_words(module, op_operand(call, 0), read_word, loop.lane)));
+                         build_reduction_step(module, reduction, loop.carried,
+                                              move_words(module, op_operand(call, 0), read_word, loop.lane)));
 }
 
 static LLVMValueRef equal(Module *module, LLVMValueRef a, LLVMValueRef b) {

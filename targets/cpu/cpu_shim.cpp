@@ -3,6 +3,7 @@ extern "C" {
 #include "targets/cpu/cpu_shim.h"
 }
 
+#include <llvm/IR/BasicBlock.h>
 #include <llvm/IR/Instruction.h>
 #include <llvm/IR/Metadata.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -26,4 +27,17 @@ LLVMMetadataRef llvm_mark_loop_parallel(LLVMValueRef back_branch) {
     loop->replaceOperandWith(0, loop);
     branch->setMetadata(LLVMContext::MD_loop, loop);
     return wrap(accesses);
+}
+
+void llvm_copy_debug_records(LLVMValueRef original, LLVMBasicBlockRef block, ValueTranslator *translate,
+                             const void *user) {
+    using namespace llvm;
+    for (const DbgVariableRecord &record :
+         filterDbgVars(unwrap<Instruction>(original)->getDbgRecordRange())) {
+        DbgVariableRecord *copy = record.clone();
+        for (unsigned i = 0; i < copy->getNumVariableLocationOps(); i++)
+            if (Value *value = copy->getVariableLocationOp(i))
+                copy->replaceVariableLocationOp(i, unwrap(translate(user, wrap(value))));
+        unwrap(block)->insertDbgRecordBefore(copy, unwrap(block)->end());
+    }
 }

@@ -8,3 +8,8 @@ bool is_known_processor(const char *triple, const char *name);
 
 // Returns a new access group, whose members the loop may run in any order of iterations.
 LLVMMetadataRef llvm_mark_loop_parallel(LLVMValueRef back_branch);
+
+// Appends to `block` the debug records that stand before `original`, about the values that `translate` gives.
+typedef LLVMValueRef ValueTranslator(const void *user, LLVMValueRef value);
+void llvm_copy_debug_records(LLVMValueRef original, LLVMBasicBlockRef block, ValueTranslator *translate,
+                             const void *user);

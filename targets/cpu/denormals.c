@@ -25,6 +25,17 @@ bool wants_flushed_denormals(Module *module, const EntryPoint *entry) {
     return mode != DENORM_PRESERVE && !has_doubles;
 }
 
+static LLVMValueRef build_flushed(Module *module, LLVMValueRef value) {
+    const uint32_t sign_bit = 0x80000000, exponent_bits = 0x7f800000;
+    LLVMTypeRef words = same_shape(LLVMTypeOf(value), module->i32);
+    LLVMValueRef bits = LLVMBuildBitCast(module->builder, value, words, "");
+    LLVMValueRef is_tiny = LLVMBuildIsNull(
+        module->builder, build_binary(module, LLVMAnd, bits, const_int(words, exponent_bits)), "");
+    bits = LLVMBuildSelect(module->builder, is_tiny,
+                           build_binary(module, LLVMAnd, bits, const_int(words, sign_bit)), bits, "");
+    return LLVMBuildBitCast(module->builder, bits, LLVMTypeOf(value), "");
+}
+
 void flush_library_operands(Module *module, LLVMValueRef function) {
     set_function_option(module, function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
     each_instruction_in(call, function) {
@@ -33,9 +44,7 @@ void flush_library_operands(Module *module, LLVMValueRef function) {
             if (strcmp(name, LIBRARY_INTRINSICS[i]) != 0 || component_type(LLVMTypeOf(call)) != module->f32)
                 continue;
             position_before(module, call);
-            LLVMSetOperand(
-                call, 0,
-                build_intrinsic(module, "llvm.canonicalize", LLVMTypeOf(call), LLVMGetOperand(call, 0)));
+            LLVMSetOperand(call, 0, build_flushed(module, LLVMGetOperand(call, 0)));
         }
     }
 }

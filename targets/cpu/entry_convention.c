@@ -81,6 +81,9 @@ void adopt_entry_convention(GroupFunction *group) {
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_LOCAL ||
             strcmp(name_of(global), FAULT_RECORD) == 0)
             localize_global(group, global);
+    if (group->info.scratch_bytes) // so that loads of local memory need no mask
+        add_parameter_attribute(module, function, PARAMETER_SCRATCH, "dereferenceable",
+                                group->info.scratch_bytes);
     if (!kernel->group_size[0])
         memcpy(kernel->group_size, module->options->local_size, sizeof kernel->group_size);
     memcpy(group->info.group_size, kernel->group_size, sizeof kernel->group_size);

@@ -375,11 +375,19 @@ static void leave_region(Former *former, Copy *copy, const Region *next) {
     vec_push(module->arena, &copy->next, next);
 }
 
+static LLVMValueRef translate_value(const void *copy, LLVMValueRef value) {
+    return copied_value(copy, value);
+}
+
 static void copy_block(Former *former, Copy *copy, LLVMBasicBlockRef block) {
     Module *module = former->module;
     const Map no_operands = {0};
     LLVMPositionBuilderAtEnd(module->builder, copied_block(copy, block));
+    if (block == copy->region->start) // each region has its own addresses of the variables
+        each_instruction(instruction, LLVMGetEntryBasicBlock(former->function))
+            llvm_copy_debug_records(instruction, copied_block(copy, block), translate_value, copy);
     each_instruction(instruction, block) {
+        llvm_copy_debug_records(instruction, copied_block(copy, block), translate_value, copy);
         // A barrier's block has one predecessor, which start_block_at ended with a plain branch.
         const Region *next = LLVMIsABranchInst(instruction)
                                  ? map_get(&former->region_at, LLVMGetSuccessor(instruction, 0))

@@ -24,7 +24,7 @@ constant struct {
     ushort2 pair;
 } TABLE[2] = {{0, (ushort2)(1, 2)}, {2, (ushort2)(1, 2)}};
 
-int steps_to_one(int n) {
+inline int steps_to_one(int n) {
     int steps = 0;
     if (n & 1)
         goto odd;

@@ -40,15 +40,15 @@ static void put_rules(Graph *graph, Arena *arena, const Plan *plan, const char *
     put_variable(graph, "builddir", plan->output_folder);
     put_variable(graph, "launcher", launcher ? launcher : "");
     put_variable(graph, "kiln", shell_words(arena, &(StringVec){&program, 1}));
-    put_variable(graph, "build",
+    put_variable(graph, "kiln_build",
                  arena_printf(arena, "cd %s && %s build %s",
                               shell_words(arena, &(StringVec){(const char **)&plan->base_folder, 1}),
                               shell_words(arena, &(StringVec){&program, 1}), shell_words(arena, arguments)));
     fputs("\nrule compile\n"
           "  command = $launcher $kiln compile $arguments -o $out -MD -MF $out.d\n"
           "  description = $file\n  depfile = $dependencies\n  deps = gcc\n"
-          "rule gather\n  command = $build --gather\n  description = " INDEX_FILE "\n  restat = 1\n"
-          "rule configure\n  command = $build\n  description = Reading the manifest\n  generator = 1\n  "
+          "rule gather\n  command = $kiln_build --gather\n  description = " INDEX_FILE "\n  restat = 1\n"
+          "rule configure\n  command = $kiln_build\n  description = Reading the manifest\n  generator = 1\n  "
           "restat = 1\n\n",
           graph->stream);
 }

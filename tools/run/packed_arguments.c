@@ -64,20 +64,20 @@ static Block *pack_buffer(Packer *packer, const Resource *resource, Datum *datum
     return block;
 }
 
-static TextureDescriptor describe_texture(const Datum *datum, bool is_typed_buffer) {
+static KilnTextureDescriptor describe_texture(const Datum *datum, bool is_typed_buffer) {
     TexelFormat format = datum->format;
-    TextureDescriptor descriptor = {0,
-                                    datum->width,
-                                    datum->height,
-                                    datum->depth,
-                                    datum->layers,
-                                    datum->levels,
-                                    format.channels,
-                                    scalar_size(format.scalar)};
+    KilnTextureDescriptor descriptor = {0,
+                                        datum->width,
+                                        datum->height,
+                                        datum->depth,
+                                        datum->layers,
+                                        datum->levels,
+                                        format.channels,
+                                        scalar_size(format.scalar)};
     bool is_signed = scalar_is_signed(format.scalar);
-    descriptor.channel_kind = scalar_is_float(format.scalar) ? CHANNEL_FLOAT
-                              : format.is_normalized         ? (is_signed ? CHANNEL_SNORM : CHANNEL_UNORM)
-                                                             : (is_signed ? CHANNEL_SINT : CHANNEL_UINT);
+    descriptor.channel_kind = scalar_is_float(format.scalar) ? KILN_CHANNEL_FLOAT
+                              : format.is_normalized ? (is_signed ? KILN_CHANNEL_SNORM : KILN_CHANNEL_UNORM)
+                                                     : (is_signed ? KILN_CHANNEL_SINT : KILN_CHANNEL_UINT);
     if (is_typed_buffer && datum->size) {
         descriptor.width = (uint32_t)(datum->size / descriptor.channel_bytes / descriptor.channels);
         descriptor.height = descriptor.depth = descriptor.layers = descriptor.levels = 1;
@@ -89,19 +89,19 @@ static TextureDescriptor describe_texture(const Datum *datum, bool is_typed_buff
     return descriptor;
 }
 
-static SamplerDescriptor describe_sampler(const SamplerState *state) {
+static KilnSamplerDescriptor describe_sampler(const SamplerState *state) {
     // Both pairs of enumerations are numbered alike.
-    _Static_assert((int)ADDRESS_MIRROR_ONCE == ADDRESSING_MIRROR_ONCE &&
-                       COMPARE_NOT_EQUAL == (PASSES_IF_LESS | PASSES_IF_GREATER),
+    _Static_assert((int)ADDRESS_MIRROR_ONCE == KILN_ADDRESSING_MIRROR_ONCE &&
+                       COMPARE_NOT_EQUAL == (KILN_PASSES_IF_LESS | KILN_PASSES_IF_GREATER),
                    "");
-    return (SamplerDescriptor){state->linear_min, state->linear_mag, state->linear_mip, state->address,
-                               state->comparison, state->min_lod,    state->max_lod,    state->lod_bias};
+    return (KilnSamplerDescriptor){state->linear_min, state->linear_mag, state->linear_mip, state->address,
+                                   state->comparison, state->min_lod,    state->max_lod,    state->lod_bias};
 }
 
 static size_t descriptor_size(const Resource *resource) {
-    return resource->kind == RESOURCE_SAMPLER   ? sizeof(SamplerDescriptor)
-           : resource->kind == RESOURCE_TEXTURE ? sizeof(TextureDescriptor)
-                                                : sizeof(BufferDescriptor);
+    return resource->kind == RESOURCE_SAMPLER   ? sizeof(KilnSamplerDescriptor)
+           : resource->kind == RESOURCE_TEXTURE ? sizeof(KilnTextureDescriptor)
+                                                : sizeof(KilnBufferDescriptor);
 }
 
 // The descriptors come first. Then, for each, room for a counter and its data.
@@ -118,13 +118,13 @@ static Block *pack_descriptors(Packer *packer, const Resource *resource, const B
         place(packer, block, data, datum->bytes, datum->size, resource->is_writable);
         void *descriptor = block->bytes + at;
         if (resource->kind == RESOURCE_SAMPLER) {
-            *(SamplerDescriptor *)descriptor = describe_sampler(&datum->sampler);
+            *(KilnSamplerDescriptor *)descriptor = describe_sampler(&datum->sampler);
         } else if (resource->kind == RESOURCE_TEXTURE) {
-            *(TextureDescriptor *)descriptor = describe_texture(datum, resource->shape == SHAPE_BUFFER);
-            ((TextureDescriptor *)descriptor)->data_offset = (int64_t)(data - at);
+            *(KilnTextureDescriptor *)descriptor = describe_texture(datum, resource->shape == SHAPE_BUFFER);
+            ((KilnTextureDescriptor *)descriptor)->data_offset = (int64_t)(data - at);
         } else {
-            *(BufferDescriptor *)descriptor =
-                (BufferDescriptor){(int64_t)(data - at), (int64_t)(counter - at), (uint32_t)datum->size};
+            *(KilnBufferDescriptor *)descriptor =
+                (KilnBufferDescriptor){(int64_t)(data - at), (int64_t)(counter - at), (uint32_t)datum->size};
         }
         counter = data + align_up(room_for(packer, resource, datum), KILN_CPU_ALIGNMENT);
     }

@@ -3,8 +3,8 @@
 #include "ir/builtins/library/half_bits.h"
 #include "ir/descriptors.h"
 
-typedef global const TextureDescriptor *Texture;
-typedef global const SamplerDescriptor *Sampler;
+typedef global const KilnTextureDescriptor *Texture;
+typedef global const KilnSamplerDescriptor *Sampler;
 
 #define FORM_AXES(form) ((form) & FORM_AXES_MASK)
 #define NOT_INLINED __attribute__((noinline))
@@ -48,18 +48,18 @@ static float half_to_float(uint bits) {
 static uint load_channel(Texture texture, global const uchar *texel, uint channel) {
     uint bytes = texture->channel_bytes, spare_bits = 32 - 8 * bytes, kind = texture->channel_kind;
     if (channel >= texture->channels)
-        return channel < 3 ? 0 : kind >= CHANNEL_UINT ? 1 : as_uint(1.0f);
+        return channel < 3 ? 0 : kind >= KILN_CHANNEL_UINT ? 1 : as_uint(1.0f);
     uint bits = bytes == 4   ? ((global const uint *)texel)[channel]
                 : bytes == 2 ? ((global const ushort *)texel)[channel]
                              : texel[channel];
     int with_sign = (int)(bits << spare_bits) >> spare_bits;
-    if (kind == CHANNEL_UNORM)
+    if (kind == KILN_CHANNEL_UNORM)
         return as_uint(bits / (float)(UINT_MAX >> spare_bits));
-    if (kind == CHANNEL_SNORM)
+    if (kind == KILN_CHANNEL_SNORM)
         return as_uint(__builtin_fmaxf(with_sign / (float)(INT_MAX >> spare_bits), -1));
-    if (kind == CHANNEL_FLOAT && bytes == 2)
+    if (kind == KILN_CHANNEL_FLOAT && bytes == 2)
         return as_uint(half_to_float(bits));
-    return kind == CHANNEL_SINT ? with_sign : bits;
+    return kind == KILN_CHANNEL_SINT ? with_sign : bits;
 }
 
 NOT_INLINED uint4 kiln_texture_load(Texture texture, int4 place, uint level) {
@@ -74,18 +74,18 @@ NOT_INLINED uint4 kiln_texture_load(Texture texture, int4 place, uint level) {
 static uint encode_channel(Texture texture, uint word) {
     uint spare_bits = 32 - 8 * texture->channel_bytes, kind = texture->channel_kind;
     float value = as_float(word) == as_float(word) ? as_float(word) : 0;
-    if (kind == CHANNEL_UNORM)
+    if (kind == KILN_CHANNEL_UNORM)
         return __builtin_rintf(clamp_float(value, 0, 1) * (UINT_MAX >> spare_bits));
-    if (kind == CHANNEL_SNORM)
+    if (kind == KILN_CHANNEL_SNORM)
         return (int)__builtin_rintf(clamp_float(value, -1, 1) * (INT_MAX >> spare_bits));
-    if (kind == CHANNEL_UINT)
+    if (kind == KILN_CHANNEL_UINT)
         return MIN(word, UINT_MAX >> spare_bits);
-    if (kind == CHANNEL_SINT)
+    if (kind == KILN_CHANNEL_SINT)
         return MAX(MIN((int)word, INT_MAX >> spare_bits), INT_MIN >> spare_bits);
     return spare_bits ? float_to_half(as_float(word), ROUND_TO_EVEN) : word;
 }
 
-NOT_INLINED void kiln_texture_store(global TextureDescriptor *texture, int4 place, uint level, uint4 words) {
+NOT_INLINED void kiln_texture_store(global KilnTextureDescriptor *texture, int4 place, uint level, uint4 words) {
     long offset = kiln_texel_offset(texture, place, level);
     global uchar *texel = (global uchar *)texture + offset;
     for (uint channel = 0; offset && channel < texture->channels; channel++, words = words.yzwx) {
@@ -121,14 +121,14 @@ static int4 wrap_around_cube(int4 place, int extent) {
 }
 
 static int address_texel(int at, int extent, uint addressing) {
-    if (addressing == ADDRESSING_BORDER)
+    if (addressing == KILN_ADDRESSING_BORDER)
         return at;
-    if (addressing == ADDRESSING_REPEAT || addressing == ADDRESSING_MIRROR) {
-        int period = addressing == ADDRESSING_MIRROR ? 2 * extent : extent;
+    if (addressing == KILN_ADDRESSING_REPEAT || addressing == KILN_ADDRESSING_MIRROR) {
+        int period = addressing == KILN_ADDRESSING_MIRROR ? 2 * extent : extent;
         at = (at % period + period) % period;
         return at < extent ? at : period - 1 - at;
     }
-    return MIN(at >= 0 ? at : addressing == ADDRESSING_MIRROR_ONCE ? ~at : 0, extent - 1);
+    return MIN(at >= 0 ? at : addressing == KILN_ADDRESSING_MIRROR_ONCE ? ~at : 0, extent - 1);
 }
 
 static NOT_INLINED float4 fetch(Texture texture, Sampler sampler, int4 place, uint level, uint form, float reference) {
@@ -143,7 +143,7 @@ static NOT_INLINED float4 fetch(Texture texture, Sampler sampler, int4 place, ui
     float4 texel = as_float4(kiln_texture_load(texture, place, level));
     if (!(form & FORM_COMPARES))
         return texel;
-    uint outcome = reference < texel.x ? PASSES_IF_LESS : reference == texel.x ? PASSES_IF_EQUAL : PASSES_IF_GREATER;
+    uint outcome = reference < texel.x ? KILN_PASSES_IF_LESS : reference == texel.x ? KILN_PASSES_IF_EQUAL : KILN_PASSES_IF_GREATER;
     return sampler->passes_if & outcome ? 1.0f : 0.0f;
 }
 
