@@ -12,7 +12,6 @@
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -89,11 +88,6 @@ bool llvm_inline_call(LLVMValueRef call) {
     return InlineFunction(*unwrap<CallBase>(call), info, /*MergeAttributes=*/false, /*CalleeAAR=*/nullptr,
                           /*InsertLifetime=*/false)
         .isSuccess();
-}
-
-void llvm_promote_slots(LLVMValueRef function, LLVMValueRef *slots, unsigned count) {
-    DominatorTree dominators(*unwrap<Function>(function));
-    PromoteMemToReg(ArrayRef<AllocaInst *>(reinterpret_cast<AllocaInst **>(slots), count), dominators);
 }
 
 LLVMMetadataRef llvm_loop_metadata(LLVMContextRef context_ref, const char *option) {

@@ -42,15 +42,11 @@ void llvm_remove_dead_constant_users(LLVMValueRef constant);
 void llvm_expand_constant_users(LLVMValueRef constant);
 bool llvm_inline_call(LLVMValueRef call);
 
-// Turns stack slots that are only loaded and stored into values.
-void llvm_promote_slots(LLVMValueRef function, LLVMValueRef *slots, unsigned count);
-
 LLVMMetadataRef llvm_loop_metadata(LLVMContextRef context, const char *option);
 bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option);
 
 typedef enum LlvmPass {
     LLVM_PASS_SROA,
-    LLVM_PASS_PROMOTE,
     LLVM_PASS_EARLY_CSE,
     LLVM_PASS_SIMPLIFY_CFG,
     LLVM_PASS_INST_SIMPLIFY,

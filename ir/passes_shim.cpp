@@ -32,7 +32,6 @@
 #include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
-#include <llvm/Transforms/Utils/Mem2Reg.h>
 
 using namespace llvm;
 
@@ -71,7 +70,6 @@ struct LlvmPasses {
 static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysisManager &analyses) {
     switch (pass) {
     case LLVM_PASS_SROA: return SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
-    case LLVM_PASS_PROMOTE: return PromotePass().run(function, analyses);
     case LLVM_PASS_EARLY_CSE: return EarlyCSEPass().run(function, analyses);
     case LLVM_PASS_SIMPLIFY_CFG: return SimplifyCFGPass().run(function, analyses);
     case LLVM_PASS_INST_SIMPLIFY: return InstSimplifyPass().run(function, analyses);

@@ -103,8 +103,14 @@ static const Callee *flatten(Inliner *inliner, LLVMValueRef function) {
 
 static void drop_inlined_functions(Module *module) {
     ValueVec dropped = {0};
+    Map kept = {0};
+    vec_each(entry, &module->interface.entries) {
+        map_put(module->arena, &kept, entry->function, entry);
+        if (entry->patch_function)
+            map_put(module->arena, &kept, entry->patch_function, entry);
+    }
     each_function(function, module->llvm) {
-        if (!LLVMIsDeclaration(function) && !entry_of(module, function)) {
+        if (!LLVMIsDeclaration(function) && !map_get(&kept, function)) {
             llvm_delete_body(function);
             vec_push(module->arena, &dropped, function);
         }

@@ -2,6 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/passes/passes.h"
+#include "ir/passes/promote_slots.h"
 
 bool run_llvm_pass(Module *module, LlvmPass pass, LLVMValueRef function) {
     return llvm_run_pass(&module->llvm_passes, pass, function);
@@ -33,13 +34,25 @@ static ValueVec pin_named_variables(Module *module, LLVMValueRef function) {
     return pins;
 }
 
+// Returns whether any variable is left.
+static bool promote_plain_variables(Module *module, LLVMValueRef function) {
+    ValueVec slots = {0};
+    bool has_others = false;
+    each_instruction(variable, LLVMGetEntryBasicBlock(function)) {
+        if (LLVMIsAAllocaInst(variable) && is_promotable(variable))
+            vec_push(module->arena, &slots, variable);
+        else
+            has_others |= LLVMIsAAllocaInst(variable) != NULL;
+    }
+    promote_slots(module, function, slots);
+    return has_others;
+}
+
 void promote_variables(Module *module, LLVMValueRef function) {
-    ValueVec pins = {0};
-    if (module->options->opt_level <= OPT_DEBUG)
-        pins = pin_named_variables(module, function);
-    else
-        run_llvm_pass(module, LLVM_PASS_PROMOTE, function); // much cheaper, and leaves SROA little
-    run_llvm_pass(module, LLVM_PASS_SROA, function);
+    ValueVec pins =
+        module->options->opt_level <= OPT_DEBUG ? pin_named_variables(module, function) : (ValueVec){0};
+    if (promote_plain_variables(module, function)) // much cheaper, and leaves SROA little
+        run_llvm_pass(module, LLVM_PASS_SROA, function);
     vec_each(pin, &pins)
         LLVMInstructionEraseFromParent(*pin);
 }

@@ -2,7 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/cfg.h"
-#include "ir/llvm_shim.h"
+#include "ir/passes/promote_slots.h"
 
 typedef struct Repair {
     Module *module;
@@ -76,5 +76,5 @@ void repair_ssa(Module *module, LLVMValueRef function, ValueVec slots) {
     vec_each(node, &repair.cfg.nodes)
         each_instruction(instruction, (*node)->block)
             repair_operands(&repair, instruction, *node);
-    llvm_promote_slots(function, repair.slots.items, repair.slots.count);
+    promote_slots(module, function, repair.slots);
 }

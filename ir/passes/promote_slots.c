@@ -1,0 +1,249 @@
+#include "ir/passes/promote_slots.h"
+
+#include "ir/build.h"
+#include "ir/cfg.h"
+#include "ir/llvm_shim.h"
+
+typedef struct Slot Slot;
+
+// A stored value, or a phi that comes into being only if a load needs it.
+typedef struct Definition {
+    LLVMValueRef value;
+    Slot *slot;          // of a phi
+    const CfgNode *node; // of a phi
+    Vec(struct Input {
+        LLVMBasicBlockRef from;
+        struct Definition *definition;
+    }) inputs;
+} Definition;
+
+struct Slot {
+    LLVMValueRef alloca;
+    CfgNodeVec stored_in;
+    bool is_live_across_blocks;
+    Definition *current;
+};
+
+typedef struct Access {
+    LLVMValueRef instruction;
+    Slot *slot;
+    Definition *read; // NULL for a store
+} Access;
+
+typedef struct Block {
+    uint32_t first_access, access_end;
+    CfgNodeVec frontier;
+    Vec(Definition *) phis;
+    const Slot *has_phi_of, *is_queued_for;
+} Block;
+
+typedef struct Promoter {
+    Module *module;
+    Arena *arena;
+    Cfg cfg;
+    Block *blocks; // by order
+    Map slots, loads;
+    Vec(Access) accesses;
+    Vec(struct Shadowed {
+        Slot *slot;
+        Definition *definition;
+        uint32_t until; // the last block, in the dominator tree's order, that sees the newer one
+    }) shadowed;
+    Vec(Definition *) made;
+} Promoter;
+
+bool is_promotable(LLVMValueRef slot) {
+    LLVMTypeRef type = LLVMGetAllocatedType(slot);
+    each_use(use, slot) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+        LLVMValueRef moved = opcode == LLVMLoad ? user : opcode == LLVMStore ? LLVMGetOperand(user, 0) : slot;
+        if (moved == slot || LLVMTypeOf(moved) != type || LLVMGetVolatile(user))
+            return false;
+    }
+    return true;
+}
+
+static Definition *new_definition(Promoter *promoter, Definition definition) {
+    return arena_copy(promoter->arena, &definition, sizeof definition);
+}
+
+static void find_accesses(Promoter *promoter, CfgNode *node) {
+    promoter->blocks[node->order].first_access = promoter->accesses.count;
+    each_instruction(instruction, node->block) {
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+        Slot *slot = opcode == LLVMLoad || opcode == LLVMStore
+                         ? map_get(&promoter->slots, LLVMGetOperand(instruction, opcode == LLVMStore))
+                         : NULL;
+        if (!slot)
+            continue;
+        vec_push(promoter->arena, &promoter->accesses,
+                 {instruction, slot, opcode == LLVMLoad ? slot->current : NULL});
+        if (slot->stored_in.count && vec_last(&slot->stored_in) == node)
+            continue;
+        if (opcode == LLVMStore)
+            vec_push(promoter->arena, &slot->stored_in, node);
+        else
+            slot->is_live_across_blocks = true;
+    }
+    promoter->blocks[node->order].access_end = promoter->accesses.count;
+}
+
+static void add_to_frontiers(Promoter *promoter, CfgNode *join) {
+    vec_each(from, &join->predecessors) {
+        for (const CfgNode *node = *from; node != join->dominator; node = node->dominator) {
+            CfgNodeVec *frontier = &promoter->blocks[node->order].frontier;
+            if (frontier->count && vec_last(frontier) == join)
+                break;
+            vec_push(promoter->arena, frontier, join);
+        }
+    }
+}
+
+static void plan_phis(Promoter *promoter, Slot *slot) {
+    CfgNodeVec *waiting = &slot->stored_in;
+    vec_each(node, waiting)
+        promoter->blocks[(*node)->order].is_queued_for = slot;
+    while (waiting->count) {
+        const Block *storing = &promoter->blocks[vec_pop(waiting)->order];
+        vec_each(join, &storing->frontier) {
+            Block *block = &promoter->blocks[(*join)->order];
+            if (block->has_phi_of != slot)
+                vec_push(promoter->arena, &block->phis,
+                         new_definition(promoter, (Definition){.slot = slot, *join}));
+            if (block->is_queued_for != slot)
+                vec_push(promoter->arena, waiting, *join);
+            block->has_phi_of = block->is_queued_for = slot;
+        }
+    }
+}
+
+static void define(Promoter *promoter, const CfgNode *node, Slot *slot, Definition *definition) {
+    if (slot->is_live_across_blocks)
+        vec_push(promoter->arena, &promoter->shadowed, {slot, slot->current, node->tree_last});
+    slot->current = definition;
+}
+
+static void trace_block(Promoter *promoter, const CfgNode *node) {
+    const Block *block = &promoter->blocks[node->order];
+    while (promoter->shadowed.count && vec_last(&promoter->shadowed).until < node->tree_first) {
+        struct Shadowed old = vec_pop(&promoter->shadowed);
+        old.slot->current = old.definition;
+    }
+    vec_each(phi, &block->phis)
+        define(promoter, node, (*phi)->slot, *phi);
+    for (uint32_t i = block->first_access; i < block->access_end; i++) {
+        Access *access = &promoter->accesses.items[i];
+        if (access->read) {
+            map_put(promoter->arena, &promoter->loads, access->instruction,
+                    access->read = access->slot->current);
+            continue;
+        }
+        LLVMValueRef value = LLVMGetOperand(access->instruction, 0);
+        Definition *copied = map_get(&promoter->loads, value);
+        define(promoter, node, access->slot, copied ? copied : new_definition(promoter, (Definition){value}));
+    }
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
+    for (unsigned i = 0, count = LLVMGetNumSuccessors(terminator); i < count; i++)
+        vec_each(phi,
+                 &promoter->blocks[cfg_node(&promoter->cfg, LLVMGetSuccessor(terminator, i))->order].phis)
+            vec_push(promoter->arena, &(*phi)->inputs, {node->block, (*phi)->slot->current});
+}
+
+static LLVMValueRef value_of(Promoter *promoter, Definition *definition) {
+    if (!definition->value) {
+        LLVMValueRef slot = definition->slot->alloca;
+        LLVMBuilderRef builder = promoter->module->builder;
+        LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(definition->node->block));
+        LLVMSetCurrentDebugLocation2(builder, NULL);
+        definition->value =
+            LLVMBuildPhi(builder, LLVMGetAllocatedType(slot),
+                         *name_of(slot) ? arena_printf(promoter->arena, "%s.", name_of(slot)) : "");
+        vec_push(promoter->arena, &promoter->made, definition);
+    }
+    return definition->value;
+}
+
+static void rewrite_accesses(Promoter *promoter) {
+    vec_each(access, &promoter->accesses)
+        if (!access->read)
+            LLVMInstructionEraseFromParent(access->instruction);
+    vec_each(access, &promoter->accesses) {
+        if (access->read && LLVMGetFirstUse(access->instruction))
+            LLVMReplaceAllUsesWith(access->instruction, value_of(promoter, access->read));
+        if (access->read)
+            LLVMInstructionEraseFromParent(access->instruction);
+    }
+    for (uint32_t i = 0; i < promoter->made.count; i++) {
+        const Definition *phi = promoter->made.items[i];
+        vec_each(input, &phi->inputs)
+            LLVMAddIncoming(phi->value, &(LLVMValueRef){value_of(promoter, input->definition)}, &input->from,
+                            1);
+    }
+}
+
+static void settle_unreachable_block(Promoter *promoter, LLVMBasicBlockRef block) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+        const CfgNode *next = cfg_node(&promoter->cfg, LLVMGetSuccessor(terminator, i));
+        if (next)
+            vec_each(phi, &promoter->blocks[next->order].phis)
+                if ((*phi)->value)
+                    LLVMAddIncoming((*phi)->value, &(LLVMValueRef){LLVMGetUndef(LLVMTypeOf((*phi)->value))},
+                                    &block, 1);
+    }
+}
+
+static void erase_slot(LLVMValueRef slot) {
+    each_use(use, slot) { // in unreachable blocks
+        LLVMValueRef access = LLVMGetUser(use);
+        if (LLVMIsALoadInst(access))
+            LLVMReplaceAllUsesWith(access, LLVMGetUndef(LLVMTypeOf(access)));
+        LLVMInstructionEraseFromParent(access);
+    }
+    LLVMInstructionEraseFromParent(slot);
+}
+
+// Each was made before those that feed it, so one sweep backward finds nearly all.
+static void drop_trivial_phis(Promoter *promoter) {
+    while (promoter->made.count) {
+        LLVMValueRef phi = vec_pop(&promoter->made)->value, simpler = llvm_simplify(phi);
+        if (simpler)
+            replace_instruction(phi, simpler);
+    }
+}
+
+void promote_slots(Module *module, LLVMValueRef function, ValueVec slots) {
+    if (!slots.count)
+        return;
+    Arena scratch = {.on_exhausted = module->arena->on_exhausted};
+    Promoter promoter = {module, &scratch, cfg_build(&scratch, function)};
+    const CfgNodeVec *nodes = &promoter.cfg.nodes;
+    Slot *states = arena_array(&scratch, Slot, slots.count);
+    const CfgNode **tree = arena_array(&scratch, const CfgNode *, nodes->count);
+    promoter.blocks = arena_array(&scratch, Block, nodes->count);
+    for (uint32_t i = 0; i < slots.count; i++) {
+        states[i] = (Slot){slots.items[i],
+                           .current = new_definition(
+                               &promoter, (Definition){LLVMGetUndef(LLVMGetAllocatedType(slots.items[i]))})};
+        map_put(&scratch, &promoter.slots, slots.items[i], &states[i]);
+    }
+    vec_each(node, nodes) {
+        tree[(*node)->tree_first] = *node;
+        find_accesses(&promoter, *node);
+        add_to_frontiers(&promoter, *node);
+    }
+    for (uint32_t i = 0; i < slots.count; i++)
+        if (states[i].is_live_across_blocks)
+            plan_phis(&promoter, &states[i]);
+    for (uint32_t i = 0; i < nodes->count; i++)
+        trace_block(&promoter, tree[i]);
+    rewrite_accesses(&promoter);
+    each_block(block, function)
+        if (!cfg_node(&promoter.cfg, block))
+            settle_unreachable_block(&promoter, block);
+    vec_each(slot, &slots)
+        erase_slot(*slot);
+    drop_trivial_phis(&promoter);
+    arena_free(&scratch);
+}

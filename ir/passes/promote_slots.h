@@ -1,0 +1,10 @@
+// Turns stack slots into values. LLVM's mem2reg walks the dominator tree once for each slot, which is
+// quadratic in a long function; this is Cytron's method, with one walk for all.
+#pragma once
+
+#include "ir/module.h"
+
+// Whether the alloca is only loaded and stored, whole.
+bool is_promotable(LLVMValueRef slot);
+
+void promote_slots(Module *module, LLVMValueRef function, ValueVec slots);
