@@ -104,6 +104,9 @@ void find_dependencies(Program *program, Shader *shader);
 
 // rules.c: reports what the validator would refuse.
 void check_shader(Program *program, const Shader *shader);
+// entry_rules.c
+void check_entry_point(Program *program, const Shader *shader);
+void check_model(Program *program, const Shader *shader, const char *what, uint32_t model);
 uint32_t model_for_flags(uint64_t flags);
 
 // metadata.c

@@ -1,128 +1,8 @@
 // Reports at their source lines the faults for which the validator would refuse a program.
 #include "targets/dxil/program.h"
 
-enum {
-    STATUS_MEMBER = 4,
-    MOST_THREADS = 1024,
-    MOST_THREADS_DEEP = 64,
-    MOST_MESH_THREADS = 128,
-    MOST_SHARED_BYTES = 32768,
-    MOST_MESH_SHARED_BYTES = 28672,
-    MOST_PAYLOAD_BYTES = 16384,
-    MOST_MESH_OUTPUTS = 256,
-    MOST_GEOMETRY_SCALARS = 1024,
-    MOST_CONTROL_POINTS = 32,
-    MOST_GEOMETRY_INSTANCES = 32,
-};
-
-uint32_t model_for_flags(uint64_t flags) {
-    static const struct {
-        uint64_t flags;
-        uint32_t model;
-    } needs[] = {
-        {SHADER_FLAG(COMPARE_GRADIENT_OR_BIAS) | SHADER_FLAG(COMMAND_INFO), 68},
-        {SHADER_FLAG(ADVANCED_TEXTURES) | SHADER_FLAG(WRITABLE_MULTISAMPLING), 67},
-        {SHADER_FLAG(TYPED_ATOMIC_64) | SHADER_FLAG(SHARED_ATOMIC_64) | SHADER_FLAG(HEAP_ATOMIC_64) |
-             SHADER_FLAG(RESOURCE_HEAP) | SHADER_FLAG(SAMPLER_HEAP),
-         66},
-        {SHADER_FLAG(RAY_TRACING_1_1), 65},
-        {SHADER_FLAG(SHADING_RATE), 64},
-        {SHADER_FLAG(VIEW_ID) | SHADER_FLAG(BARYCENTRICS), 61},
-    };
-    for (size_t i = 0; i < COUNT_OF(needs); i++)
-        if (flags & needs[i].flags)
-            return needs[i].model;
-    return 60;
-}
-
-static void check_limit(Program *program, const Shader *shader, const char *what, uint64_t amount,
-                        uint32_t limit) {
-    if (amount > limit)
-        report_error(program->module->diagnostics, shader->entry->location,
-                     "'%s' has %llu %s, and Direct3D allows %u", shader->entry->name,
-                     (unsigned long long)amount, what, limit);
-}
-
-static void check_model(Program *program, const Shader *shader, const char *what, uint32_t model) {
-    if (model > program->model)
-        report_error(program->module->diagnostics, shader->entry->location, "%s needs shader model 6.%u",
-                     what, model % 10);
-}
-
-static void check_group(Program *program, const Shader *shader) {
-    const EntryPoint *entry = shader->entry;
-    const uint32_t *size = entry->group_size;
-    uint64_t threads = (uint64_t)size[0] * size[1] * size[2];
-    if (!threads)
-        report_error(program->module->diagnostics, entry->location, "'%s' has no threads in its group",
-                     entry->name);
-    check_limit(program, shader, "threads in its group", threads,
-                entry->stage == STAGE_COMPUTE ? MOST_THREADS : MOST_MESH_THREADS);
-    check_limit(program, shader, "threads along z", size[2], MOST_THREADS_DEEP);
-    check_limit(program, shader, "bytes of group shared memory", shader->shared_size,
-                entry->stage == STAGE_MESH ? MOST_MESH_SHARED_BYTES : MOST_SHARED_BYTES);
-    check_limit(program, shader, "bytes of payload", shader->payload_size, MOST_PAYLOAD_BYTES);
-    if (entry->wave_size_min)
-        check_model(program, shader, "this WaveSize", most_lanes(entry) > entry->wave_size_min ? 68 : 66);
-}
-
-static void check_element(Program *program, const PackedElement *element, bool is_output) {
-    Diagnostics *diagnostics = program->module->diagnostics;
-    Location at = element->source->location;
-    if (is_output && element->kind == SV_POSITION && element->used_mask != 0xf)
-        report_error(diagnostics, at, "not all components of SV_Position are written");
-    if (element->kind == SV_POSITION && (element->columns != 4 || !scalar_is_float(element->source->scalar)))
-        report_error(diagnostics, at, "SV_Position must be a float4");
-    bool may_have_rows = element->treatment == TREAT_ARBITRARY || element->treatment == TREAT_CLIP_OR_CULL ||
-                         element->treatment == TREAT_TESS_FACTOR;
-    if (!may_have_rows && element->rows > 1)
-        report_error(diagnostics, at, "%s cannot be an array", element->name);
-}
-
-static void check_tess_factors(Program *program, const Shader *shader) {
-    static const uint8_t edges[] = {0, 2, 3, 4}, insides[] = {0, 0, 1, 2}; // by TessDomain
-    uint32_t edge_count = 0, inside_count = 0;
-    vec_each(element, &shader->signatures.of[SIGNATURE_PATCH]) {
-        edge_count += element->kind == SV_TESS_FACTOR ? element->rows : 0;
-        inside_count += element->kind == SV_INSIDE_TESS_FACTOR ? element->rows : 0;
-    }
-    TessDomain domain = shader->entry->domain;
-    if (edge_count != edges[domain] || inside_count != insides[domain])
-        report_error(program->module->diagnostics, shader->entry->location,
-                     "this domain needs %u SV_TessFactor and %u SV_InsideTessFactor values", edges[domain],
-                     insides[domain]);
-}
-
-static void check_geometry(Program *program, const Shader *shader) {
-    uint32_t scalars[STREAM_COUNT] = {0};
-    vec_each(element, &shader->signatures.of[SIGNATURE_OUTPUT])
-        scalars[element->source->stream] += element->rows * element->columns;
-    for (uint32_t stream = 0; stream < STREAM_COUNT; stream++)
-        check_limit(program, shader, "output scalars in all",
-                    (uint64_t)scalars[stream] * shader->entry->max_vertices, MOST_GEOMETRY_SCALARS);
-    check_limit(program, shader, "instances", shader->entry->instance_count, MOST_GEOMETRY_INSTANCES);
-}
-
-static void check_entry_point(Program *program, const Shader *shader) {
-    const EntryPoint *entry = shader->entry;
-    if (1U << shader_kind(entry->stage) & IN_GROUPS)
-        check_group(program, shader);
-    else if (shader->shared_size && entry->stage != STAGE_LIBRARY)
-        report_error(program->module->diagnostics, entry->location, "this stage has no group shared memory");
-    for (uint32_t i = 0; i < SIGNATURE_COUNT; i++)
-        vec_each(element, &shader->signatures.of[i])
-            check_element(program, element, i == SIGNATURE_OUTPUT);
-    if (entry->stage == STAGE_HULL)
-        check_tess_factors(program, shader);
-    if (entry->stage == STAGE_GEOMETRY)
-        check_geometry(program, shader);
-    if (entry->stage == STAGE_MESH) {
-        check_limit(program, shader, "vertices", entry->max_vertices, MOST_MESH_OUTPUTS);
-        check_limit(program, shader, "primitives", entry->max_primitives, MOST_MESH_OUTPUTS);
-    }
-    check_limit(program, shader, "input control points", entry->input_control_points, MOST_CONTROL_POINTS);
-    check_limit(program, shader, "output control points", entry->output_control_points, MOST_CONTROL_POINTS);
-}
+enum { STATUS_MEMBER = 4, LEAST_BIAS = -16, ROW_SIZE = 16 };
+#define MOST_BIAS 15.99F
 
 static const char *problem_with_offsets(const Program *program, DxValue *const *offsets) {
     for (uint32_t i = 0; i < 3; i++) {
@@ -142,9 +22,22 @@ static const char *problem_with_sampling(Program *program, const DxValue *call, 
         return compares ? "comparing needs a SamplerComparisonState" : "this needs a SamplerState";
     if (is_gather)
         return NULL;
-    if (call->type->members[0]->kind != DX_FLOAT && (compares || program->model < 67))
+    const DxValue *bias = call->operands[call->operand_count - 2];
+    if ((call->bits == DXOP_SAMPLE_BIAS || call->bits == DXOP_SAMPLE_CMP_BIAS) && bias->kind == DX_SCALAR &&
+        (dx_real_value(bias) < LEAST_BIAS || dx_real_value(bias) > MOST_BIAS))
+        return "a bias must be from -16 to 15.99";
+    const Binding *texture = map_get(&program->binding_of_handle, call->operands[1]);
+    if (binding_component(texture) < COMPONENT_F16 && (compares || program->model < 67))
         return "sampling an integer texture needs shader model 6.7, and cannot compare";
     return problem_with_offsets(program, call->operands + SAMPLE_OFFSET_OPERAND);
+}
+
+static const char *problem_with_row(Program *program, const DxValue *call) {
+    const DxValue *row = call->operands[2];
+    bool is_outside = row->kind == DX_SCALAR &&
+                      row->bits * ROW_SIZE >=
+                          binding_size(program, map_get(&program->binding_of_handle, call->operands[1]));
+    return is_outside ? "this reads past the end of the constant buffer" : NULL;
 }
 
 static const char *problem_with_derivatives(const Program *program, const EntryPoint *entry) {
@@ -176,6 +69,20 @@ static const char *problem_with_call(Program *program, const Shader *shader, con
     if (element && call->operands[2]->kind == DX_SCALAR && call->operands[2]->bits >= element->rows)
         return "the index is outside the array";
     switch (op) {
+    case DXOP_CALCULATE_LOD:
+        return program->model < 68 &&
+                       ((const Binding *)map_get(&program->binding_of_handle, call->operands[2]))
+                           ->resource->is_comparison
+                   ? "a SamplerComparisonState here needs shader model 6.8"
+                   : NULL;
+    case DXOP_GATHER_RAW:
+        return call->type->members[0]->kind == DX_FLOAT ? "GatherRaw needs a texture of unsigned integers"
+                                                        : NULL;
+    case DXOP_DOMAIN_LOCATION:
+        return call->operands[1]->bits < (shader->entry->domain == TESS_DOMAIN_TRIANGLE ? 3 : 2)
+                   ? NULL
+                   : "this domain's location has no such component";
+    case DXOP_CBUFFER_LOAD: return problem_with_row(program, call);
     case DXOP_SAMPLE:
     case DXOP_SAMPLE_BIAS:
     case DXOP_SAMPLE_LEVEL:
@@ -218,22 +125,53 @@ static bool changes_direction(Program *program, const DxValue *call) {
     return changes && !program->is_library;
 }
 
+static bool dominates(const DxBlock *first, const DxBlock *second) {
+    return first->tree_entry <= second->tree_entry && second->tree_entry <= first->tree_exit;
+}
+
+// What the instructions so far have done.
+typedef struct History {
+    const DxValue *mesh_counts, *dispatch;
+    uint32_t payload_count;
+    bool reads_coverage, reads_inner_coverage;
+} History;
+
+static const char *problem_with_order(History *history, const DxValue *instruction) {
+    DxOp op = dx_op_of(instruction);
+    if (op == DXOP_GET_MESH_PAYLOAD && history->payload_count++)
+        return "a mesh shader may have only one payload";
+    if (op == DXOP_SET_MESH_COUNTS || op == DXOP_DISPATCH_MESH) {
+        const DxValue **call = op == DXOP_SET_MESH_COUNTS ? &history->mesh_counts : &history->dispatch,
+                      *earlier = *call;
+        *call = instruction;
+        return earlier ? "a shader may have only one such call" : NULL;
+    }
+    if ((op == DXOP_STORE_VERTEX_OUTPUT || op == DXOP_STORE_PRIMITIVE_OUTPUT || op == DXOP_EMIT_INDICES) &&
+        !(history->mesh_counts && dominates(history->mesh_counts->block, instruction->block)))
+        return "every path to this output must first call SetMeshOutputCounts";
+    history->reads_coverage |= op == DXOP_COVERAGE;
+    history->reads_inner_coverage |= op == DXOP_INNER_COVERAGE;
+    return history->reads_coverage && history->reads_inner_coverage
+               ? "a shader cannot read both SV_Coverage and SV_InnerCoverage"
+               : NULL;
+}
+
 static void check_function(Program *program, const Shader *shader, const DxSymbol *function) {
-    bool returns = false;
+    History history = {0};
     each_dx_instruction(instruction, function) {
         const char *problem =
             instruction->kind == DX_CALL ? problem_with_call(program, shader, instruction) : NULL;
+        problem = problem ? problem : problem_with_order(&history, instruction);
         if (dx_op_of(instruction) == DXOP_UPDATE_COUNTER && changes_direction(program, instruction))
             problem = "a shader may increment or decrement a buffer's counter, but not both";
+        else if (instruction->kind == DX_RETURN && shader->entry->stage == STAGE_AMPLIFICATION &&
+                 !(history.dispatch && dominates(history.dispatch->block, instruction->block)))
+            problem = "every path through an amplification shader must call DispatchMesh";
         if (problem) {
             report_error_at(program->module, instruction->origin, "%s", problem);
             return;
         }
-        returns |= instruction->kind == DX_RETURN;
     }
-    if (!returns)
-        report_error(program->module->diagnostics, shader->entry->location, "'%s' has a loop that never ends",
-                     shader->entry->name);
 }
 
 void check_shader(Program *program, const Shader *shader) {

@@ -421,6 +421,19 @@ static void translate_block(Translator *t, LLVMBasicBlockRef block) {
     }
 }
 
+static void refuse_endless_loops(Translator *t, const Cfg *cfg) {
+    bool *has_exit = arena_array(t->arena, bool, cfg->nodes.count);
+    vec_each(node, &cfg->nodes)
+        vec_each(next, &(*node)->successors)
+            for (const CfgNode *loop = (*node)->loop; loop && !cfg_loop_holds(loop, *next);
+                 loop = loop->outer_loop)
+                has_exit[loop->order] = true;
+    vec_each(node, &cfg->nodes)
+        if ((*node)->is_loop_header && !has_exit[(*node)->order])
+            report_error_at(t->module, LLVMGetBasicBlockTerminator((*node)->block),
+                            "this loop never ends, which DXIL does not allow");
+}
+
 // In the dominator tree's preorder, where a block also follows all its predecessors but those in its loop.
 static void translate_blocks(Translator *t, LLVMValueRef function) {
     Cfg cfg = cfg_build(t->arena, function);
@@ -429,6 +442,8 @@ static void translate_blocks(Translator *t, LLVMValueRef function) {
         run_llvm_pass(t->module, LLVM_PASS_FIX_IRREDUCIBLE, function);
         cfg = cfg_build(t->arena, function);
     }
+    if (!t->module->options->skip_validation)
+        refuse_endless_loops(t, &cfg);
     LLVMBasicBlockRef *order = arena_array(t->arena, LLVMBasicBlockRef, cfg.nodes.count);
     DxBlock *blocks = arena_array(t->arena, DxBlock, cfg.nodes.count);
     vec_each(node, &cfg.nodes) {

@@ -6,7 +6,11 @@ enum { ELEMENT, ROW, VERTEX, VALUE, COLUMN_MASK }; // the operands of inputs and
 Parts *read_components(Translator *t, DxOp op, DxValue *query) {
     Parts *result = new_parts(t, result_count(t));
     const char *parameters = dxop_info(op)->types + 1 + (query != NULL);
-    DxType *type = op == DXOP_DOMAIN_LOCATION ? t->dx->f32 : result_scalar(t);
+    bool is_system_value = op_of(t->module, t->instruction) == OP_INPUT;
+    DxType *type = !is_system_value ? result_scalar(t) : op == DXOP_DOMAIN_LOCATION ? t->dx->f32 : t->dx->i32;
+    if (type->kind != result_scalar(t)->kind)
+        return refuse_instruction(t, "this system value must be declared as %s",
+                                  type == t->dx->f32 ? "floats" : "a uint");
     for (uint32_t i = 0; i < result->count; i++) {
         Arguments arguments = {{query}, query != NULL};
         if (parameters[0] && parameters[1]) { // DXIL's 3 by 4 matrix is the transpose of the result
@@ -15,7 +19,7 @@ Parts *read_components(Translator *t, DxOp op, DxValue *query) {
         } else if (parameters[0]) {
             add_argument(&arguments, dx_scalar(t->dx, dx_operand_type(t->dx, parameters[0], NULL), i));
         }
-        result->at[i] = call_with(t, op, type, &arguments);
+        result->at[i] = dx_resize(t->builder, call_with(t, op, type, &arguments), result_scalar(t), false);
     }
     return result;
 }

@@ -84,12 +84,13 @@ static uint64_t flags_of_load(const Program *program, const Binding *binding) {
     return FLAG_IF(has_several_channels || program->validator == 100, TYPED_UAV_LOADS);
 }
 
-static uint64_t flags_of_atomic(Binding *binding, const DxValue *call) {
+// The validator takes a library's resources to be from a heap.
+static uint64_t flags_of_atomic(const Program *program, Binding *binding, const DxValue *call) {
     if (call->type->size != 64)
         return 0;
-    binding->has_atomic_64 = true;
+    binding->has_atomic_64 = !program->is_library;
     return FLAG_IF(binding->resource->kind == RESOURCE_TEXTURE, TYPED_ATOMIC_64) |
-           FLAG_IF(binding->resource->is_from_heap, HEAP_ATOMIC_64);
+           FLAG_IF(binding->resource->is_from_heap || program->is_library, HEAP_ATOMIC_64);
 }
 
 static uint64_t flags_of_handle(const Program *program, const Binding *binding) {
@@ -123,7 +124,7 @@ static uint64_t flags_of_call(Program *program, const DxValue *call) {
                flags_of_offsets(operands + LOAD_OFFSET_OPERAND);
     case DXOP_BUFFER_LOAD: return flags_of_load(program, map_get(bindings, operands[1]));
     case DXOP_ATOMIC:
-    case DXOP_COMPARE_EXCHANGE: return flags_of_atomic(map_get(bindings, operands[1]), call);
+    case DXOP_COMPARE_EXCHANGE: return flags_of_atomic(program, map_get(bindings, operands[1]), call);
     case DXOP_SAMPLE_LEVEL:
     case DXOP_SAMPLE_CMP_LEVEL_ZERO: return flags_of_offsets(operands + SAMPLE_OFFSET_OPERAND);
     case DXOP_SAMPLE:
@@ -139,6 +140,7 @@ static uint64_t flags_of_call(Program *program, const DxValue *call) {
     case DXOP_GATHER_RAW: return SHADER_FLAG(ADVANCED_TEXTURES);
     case DXOP_CREATE_HANDLE_FROM_HEAP:
         return operands[2]->bits ? SHADER_FLAG(SAMPLER_HEAP) : SHADER_FLAG(RESOURCE_HEAP);
+    case DXOP_CREATE_HANDLE:
     case DXOP_ANNOTATE_HANDLE: return flags_of_handle(program, map_get(bindings, call));
     default: return FLAG_IF(dxop_is_wave(op), WAVES);
     }
@@ -229,6 +231,10 @@ static void collect_from_function(Program *program, Shader *shader, const DxSymb
                    dx_op_of(instruction->operands[0]) == DXOP_CBUFFER_LOAD) {
             note_constant_read(program, instruction);
         }
+        // The validator lets the last such sample decide this flag.
+        DxOp op = dx_op_of(instruction);
+        if (op == DXOP_SAMPLE || op == DXOP_SAMPLE_BIAS || op == DXOP_SAMPLE_GRAD || op == DXOP_SAMPLE_CMP)
+            shader->flags &= ~SHADER_FLAG(COMPARE_GRADIENT_OR_BIAS);
         shader->flags |= flags;
         program->instruction_count++;
     }
