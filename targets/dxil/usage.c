@@ -84,13 +84,14 @@ static uint64_t flags_of_load(const Program *program, const Binding *binding) {
     return FLAG_IF(has_several_channels || program->validator == 100, TYPED_UAV_LOADS);
 }
 
-// The validator takes a library's resources to be from a heap.
+// The validator takes an element of a library's array to be from a heap.
 static uint64_t flags_of_atomic(const Program *program, Binding *binding, const DxValue *call) {
     if (call->type->size != 64)
         return 0;
-    binding->has_atomic_64 = !program->is_library;
+    binding->has_atomic_64 =
+        !binding->resource->is_from_heap && !(program->is_library && binding->resource->array_length);
     return FLAG_IF(binding->resource->kind == RESOURCE_TEXTURE, TYPED_ATOMIC_64) |
-           FLAG_IF(binding->resource->is_from_heap || program->is_library, HEAP_ATOMIC_64);
+           FLAG_IF(!binding->has_atomic_64, HEAP_ATOMIC_64);
 }
 
 static uint64_t flags_of_handle(const Program *program, const Binding *binding) {
