@@ -104,6 +104,7 @@ void make_reducible(Module *module) {
 }
 
 bool generate_code(Module *module, const BackEnd *back_end, bool as_assembly, Bytes *output) {
+    check_step(module, "all that precedes the code generator");
     if (module->diagnostics->error_count)
         return false;
     char *message = NULL;

@@ -1,8 +1,9 @@
-// Renumbers address spaces throughout a module, which LLVM's C API cannot do.
+// What a module needs on its way to a back end, and LLVM's C API cannot do.
 extern "C" {
 #include "ir/passes/retarget_shim.h"
 }
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -141,4 +142,12 @@ void retarget_debug_records(LLVMValueRef wrapped) {
         record->removeFromParent();
         place->getParent()->insertDbgRecordBefore(record, place);
     }
+}
+
+void fold_constant_operands(LLVMValueRef wrapped) {
+    Function &function = *unwrap<Function>(wrapped);
+    for (Instruction &instruction : instructions(function))
+        for (Use &operand : instruction.operands())
+            if (auto *constant = dyn_cast<Constant>(operand); constant && !constant->getType()->isPointerTy())
+                operand.set(ConstantFoldConstant(constant, function.getDataLayout()));
 }

@@ -1,4 +1,4 @@
-// Renumbers address spaces throughout a module, which LLVM's C API cannot do.
+// What a module needs on its way to a back end, and LLVM's C API cannot do.
 #pragma once
 
 #include <llvm-c/Types.h>
@@ -9,3 +9,6 @@ void remap_address_spaces(LLVMModuleRef module, const unsigned *spaces, unsigned
 // Drops the address space that Clang puts in variables' locations for SPIR. Gathers the declarations
 // of variables after the allocas, and puts a record about a value after that value.
 void retarget_debug_records(LLVMValueRef function);
+
+// Works out the constant operands that LLVM leaves as expressions until it knows a data layout.
+void fold_constant_operands(LLVMValueRef function);

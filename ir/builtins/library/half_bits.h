@@ -1,4 +1,4 @@
-// Rounds to half precision with integers alone. OpenCL C, which calls no built-in function.
+// Converts to and from half precision without a half type. OpenCL C, which calls no built-in function.
 #pragma once
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -33,4 +33,12 @@ static uint float_to_half(float x, int rounding) {
     if (field == 0xff)
         return not_finite_half(as_int(x) < 0, fraction);
     return round_to_half(as_int(x) < 0, (int)field - 127, fraction | (field ? 1 << 23 : 0), rounding);
+}
+
+static float half_to_float(uint bits) {
+    uint magnitude = bits & ~HALF_SIGN, widened = magnitude << (23 - HALF_FRACTION_BITS);
+    float value = magnitude >= HALF_INFINITY             ? as_float(widened | 0x7f800000)
+                  : magnitude >> HALF_FRACTION_BITS != 0 ? as_float(widened + ((127 - HALF_BIAS) << 23))
+                                                         : magnitude * 0x1p-24f;
+    return bits & HALF_SIGN ? -value : value;
 }

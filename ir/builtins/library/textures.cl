@@ -37,14 +37,6 @@ long kiln_texel_offset(Texture texture, int4 place, uint level) {
     return texture->data_offset + index * texture->channels * texture->channel_bytes;
 }
 
-static float half_to_float(uint bits) {
-    uint magnitude = bits & ~HALF_SIGN, widened = magnitude << (23 - HALF_FRACTION_BITS);
-    float value = magnitude >= HALF_INFINITY             ? as_float(widened | 0x7f800000)
-                  : magnitude >> HALF_FRACTION_BITS != 0 ? as_float(widened + ((127 - HALF_BIAS) << 23))
-                                                         : magnitude * 0x1p-24f;
-    return bits & HALF_SIGN ? -value : value;
-}
-
 static uint load_channel(Texture texture, global const uchar *texel, uint channel) {
     uint bytes = texture->channel_bytes, spare_bits = 32 - 8 * bytes, kind = texture->channel_kind;
     if (channel >= texture->channels)

@@ -45,7 +45,25 @@ static const OpLowering LOWERINGS[] = {
     {OP_LOOP_PIN, drop_loop_pin},
 };
 
+bool is_lowered_for_opencl(Module *module, Op op, LLVMValueRef call) {
+    (void)module, (void)call;
+    return op == OP_F16_TO_F32 || op == OP_F32_TO_F16;
+}
+
+// With integers, so that a device needs no half type.
+static void convert_halves(Module *module, Library *supplement, Op op, const char *function) {
+    ValueVec calls = calls_to(module, op);
+    vec_each(call, &calls) {
+        position_before(module, *call);
+        replace_instruction(*call, call_for_each_component(module, supplement, function, *call));
+    }
+}
+
 static void ops_to_opencl(Module *module) {
+    Library supplement = {LIBRARY_SUPPLEMENT};
+    convert_halves(module, &supplement, OP_F16_TO_F32, "kiln_half_to_float");
+    convert_halves(module, &supplement, OP_F32_TO_F16, "kiln_float_to_nearest_half");
+    library_link(module, &supplement);
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
     call_c_printf(module, SPACE_CONSTANT);
     refuse_remaining_ops(module, OP_NONE,

@@ -9,7 +9,9 @@
 #include "ir/passes/back_end.h"
 #include "ir/passes/buffers_to_pointers.h"
 #include "ir/passes/passes.h"
+#include "ir/passes/retarget_shim.h"
 #include "targets/spirv/opencl/back_end_state.h"
+#include "targets/spirv/opencl/line_markers.h"
 #include "targets/spirv/opencl/ops_to_opencl.h"
 #include "targets/spirv/tools.h"
 
@@ -73,6 +75,28 @@ static void widen_conditions(Module *module) {
             }
 }
 
+// OpenCL has no instruction for it: swap neighbouring bits, then pairs, and so on.
+static void expand_bit_reversals(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(call, function) {
+            if (!intrinsic_name(module, call) || strcmp(intrinsic_name(module, call), "bitreverse") != 0)
+                continue;
+            position_before(module, call);
+            LLVMTypeRef type = LLVMTypeOf(call);
+            LLVMValueRef value = LLVMGetOperand(call, 0);
+            for (unsigned width = 1; width < component_bits(type); width *= 2) {
+                uint64_t lower_of_each_pair =
+                    UINT64_MAX / (((uint64_t)1 << width) + 1) >> (64 - component_bits(type));
+                LLVMValueRef mask = const_int(type, lower_of_each_pair), shift = const_int(type, width);
+                value = build_binary(
+                    module, LLVMOr,
+                    build_binary(module, LLVMShl, build_binary(module, LLVMAnd, value, mask), shift),
+                    build_binary(module, LLVMAnd, build_binary(module, LLVMLShr, value, shift), mask));
+            }
+            replace_instruction(call, value);
+        }
+}
+
 static bool computes_with_halves(Module *module) {
     each_function(function, module->llvm)
         each_instruction_in(instruction, function)
@@ -109,7 +133,7 @@ static bool prepare(Module *module) {
         {&ops_to_opencl_pass},     {&optimize_pass},
     };
     return require_compute_entries(module, "OpenCL") &&
-           (!has_shaders(module) || lower_to_pointers(module, NULL)) &&
+           (!has_shaders(module) || lower_to_pointers(module, is_lowered_for_opencl)) &&
            run_passes(module, STEPS, COUNT_OF(STEPS));
 }
 
@@ -140,6 +164,9 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     settle_image_types(module);
 
     make_reducible(module); // OpenCL leaves it to each driver whether a loop may have two ways in
+    each_function(function, module->llvm)
+        fold_constant_operands(function);
+    expand_bit_reversals(module);
     limit_fast_math(module);
     widen_conditions(module);
     point_at_first_characters(module);
@@ -148,9 +175,12 @@ static void write_spirv_cl(Module *module, Bytes *output) {
 
     Bytes binary = {0};
     bool has_halves = computes_with_halves(module);
+    LineMarkers markers = add_line_markers(module);
     if (!run_back_end(module, &binary))
         return;
     repair_binary(&binary, module->options->strip_debug, has_halves);
+    if (markers.files.count)
+        binary = markers_to_lines(module->arena, &markers, binary);
     spirv_finish(module, binary.items, binary.count, 0, output);
 }
 
