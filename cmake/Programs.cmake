@@ -18,6 +18,8 @@ kiln_program(kiln bin)
 if(NOT KILN_SANITIZE)
   target_link_options(kiln PRIVATE -static)
 endif()
+# scripts/update-link-order says why.
+target_link_options(kiln PRIVATE LINKER:--symbol-ordering-file=${PROJECT_SOURCE_DIR}/cmake/link_order.txt,--no-warn-symbol-ordering)
 add_custom_command(TARGET kiln POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-dxc)
 
 kiln_program(kiln-full libexec/kiln)

@@ -109,6 +109,7 @@ void set_op_attributes(Module *module, LLVMValueRef function, Op op) {
     Effects effects = OPS[op].effects;
     add_function_attribute(module, function, "nounwind");
     add_function_attribute(module, function, "willreturn");
+    add_function_attribute(module, function, "nobuiltin"); // spares LLVM a search among the C library's names
     if (effects & EFFECT_CONVERGENT)
         add_function_attribute(module, function, "convergent");
     if (effects & EFFECT_SYNCS)

@@ -2,9 +2,10 @@
 #include "support/files.h"
 #include "tools/build/build.h"
 #include "tools/common/command.h"
+#include "tools/common/heap.h"
 #include "tools/compile/compile.h"
-#include "tools/inspect/inspect.h"
 #include "tools/dxc/dxc.h"
+#include "tools/inspect/inspect.h"
 #include "tools/run/run.h"
 
 #include <stdio.h>
@@ -37,7 +38,8 @@ static void print_usage(FILE *stream) {
 
 static int dispatch(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : "", *program = argc ? path_file_name(argv[0]) : "";
-if (strcmp(program, "kiln-dxc") == 0 || strcmp(program, "dxc") == 0) return dxc_command(argc - 1, argv + 1);
+    if (strcmp(program, "kiln-dxc") == 0 || strcmp(program, "dxc") == 0)
+        return dxc_command(argc - 1, argv + 1);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         if (strcmp(name, COMMANDS[i].name) == 0)
             return COMMANDS[i].run ? COMMANDS[i].run(argc - 2, argv + 2) : (int)hand_over_to_full_build();
@@ -53,6 +55,11 @@ if (strcmp(program, "kiln-dxc") == 0 || strcmp(program, "dxc") == 0) return dxc_
         fail(STATUS_BAD_USAGE, "unknown command '%s'", name);
     print_usage(stderr);
     return STATUS_BAD_USAGE;
+}
+
+// Before LLVM's own constructors, which allocate.
+__attribute__((constructor(101))) static void prepare_heap(void) {
+    use_huge_pages();
 }
 
 int main(int argc, char **argv) {

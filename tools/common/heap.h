@@ -1,0 +1,4 @@
+#pragma once
+
+// Call it before anything else allocates.
+void use_huge_pages(void);
