@@ -5,3 +5,8 @@ add_test(NAME lit COMMAND ${KILN_LIT} --succinct --verbose --no-progress-bar --s
 add_executable(api_test api/api_test.c)
 target_link_libraries(api_test PRIVATE kiln_settings Kiln::kiln cmocka Threads::Threads)
 add_test(NAME api COMMAND api_test)
+
+add_executable(dxcompiler_test api/dxcompiler_test.c)
+target_include_directories(dxcompiler_test SYSTEM PRIVATE ${KILN_DIRECTX_STUBS})
+target_link_libraries(dxcompiler_test PRIVATE kiln_settings dxcompiler cmocka)
+add_test(NAME dxcompiler COMMAND dxcompiler_test)

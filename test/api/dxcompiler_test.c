@@ -1,0 +1,134 @@
+// libdxcompiler.so, called through its tables as a client of dxc would.
+#include "tools/dxcompiler/objects.h"
+
+#include <setjmp.h>
+#include <string.h>
+// It needs the headers above.
+#include <cmocka.h>
+
+HRESULT DxcCreateInstance(const GUID *class_id, const GUID *id, void **result);
+
+static const GUID COMPILER_CLASS = {
+    0x73e22d93, 0xe6ce, 0x47f3, {0xb5, 0xbf, 0xf0, 0x66, 0x4f, 0x39, 0xc1, 0xb0}};
+static const GUID UTILITIES_CLASS = {
+    0x6245d6af, 0x66e0, 0x48fd, {0x80, 0xb4, 0x4d, 0x27, 0x17, 0x96, 0x74, 0x8c}};
+static const GUID COMPILER = {0x228b4687, 0x5a6a, 0x4730, {0x90, 0x0c, 0x97, 0x02, 0xb2, 0x20, 0x3f, 0x54}};
+static const GUID UTILITIES = {0x4605c4cb, 0x2019, 0x492a, {0xad, 0xa4, 0x65, 0xf2, 0x0b, 0xb7, 0xd6, 0x7f}};
+static const GUID RESULT = {0x58346cda, 0xdde7, 0x4497, {0x94, 0x61, 0x6f, 0x87, 0xaf, 0x5e, 0x06, 0x59}};
+static const GUID BLOB = {0x8ba5fb08, 0x5195, 0x40e2, {0xac, 0x58, 0x0d, 0x98, 0x9c, 0x3a, 0x01, 0x02}};
+static const GUID REFLECTION = {0x5a58797d, 0xa72c, 0x478d, {0x8b, 0xa2, 0xef, 0xc6, 0xb0, 0xef, 0xe8, 0x8e}};
+
+enum {
+    COMPILE = 3,
+    GET_STATUS = 3,
+    GET_OUTPUT = 7,
+    GET_POINTER = 3,
+    GET_SIZE,
+    CREATE_BLOB = 6,
+    CREATE_REFLECTION = 13
+};
+
+static const char HEADER[] =
+    "cbuffer Frame : register(b2) { float3 unread; float2 scale; };\nRWBuffer<float2> values;";
+static const char SHADER[] = "#include \"frame.h\"\n[numthreads(4, 2, 1)] void main() { values[0] = scale; }";
+
+static void *create(const GUID *class_id, const GUID *id) {
+    void *object = NULL;
+    assert_int_equal(DxcCreateInstance(class_id, id, &object), S_OK);
+    return object;
+}
+
+static ULONG drop(void *object) {
+    return CALL(ULONG, object, SLOT_RELEASE, (void *));
+}
+
+static HRESULT load_source(void *self, const wchar_t *path, void **blob) {
+    (void)self;
+    if (wcscmp(path, L"./frame.h") != 0)
+        return E_FAIL;
+    void *utilities = create(&UTILITIES_CLASS, &UTILITIES);
+    HRESULT status =
+        CALL(HRESULT, utilities, CREATE_BLOB, (void *, const void *, uint32_t, uint32_t, void **), HEADER,
+             sizeof HEADER, CODE_PAGE_UTF8, blob);
+    drop(utilities);
+    return status;
+}
+
+static void *compile(const char *source, HRESULT expected) {
+    static const Method handler_methods[] = {[FIRST_OWN_SLOT] = METHOD(load_source)},
+                        *handler = handler_methods;
+    const wchar_t *words[] = {L"shader.hlsl", L"-T", L"cs_6_0", L"-Zi"};
+    void *compiler = create(&COMPILER_CLASS, &COMPILER), *result = NULL;
+    HRESULT status = CALL(
+        HRESULT, compiler, COMPILE,
+        (void *, const Buffer *, const wchar_t **, uint32_t, const void *, const GUID *, void **),
+        &(Buffer){source, strlen(source)}, words, COUNT_OF(words), (const void *)&handler, &RESULT, &result);
+    assert_int_equal(status, S_OK);
+    assert_int_equal(drop(compiler), 0);
+    CALL(HRESULT, result, GET_STATUS, (void *, HRESULT *), &status);
+    assert_int_equal(status, expected);
+    return result;
+}
+
+// The result keeps the content alive.
+static Buffer output_of(void *result, OutputKind kind) {
+    void *blob = NULL;
+    assert_int_equal(CALL(HRESULT, result, GET_OUTPUT, (void *, OutputKind, const GUID *, void **, void **),
+                          kind, &BLOB, &blob, NULL),
+                     S_OK);
+    Buffer content = {CALL(const char *, blob, GET_POINTER, (void *)),
+                      CALL(size_t, blob, GET_SIZE, (void *))};
+    assert_int_equal(drop(blob), 1);
+    return content;
+}
+
+static void compiles_with_an_include_handler(void **state) {
+    (void)state;
+    void *result = compile(SHADER, S_OK);
+    assert_memory_equal(output_of(result, OUT_OBJECT).data, "DXBC", 4);
+    assert_memory_equal(output_of(result, OUT_PDB).data, "Microsoft C/C++ MSF", 19);
+    assert_int_equal(output_of(result, OUT_HASH).size, 20);
+    assert_string_equal(output_of(result, OUT_ERRORS).data, "");
+    assert_int_equal(drop(result), 0);
+}
+
+static void reports_errors(void **state) {
+    (void)state;
+    void *result = compile("\n[numthreads(1, 1, 1)] void main() { missing = 1; }", E_FAIL);
+    assert_non_null(strstr(output_of(result, OUT_ERRORS).data, "shader.hlsl:2:37: error:"));
+    assert_int_equal(output_of(result, OUT_OBJECT).size, 0);
+    drop(result);
+}
+
+static void reflects_bindings_and_variables(void **state) {
+    (void)state;
+    void *result = compile(SHADER, S_OK), *utilities = create(&UTILITIES_CLASS, &UTILITIES);
+    Buffer data = output_of(result, OUT_REFLECTION);
+    ID3D12ShaderReflection *shader = NULL;
+    assert_int_equal(CALL(HRESULT, utilities, CREATE_REFLECTION,
+                          (void *, const Buffer *, const GUID *, void *), &data, &REFLECTION,
+                          (void *)&shader),
+                     S_OK);
+    drop(result);
+    drop(utilities);
+    D3D12_SHADER_INPUT_BIND_DESC binding;
+    assert_int_equal(shader->lpVtbl->GetResourceBindingDescByName(shader, "Frame", &binding), S_OK);
+    assert_int_equal(binding.BindPoint, 2);
+    assert_int_equal(shader->lpVtbl->GetThreadGroupSize(shader, NULL, NULL, NULL), 8);
+    D3D12_SHADER_VARIABLE_DESC scale, unread;
+    ID3D12ShaderReflectionVariable *variable = shader->lpVtbl->GetVariableByName(shader, "scale");
+    assert_int_equal(variable->lpVtbl->GetDesc(variable, &scale), S_OK);
+    variable = shader->lpVtbl->GetVariableByName(shader, "unread");
+    assert_int_equal(variable->lpVtbl->GetDesc(variable, &unread), S_OK);
+    assert_true(scale.StartOffset == 16 && scale.Size == 8 && scale.uFlags == D3D_SVF_USED && !unread.uFlags);
+    variable = shader->lpVtbl->GetVariableByName(shader, "missing");
+    assert_int_equal(variable->lpVtbl->GetDesc(variable, &unread), E_FAIL);
+    assert_int_equal(drop(shader), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(compiles_with_an_include_handler),
+                                       cmocka_unit_test(reports_errors),
+                                       cmocka_unit_test(reflects_bindings_and_variables)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
