@@ -26,11 +26,20 @@ typedef struct TargetTraits {
 typedef Vec(LLVMValueRef) ValueVec;
 typedef Vec(LLVMBasicBlockRef) BlockVec;
 
+// A syntax tree that a front end leaves for the next compilation of the same source, with the same
+// options but for the target. The compilation that made it must outlive it. Zero-initialize to start.
+typedef struct KeptParse {
+    Bytes tokens;
+    void *tree;
+    void (*close)(void *tree); // for the caller, once there is a tree
+} KeptParse;
+
 // Lets a caller stop a compilation whose result it has. It is asked once, with bytes that stand for the
 // whole input: a source's tokens after preprocessing, or a binary's content.
 typedef struct Shortcut {
     bool (*has_result)(void *user, const void *input, size_t size);
     void *user;
+    KeptParse *parse; // or NULL
     bool is_taken;
 } Shortcut;
 
@@ -52,7 +61,7 @@ typedef struct Module {
     // container, or empty. The debug output comes with -g, and the output names it `debug_name`.
     Bytes debug_output, reflection_output, root_signature_output;
     const char *debug_name;
-    Shortcut *shortcut; // or NULL
+    Shortcut *shortcut;          // or NULL
     StringVec required_features; // of a device, as the target's API names them
 
     // Whether the front end should give instructions debug locations. They cost time, so without -g

@@ -59,7 +59,20 @@ static void translate_unit(Module *module, Unit *unit) {
     close_debug_info(&emitter);
 }
 
-static void read_tokens(Module *module, Lexer *lexer, const char *macro) {
+static void close_kept_unit(void *unit) {
+    lexer_close(((Unit *)unit)->lexer);
+}
+
+// Only the vk namespace makes the parser look at the target.
+static bool suits_every_target(const Lexer *lexer) {
+    vec_each(token, &lexer->tokens)
+        if (token->kind == TOKEN_IDENTIFIER && strcmp(token_spelling(token), "vk") == 0)
+            return false;
+    return true;
+}
+
+// `kept` is NULL, or has no tree yet.
+static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptParse *kept) {
     const Options *options = module->options;
     Unit unit = {module->arena,
                  lexer,
@@ -77,30 +90,48 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro) {
                          "a rootsig profile needs -E with the name of a macro");
         return;
     }
-    parse_unit(&unit);
+    uint32_t messages = module->diagnostics->text.count;
+    Unit *parsed = arena_copy(module->arena, &unit, sizeof unit);
+    parse_unit(parsed);
+    if (kept && messages == module->diagnostics->text.count && suits_every_target(lexer))
+        *kept = (KeptParse){kept->tokens, parsed, close_kept_unit};
     if (!module->diagnostics->error_count)
-        translate_unit(module, &unit);
+        translate_unit(module, parsed);
 }
 
-static bool is_already_compiled(Module *module, const Lexer *lexer) {
-    if (!module->shortcut)
+// Returns whether the lexer now belongs to a kept tree.
+static bool read_unless_known(Module *module, Lexer *lexer, const char *macro) {
+    Bytes key = module->shortcut ? tokens_as_key(lexer) : (Bytes){0};
+    if (takes_shortcut(module, key.items, key.count))
         return false;
-    Bytes key = tokens_as_key(lexer);
-    return takes_shortcut(module, key.items, key.count);
+    KeptParse *kept = module->shortcut ? module->shortcut->parse : NULL;
+    if (kept && !kept->tree) {
+        kept->tokens = key;
+        read_tokens(module, lexer, macro, kept);
+        return kept->tree != NULL;
+    }
+    if (kept && kept->tokens.count == key.count && memcmp(kept->tokens.items, key.items, key.count) == 0) {
+        ((Unit *)kept->tree)->lexer->diagnostics = module->diagnostics;
+        translate_unit(module, kept->tree);
+    } else {
+        read_tokens(module, lexer, macro, NULL);
+    }
+    return false;
 }
 
 static void read_hlsl(Module *module, const SourceFile *source) {
     const Options *options = module->options;
     const char *macro = root_signature_macro(options);
-    Lexer lexer = {module->diagnostics, module->arena, &options->include_folders,
-                   .keeps_pragmas = options->preprocess_only};
-    lexer_run(&lexer, macro ? with_macro_at_end(module->arena, source, macro) : source,
+    Lexer *lexer = arena_new(module->arena, Lexer);
+    *lexer = (Lexer){module->diagnostics, module->arena, &options->include_folders,
+                     .keeps_pragmas = options->preprocess_only};
+    lexer_run(lexer, macro ? with_macro_at_end(module->arena, source, macro) : source,
               predefined_macros(module, MODEL_WITHOUT_PROFILE));
     if (options->preprocess_only)
-        module->preprocessed = print_tokens(&lexer);
-    else if (!module->diagnostics->error_count && !is_already_compiled(module, &lexer))
-        read_tokens(module, &lexer, macro);
-    lexer_close(&lexer);
+        module->preprocessed = print_tokens(lexer);
+    else if (!module->diagnostics->error_count && read_unless_known(module, lexer, macro))
+        return;
+    lexer_close(lexer);
 }
 
 const Frontend hlsl_frontend = {read_hlsl, .preprocesses = true};

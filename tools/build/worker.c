@@ -16,7 +16,8 @@ typedef struct Worker {
     const Plan *plan;
     int socket;
     Arena arena;
-    KeyMap files; // the coordinator's answers, by path
+    KeptParse parse; // of the permutation at hand
+    KeyMap files;    // the coordinator's answers, by path
 } Worker;
 
 typedef struct Job {
@@ -119,7 +120,9 @@ static Status compile_job(Job *job) {
     compilation->sources.reader = read_through_coordinator;
     compilation->sources.reader_user = job;
     compilation->sources.reader_follows_disk = true;
-    compilation->shortcut = (Shortcut){has_result, job};
+    bool has_own_options = job->spec.permutation.dxil_words.count || job->spec.permutation.spirv_words.count;
+    bool shares_parse = !has_own_options && job->worker->plan->targets.count > 1;
+    compilation->shortcut = (Shortcut){has_result, job, shares_parse ? &job->worker->parse : NULL};
     return compile(compilation, &job->request.options, source, size);
 }
 
@@ -140,26 +143,43 @@ static void keep_result(Job *job, JobReport *report) {
     job->outcome = OUTCOME_FAILED;
 }
 
-static void run_job(Worker *worker, uint32_t number) {
-    Job job = {worker, number};
-    Arena *arena = &job.compilation.arena;
+static void run_job(Job *job) {
+    Worker *worker = job->worker;
+    uint32_t number = job->number;
+    Arena *arena = &job->compilation.arena;
     double start = monotonic_seconds();
-    compilation_open(&job.compilation);
-    job.spec = job_spec_of(arena, worker->plan, number);
-    Status status = compile_job(&job);
-    JobReport report = {monotonic_seconds() - start, job.paths.count};
+    compilation_open(&job->compilation);
+    job->spec = job_spec_of(arena, worker->plan, number);
+    Status status = compile_job(job);
+    JobReport report = {monotonic_seconds() - start, job->paths.count};
     if (status == STATUS_DONE)
-        keep_result(&job, &report);
+        keep_result(job, &report);
     else
-        job.outcome = status == STATUS_FAULT ? OUTCOME_FAULT : OUTCOME_FAILED;
-    Bytes body = {0},
-          messages = job.outcome >= OUTCOME_FAILED ? job.compilation.diagnostics.text : job.result.messages;
+        job->outcome = status == STATUS_FAULT ? OUTCOME_FAULT : OUTCOME_FAILED;
+    Bytes body = {0}, messages = job->outcome >= OUTCOME_FAILED ? job->compilation.diagnostics.text
+                                                                : job->result.messages;
     bytes_append(arena, &body, &report, sizeof report);
-    bytes_append(arena, &body, job.paths.items, job.paths.count);
+    bytes_append(arena, &body, job->paths.items, job->paths.count);
     bytes_append(arena, &body, messages.items, messages.count);
-    if (!send_message(worker->socket, (Message){MESSAGE_DONE, number, job.outcome, body}))
+    if (!send_message(worker->socket, (Message){MESSAGE_DONE, number, job->outcome, body}))
         _exit(STATUS_DONE);
-    compilation_close(&job.compilation);
+    module_close(&job->compilation.module);
+}
+
+// The jobs end together, because a later one may use the syntax tree of an earlier one.
+static void run_task(Worker *worker, Arena *scratch, const Message *task) {
+    uint32_t count = worker->plan->targets.count;
+    Job *jobs = arena_array(scratch, Job, count);
+    for (uint32_t target = 0; target < count; target++) {
+        jobs[target] = (Job){worker, task->number + target};
+        if (task->value >> target & 1)
+            run_job(&jobs[target]);
+    }
+    if (worker->parse.tree)
+        worker->parse.close(worker->parse.tree);
+    worker->parse = (KeptParse){0};
+    for (uint32_t target = 0; target < count; target++)
+        compilation_close(&jobs[target].compilation);
 }
 
 void run_worker(const Plan *plan, int socket) {
@@ -172,9 +192,7 @@ void run_worker(const Plan *plan, int socket) {
         Message task;
         if (!receive_message(&scratch, socket, &task))
             _exit(STATUS_DONE);
+        run_task(&worker, &scratch, &task);
         arena_free(&scratch);
-        for (uint32_t target = 0; target < plan->targets.count; target++)
-            if (task.value >> target & 1)
-                run_job(&worker, task.number + target);
     }
 }
