@@ -71,6 +71,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-Gfa", NULL, "Avoid branches", EVERYWHERE, set_flag, OPTION(avoid_flow_control)},
     {"-denorm", "MODE", "Denormal floats: any (the default), preserve or ftz", EVERYWHERE, set_denorm},
     {"-all-resources-bound -all_resources_bound", NULL, "Tell the driver that every resource is bound", EVERYWHERE, set_flag, OPTION(all_resources_bound)},
+    {"-res-may-alias -res_may_alias", NULL, "Tell a DXIL driver that UAVs may be the same memory", EVERYWHERE, set_flag, OPTION(resources_may_alias)},
     {"-auto-binding-space", "N", "The space of resources that name none", EVERYWHERE, set_number, OPTION(auto_binding_space)},
     {"-pack-optimized -pack_optimized", NULL, "Pack signatures tightly", EVERYWHERE, set_flag, OPTION(pack_optimized)},
     {"-pack-prefix-stable -pack_prefix_stable", NULL, "Pack signatures in order (the default)", EVERYWHERE, clear_flag, OPTION(pack_optimized)},
@@ -183,7 +184,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-opt-select", "NAME VALUE", "The same", EVERYWHERE, ignore_option},
 
     SECTION("Options of dxc that are refused"),
-    {"-Gec -flegacy-macro-expansion -flegacy-resource-reservation -ignore-line-directives -res-may-alias -res_may_alias", NULL, "Compatibility with fxc", EVERYWHERE, refuse_option},
+    {"-Gec -flegacy-macro-expansion -flegacy-resource-reservation -ignore-line-directives", NULL, "Compatibility with fxc", EVERYWHERE, refuse_option},
     {"-fno-unsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros -flimited-precision=", NULL, "Parts of strict arithmetic: use -Gis or precise", EVERYWHERE, refuse_option},
     {"-link -recompile -extractrootsignature -Qpdb_in_private -Qkeep_reflect_in_dxil", NULL, "Linking, and editing containers", EVERYWHERE, refuse_option},
     {"-setrootsignature -verifyrootsignature -setprivate -getprivate -Fsh -precise-output -import-binding-table -binding-table-define", "VALUE", "The same, and settings from outside the source", EVERYWHERE, refuse_option},

@@ -17,9 +17,9 @@
     X(RAW_BUFFER, "raw_buffer") \
     X(TEXTURE, "texture") \
     X(SAMPLER, "sampler") \
-    X(ACCELERATION_STRUCTURE, "acceleration_structure") X(FEEDBACK_TEXTURE, "feedback_texture") \
-        X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") \
-            X(TASK_PAYLOAD, "task_payload")
+    X(ACCELERATION_STRUCTURE, "acceleration_structure") \
+    X(FEEDBACK_TEXTURE, "feedback_texture") X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") \
+        X(HIT_ATTRIBUTES, "hit_attributes") X(TASK_PAYLOAD, "task_payload")
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
@@ -32,9 +32,10 @@
     X(POSITION, "SV_Position") \
     X(RENDER_TARGET_ARRAY_INDEX, "SV_RenderTargetArrayIndex") \
     X(VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") \
-    X(CLIP_DISTANCE, "SV_ClipDistance") X(CULL_DISTANCE, "SV_CullDistance") \
-        X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") X(DOMAIN_LOCATION, "SV_DomainLocation") X( \
-            PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, "SV_GSInstanceID") \
+    X(CLIP_DISTANCE, "SV_ClipDistance") \
+    X(CULL_DISTANCE, "SV_CullDistance") X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") \
+        X(DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, \
+                                                                                    "SV_GSInstanceID") \
             X(SAMPLE_INDEX, "SV_SampleIndex") X(IS_FRONT_FACE, "SV_IsFrontFace") X(COVERAGE, "SV_Coverage") \
                 X(INNER_COVERAGE, "SV_InnerCoverage") X(TARGET, "SV_Target") X(DEPTH, "SV_Depth") \
                     X(DEPTH_LESS_EQUAL, "SV_DepthLessEqual") X(DEPTH_GREATER_EQUAL, "SV_DepthGreaterEqual") \
@@ -78,8 +79,9 @@
     X(GLOBAL_OFFSET, "global_offset") \
     X(WORK_DIM, "work_dim") \
     X(BYTE_SIZE, "byte_size") \
-    X(COUNTER, "counter") X(PRINTF_BUFFER, "printf_" \
-                                           "buffer")
+    X(COUNTER, "counter") \
+    X(PRINTF_BUFFER, "printf_" \
+                     "buffer")
 
 #define X(name, text) RESOURCE_##name,
 typedef enum ResourceKind { EACH_RESOURCE_KIND(X) } ResourceKind;
@@ -136,6 +138,7 @@ typedef struct Resource {
     uint32_t array_length; // 0 if not an array; the product of several dimensions; or UNBOUNDED
 
     bool is_writable, is_coherent, is_rasterizer_ordered;
+    bool may_alias;        // another binding may be the same memory, as with a kernel's pointers
     bool has_counter;      // the code counts with it
     bool is_append;        // declared as an append or consume buffer
     bool is_cbuffer_block; // `cbuffer X { ... }` or $Globals, whose members are global names

@@ -11,7 +11,8 @@
     X(GEOMETRY, "gs") \
     X(HULL, "hs") \
     X(DOMAIN, "ds") \
-    X(MESH, "ms") X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") X(INTERSECTION, "intersection") \
+    X(MESH, "ms") \
+    X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") X(INTERSECTION, "intersection") \
         X(ANY_HIT, "anyhit") X(CLOSEST_HIT, "closesthit") X(MISS, "miss") X(CALLABLE, "callable") \
             X(LIBRARY, "lib") X(ROOT_SIGNATURE, "rootsig")
 
@@ -84,7 +85,7 @@ typedef struct Options {
     bool row_major;     // -Zpr
     bool ieee_strict;   // -Gis: no fast-math flags at all
     bool strict_syntax; // -Ges
-    bool all_resources_bound;
+    bool all_resources_bound, resources_may_alias;
     bool prefer_flow_control, avoid_flow_control; // -Gfp, -Gfa
     bool pack_optimized;
     bool disable_payload_qualifiers, enable_payload_qualifiers;
@@ -109,8 +110,8 @@ typedef struct Options {
     SetAndBinding globals_binding, resource_heap_binding, sampler_heap_binding, counter_heap_binding;
     bool auto_shift_bindings;
     // For kiln run: each resource gets a binding of its own in this set, whatever the source says.
-bool packs_bindings;
-uint32_t packed_set;
+    bool packs_bindings;
+    uint32_t packed_set;
     bool invert_y, dx_position_w, nonzero_base_instance, nonzero_base_vertex;
     bool alphabetical_locations;
     bool preserve_bindings, preserve_interface;

@@ -70,6 +70,8 @@ static void read_view(DxilReader *reader, Resource *resource, ValueVec fields, L
     if (is_writable) {
         resource->is_coherent = number_at(fields, IS_COHERENT);
         resource->has_counter = number_at(fields, HAS_COUNTER);
+        resource->may_alias = reader->module->interface.shader_model >= 67 &&
+                              !(reader->flags & SHADER_FLAG(UNALIASED_RESOURCES));
         resource->is_rasterizer_ordered = number_at(fields, IS_ORDERED);
     } else {
         resource->sample_count = number_at(fields, SAMPLE_COUNT);

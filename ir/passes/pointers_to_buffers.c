@@ -140,6 +140,7 @@ static void convert_pointer(Converter *converter, KernelArgument *argument, cons
     Module *module = converter->module;
     Resource *resource = add_resource(converter, argument->name, RESOURCE_RAW_BUFFER, argument->type);
     resource->is_writable = argument->kind == ARGUMENT_GLOBAL;
+    resource->may_alias = resource->is_writable && !argument->is_restrict;
     resource->is_coherent = resource->is_writable && (converter->has_device_fence || needs_coherence(group));
     resource->argument = argument - converter->kernel->arguments.items;
     bind(converter, resource);

@@ -47,7 +47,7 @@ static void add_root_signature_part(Program *program, Container *container) {
     Module *module = program->module;
     const EntryPoint *entry = program->shaders.items[0].entry;
     const char *text = entry->root_signature    ? entry->root_signature
-                       : entry->arguments.count ? root_signature_for_kernel(module)
+                       : entry->arguments.count ? root_signature_for_kernel(module, entry)
                                                 : NULL;
     Bytes blob = module->interface.root_signature_blob;
     RootSignature signature;

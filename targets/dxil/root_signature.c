@@ -200,12 +200,14 @@ Bytes write_root_signature(Arena *arena, const RootSignature *signature) {
     return out;
 }
 
-const char *root_signature_for_kernel(Module *module) {
+const char *root_signature_for_kernel(Module *module, const EntryPoint *kernel) {
     static const char *const kinds[] = {"SRV", "UAV"};
     Bytes ranges = {0};
-    vec_each(resource, &module->interface.resources) {
-        RegisterClass class = resource_register_class(resource);
-        if (class <= REGISTER_U && resource->register_number != UNSET)
+    vec_each(argument, &kernel->arguments) {
+        const Resource *resource =
+            argument->resource == UNSET ? NULL : &module->interface.resources.items[argument->resource];
+        RegisterClass class = resource ? resource_register_class(resource) : REGISTER_B;
+        if (class <= REGISTER_U)
             bytes_printf(module->arena, &ranges, "%s%s(%c%u)", ranges.count ? ", " : "", kinds[class],
                          "tu"[class], resource->register_number);
     }

@@ -73,4 +73,4 @@ void check_root_binding(Module *module, const RootSignature *signature, Stage st
 Bytes write_root_signature(Arena *arena, const RootSignature *signature);
 
 // Text that binds a kernel's resources: its values by a root descriptor, and the rest by one table.
-const char *root_signature_for_kernel(Module *module);
+const char *root_signature_for_kernel(Module *module, const EntryPoint *kernel);

@@ -311,4 +311,9 @@ void collect_usage(Program *program) {
         collect_from_shader(program, shader);
         program->flags |= shader->flags & ~(SHADER_FLAG(DERIVATIVES) | SHADER_FLAG(NEEDS_GROUP));
     }
+    bool may_alias = program->module->options->resources_may_alias;
+    vec_each(binding, &program->tables[REGISTER_U])
+        may_alias |= (*binding)->resource->may_alias;
+    if (may_alias)
+        program->flags &= ~SHADER_FLAG(UNALIASED_RESOURCES);
 }

@@ -45,6 +45,8 @@ static Variable declare_descriptor(Writer *writer, const Resource *resource, Id 
     }
     if (resource->is_coherent || resource->is_rasterizer_ordered)
         decorate(binary, variable.id, SpvDecorationCoherent);
+    if (resource->may_alias)
+        decorate(binary, variable.id, SpvDecorationAliased);
     return variable;
 }
 
@@ -81,8 +83,10 @@ Variable *wide_variable(Writer *writer, const Resource *resource) {
     if (!wide->id) {
         *wide = declare_descriptor(writer, resource, block_type(writer, resource, SCALAR_U64), resource->name,
                                    resource->vulkan_binding);
-        decorate(&writer->binary, wide->id, SpvDecorationAliased);
-        decorate(&writer->binary, main_variable(writer, resource)->id, SpvDecorationAliased);
+        if (!resource->may_alias) {
+            decorate(&writer->binary, wide->id, SpvDecorationAliased);
+            decorate(&writer->binary, main_variable(writer, resource)->id, SpvDecorationAliased);
+        }
     }
     return wide;
 }

@@ -24,6 +24,7 @@
 // VULKAN-DAG: OpDecorate %Arguments Binding 0
 // VULKAN-DAG: OpDecorate %table Binding 2
 // VULKAN-DAG: OpDecorate %bytes Binding 3
+// VULKAN-DAG: OpDecorate %bytes Aliased
 // VULKAN-DAG: SpecId 3
 kernel void convert(global int *unused, float scale, constant float *table, global uchar *bytes, local float *scratch) {
     scratch[get_local_id(0)] = table[get_global_id(0)];
