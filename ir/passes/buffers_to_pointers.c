@@ -15,6 +15,7 @@ typedef struct Buffer {
     const Resource *resource;
     LLVMValueRef data, size; // the size is an i64
     uint32_t stride;
+    LLVMValueRef index, member; // of an access to a structured buffer whose offset is a constant; or NULL
 } Buffer;
 
 static bool is_buffer(const Resource *resource) {
@@ -137,6 +138,11 @@ static Buffer open_buffer(Module *module, LLVMValueRef call) {
                                        build_descriptor_address(module, handle, sizeof(KilnBufferDescriptor)),
                                        offsetof(KilnBufferDescriptor, size))
                     : resource_parameter(module, handle, LAUNCH_BYTE_SIZE));
+    if (buffer.stride && op_of(module, call) != OP_BUFFER_SIZE &&
+        LLVMIsAConstantInt(op_operand(call, op_operand_count(call) - 1))) {
+        buffer.index = op_operand(call, op_operand_count(call) - 2);
+        buffer.member = op_operand(call, op_operand_count(call) - 1);
+    }
     return buffer;
 }
 
@@ -153,9 +159,18 @@ static LLVMValueRef byte_offset(Module *module, const Buffer *buffer, LLVMValueR
         to_i64(module, op_operand(call, count - 1)), "");
 }
 
+// Elements, or the bytes of a raw buffer.
+static LLVMValueRef length_of(Module *module, const Buffer *buffer) {
+    LLVMValueRef bytes = LLVMBuildTrunc(module->builder, buffer->size, module->i32, "");
+    return buffer->stride ? build_binary(module, LLVMUDiv, bytes, const_i32(module, buffer->stride)) : bytes;
+}
+
+// Checking the index lets all accesses to an element share one branch.
 static LLVMValueRef fits(Module *module, const Buffer *buffer, LLVMValueRef offset, LLVMTypeRef type) {
-    LLVMValueRef end = add_bytes(module, offset, (uint64_t)component_count(type) * component_bits(type) / 8);
-    return LLVMBuildICmp(module->builder, LLVMIntULE, end, buffer->size, "");
+    uint64_t bytes = (uint64_t)component_count(type) * component_bits(type) / 8;
+    if (buffer->member && LLVMConstIntGetZExtValue(buffer->member) + bytes <= buffer->stride)
+        return LLVMBuildICmp(module->builder, LLVMIntULT, buffer->index, length_of(module, buffer), "");
+    return LLVMBuildICmp(module->builder, LLVMIntULE, add_bytes(module, offset, bytes), buffer->size, "");
 }
 
 // Loads a `type`, or if there is a `value`, stores it and returns NULL.
@@ -245,8 +260,7 @@ static LLVMValueRef lower_atomic(Module *module, LLVMValueRef call) {
 
 static LLVMValueRef lower_size(Module *module, LLVMValueRef call) {
     Buffer buffer = open_buffer(module, call);
-    LLVMValueRef bytes = LLVMBuildTrunc(module->builder, buffer.size, module->i32, "");
-    return buffer.stride ? build_binary(module, LLVMUDiv, bytes, const_i32(module, buffer.stride)) : bytes;
+    return length_of(module, &buffer);
 }
 
 static LLVMValueRef lower_count(Module *module, LLVMValueRef call) {

@@ -36,6 +36,7 @@ static void initialize_once(void) {
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUAsmPrinter();
+    LLVMInitializeAMDGPUAsmParser(); // for inline assembly
 }
 
 void initialize_amdgpu_target(void) {

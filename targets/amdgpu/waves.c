@@ -1,6 +1,8 @@
 // Wave and quad operations, and derivatives.
 #include "targets/amdgpu/reductions.h"
 
+#include <string.h>
+
 enum { FIRST_DPP_GENERATION = 8 };
 
 // A loop that visits each active lane, all lanes together. It serves every type and generation.
@@ -205,6 +207,17 @@ static LLVMValueRef lower_all_equal(Module *module, LLVMValueRef call) {
     return build_vector(module, components, component_count(LLVMTypeOf(call)));
 }
 
+// LLVM sees through anything less, even a ballot of the active lanes.
+static LLVMValueRef build_opaque_true(Module *module) {
+    static const char SAME_REGISTER[] = "=s,0";
+    LLVMTypeRef type = LLVMFunctionType(module->i32, &module->i32, 1, false);
+    LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, SAME_REGISTER, strlen(SAME_REGISTER), true, false,
+                                            LLVMInlineAsmDialectATT, false);
+    return LLVMBuildIsNotNull(
+        module->builder, LLVMBuildCall2(module->builder, type, nothing, VALUE_LIST(const_i32(module, 1)), ""),
+        "");
+}
+
 static LLVMValueRef lower_simple(Module *module, LLVMValueRef call) {
     LLVMBuilderRef builder = module->builder;
     LLVMValueRef first = op_operand_count(call) ? op_operand(call, 0) : NULL;
@@ -225,8 +238,7 @@ static LLVMValueRef lower_simple(Module *module, LLVMValueRef call) {
     case OP_WAVE_MULTI_COUNT_BITS:
         return count_below(module, build_binary(module, LLVMAnd, ballot(module, first),
                                                 vector_to_mask(module, op_operand(call, 1))));
-    default:
-        return LLVMBuildIsNotNull(builder, active_lanes(module), ""); // loop_pin: true, but LLVM cannot tell
+    default: return build_opaque_true(module); // loop_pin
     }
 }
 
