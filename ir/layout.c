@@ -94,9 +94,9 @@ static Layout struct_layout(Layouts *layouts, const DataType *type, LayoutRule r
                 end = bounded(align_up(end, ROW));
             row_is_minimal = ends_in_minimum_precision(member->type);
         }
-        offsets[i] = given != UNSET ? given
-                     : layout->size ? place_member(end, member->type, layout, rule)
-                                    : end;
+        offsets[i] = given != UNSET                         ? given
+                     : layout->size || rule > LAYOUT_OPENCL ? place_member(end, member->type, layout, rule)
+                                                            : end;
         uint32_t member_end = bounded((uint64_t)offsets[i] + layout->size);
         if (member_end > end)
             end = member_end;

@@ -91,14 +91,17 @@ static const struct {
 
 static const struct {
     const char *name;
+    unsigned inputs, outputs;
     Builtin builtin;
 } NAMED[] = {
-    {"PointSize", {SpvBuiltInPointSize, SCALAR_F32, 1}},
-    {"HelperInvocation", {SpvBuiltInHelperInvocation, SCALAR_BOOL, 1}},
-    {"BaseVertex", DRAW_PARAMETER(SpvBuiltInBaseVertex)},
-    {"BaseInstance", DRAW_PARAMETER(SpvBuiltInBaseInstance)},
-    {"DrawIndex", DRAW_PARAMETER(SpvBuiltInDrawIndex)},
+    {"PointSize", MIDDLE, VS | MIDDLE | MS, {SpvBuiltInPointSize, SCALAR_F32, 1}},
+    {"HelperInvocation", PS, 0, {SpvBuiltInHelperInvocation, SCALAR_BOOL, 1}},
+    {"BaseVertex", VS, 0, DRAW_PARAMETER(SpvBuiltInBaseVertex)},
+    {"BaseInstance", VS, 0, DRAW_PARAMETER(SpvBuiltInBaseInstance)},
+    {"DrawIndex", VS | MS | 1 << STAGE_AMPLIFICATION, 0, DRAW_PARAMETER(SpvBuiltInDrawIndex)},
     {"DeviceIndex",
+     ~0U,
+     0,
      {SpvBuiltInDeviceIndex, SCALAR_U32, 1, 0, SpvCapabilityDeviceGroup, "SPV_KHR_device_group", 13}},
 };
 
@@ -114,11 +117,13 @@ bool find_builtin(Writer *writer, const SignatureElement *element, Builtin *buil
         return true;
     }
     for (size_t i = 0; element->vulkan_builtin && i < COUNT_OF(NAMED); i++)
-        if (strcmp(element->vulkan_builtin, NAMED[i].name) == 0)
+        if (strcmp(element->vulkan_builtin, NAMED[i].name) == 0 &&
+            (is_stage_input(stage, element) ? NAMED[i].inputs : NAMED[i].outputs) & 1U << stage)
             return *builtin = NAMED[i].builtin, true;
     if (element->vulkan_builtin)
-        report_error(writer->module->diagnostics, element->location, "the built-in '%s' is not supported",
-                     element->vulkan_builtin);
+        report_error(writer->module->diagnostics, element->location,
+                     "the built-in '%s' is not supported as an %s of this stage", element->vulkan_builtin,
+                     is_stage_input(stage, element) ? "input" : "output");
     // Between the middle stages, a primitive's id travels with each vertex like any other value.
     if (element->system_value == SV_PRIMITIVE_ID && element->is_per_vertex && stage != STAGE_MESH &&
         stage != STAGE_PIXEL)

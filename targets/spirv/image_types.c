@@ -43,6 +43,14 @@ Scalar sampled_scalar(const Resource *resource) {
     return scalar_is_float(scalar) ? SCALAR_F32 : scalar_is_signed(scalar) ? SCALAR_I32 : SCALAR_U32;
 }
 
+static Scalar scalar_of_format(SpvImageFormat format) {
+    if (format >= SpvImageFormatR64ui)
+        return format == SpvImageFormatR64ui ? SCALAR_U64 : SCALAR_I64;
+    return format >= SpvImageFormatRgba32ui  ? SCALAR_U32
+           : format >= SpvImageFormatRgba32i ? SCALAR_I32
+                                             : SCALAR_F32;
+}
+
 SpvImageFormat image_format(Writer *writer, const Resource *resource) {
     for (size_t i = 0; resource->image_format && i < COUNT_OF(FORMAT_NAMES); i++)
         if (strcasecmp(resource->image_format, FORMAT_NAMES[i]) == 0)
@@ -92,6 +100,9 @@ Id image_type(Writer *writer, const Resource *resource) {
     if (state->image_type)
         return state->image_type;
     SpvImageFormat format = image_format(writer, resource);
+    if (format && scalar_of_format(format) != sampled_scalar(resource))
+        report_error(writer->module->diagnostics, resource->location,
+                     "the format %s does not hold the texels of '%s'", FORMAT_NAMES[format], resource->name);
     need_capabilities(binary, resource, format);
     uint32_t use = resource->is_writable || resource->shape == SHAPE_SUBPASS ? IS_STORAGE : IS_SAMPLED;
     return state->image_type = shared_global(

@@ -144,6 +144,31 @@ static void assign_locations(Writer *writer, bool of_inputs) {
     }
 }
 
+// Values may share a location only in different components, or as the two sources of a blend.
+static void check_locations(Writer *writer) {
+    KeyMap taken = {0};
+    vec_each(element, &writer->entry->elements) {
+        const StageVariable *stage = &writer->stage_variables[element - writer->entry->elements.items];
+        bool is_input = is_stage_input(writer->entry->stage, element);
+        if (element->vulkan_index != UNSET &&
+            (element->system_value != SV_TARGET || (element->vulkan_index && stage->location)))
+            report_error(writer->module->diagnostics, element->location,
+                         "vk::index belongs on a render target at location 0");
+        for (uint32_t i = 0; !stage->is_builtin && i < locations_taken(stage); i++) {
+            const uint32_t key[] = {is_input, stage->location + i,
+                                    element->vulkan_component == UNSET ? 0 : element->vulkan_component,
+                                    element->vulkan_index == 1};
+            const char *other = keymap_get(&taken, key, sizeof key);
+            if (other) {
+                report_error(writer->module->diagnostics, element->location,
+                             "'%s' already has the location %u", other, key[1]);
+                return;
+            }
+            keymap_put(writer->module->arena, &taken, key, sizeof key, element->name ? element->name : "");
+        }
+    }
+}
+
 Id stage_scalar_type(Writer *writer, const StageVariable *stage) {
     return stage->scalar == SCALAR_BOOL ? bool_type(&writer->binary)
                                         : scalar_type(&writer->binary, stage->scalar);
@@ -264,6 +289,8 @@ void plan_stage_variables(Writer *writer) {
         writer->stage_variables[i] = plan_shape(writer, &entry->elements.items[i]);
     assign_locations(writer, true);
     assign_locations(writer, false);
+    if (!writer->module->diagnostics->error_count)
+        check_locations(writer);
     // An input that asks for each sample changes how often the shader runs, used or not.
     for (uint32_t i = 0; i < entry->elements.count; i++) {
         SignatureElement *element = &entry->elements.items[i];

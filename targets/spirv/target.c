@@ -9,6 +9,7 @@
 #include "targets/spirv/bindings.h"
 #include "targets/spirv/prepare.h"
 #include "targets/spirv/requirements.h"
+#include "targets/spirv/rules.h"
 #include "targets/spirv/tools.h"
 #include "targets/spirv/writer.h"
 
@@ -39,7 +40,7 @@ static const PassStep PIPELINE[] = {
     {&resolve_handles_pass},        {&pointers_to_buffers_pass}, {&expand_foreign_math_pass},
     {&expand_wave_partitions_pass}, {&legalize_intrinsics_pass}, {&flatten_memory_keeping_vectors_pass},
     {&legalize_types_pass},         {&early_cse_pass, OPT_1},    {&prepare_for_vulkan_pass},
-    {&mark_used_resources_pass},    {&assign_bindings_pass},
+    {&mark_used_resources_pass},    {&assign_bindings_pass},     {&check_vulkan_rules_pass},
 };
 
 static bool uses_any(Module *module, Op first, Op last) {

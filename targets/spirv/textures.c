@@ -127,6 +127,8 @@ static Id write_sample(Writer *writer, Op op, LLVMValueRef call) {
     Id compare = op_operand(call, COMPARE) ? operand_id(writer, call, COMPARE) : 0,
        coordinate = operand_id(writer, call, COORDINATE);
     if (op == OP_GATHER) {
+        if (compare && op_constant(call, FIRST_OWN))
+            return refuse(writer, "a comparing gather of any channel but red");
         Id last = compare ? compare : operand_id(writer, call, FIRST_OWN);
         return read_texel(writer, call, compare ? SpvOpImageDrefGather : SpvOpImageGather, TEXEL_CHANNELS,
                           WORDS(load_sampled_image(writer, call), coordinate, last), operands);

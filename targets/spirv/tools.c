@@ -10,13 +10,18 @@ enum { HEADER_WORDS = 5, VERSION_WORD = 1 };
 
 // Extensions that the oldest supported SPIRV-Tools (2023.1) predates, and so would reject.
 static const char *const LATER_EXTENSIONS[] = {
-    "SPV_KHR_float_controls2", "SPV_KHR_maximal_reconvergence", "SPV_KHR_quad_control",
-    "SPV_KHR_ray_tracing_position_fetch", "SPV_KHR_compute_shader_derivatives",
+    "SPV_KHR_float_controls2",
+    "SPV_KHR_maximal_reconvergence",
+    "SPV_KHR_quad_control",
+    "SPV_KHR_ray_tracing_position_fetch",
+    "SPV_KHR_compute_shader_derivatives",
 };
 
 static bool uses_later_extension(const uint32_t *words, size_t count) {
-    for (size_t at = HEADER_WORDS; at < count && (words[at] & SpvOpCodeMask) != SpvOpMemoryModel; at += words[at] >> SpvWordCountShift)
-        for (size_t i = 0; (words[at] & SpvOpCodeMask) == SpvOpExtension && i < COUNT_OF(LATER_EXTENSIONS); i++)
+    for (size_t at = HEADER_WORDS; at < count && (words[at] & SpvOpCodeMask) != SpvOpMemoryModel;
+         at += words[at] >> SpvWordCountShift)
+        for (size_t i = 0; (words[at] & SpvOpCodeMask) == SpvOpExtension && i < COUNT_OF(LATER_EXTENSIONS);
+             i++)
             if (strcmp((const char *)&words[at + 1], LATER_EXTENSIONS[i]) == 0)
                 return true;
     return false;
@@ -34,9 +39,19 @@ static spv_target_env environment_of(uint32_t vulkan_version, uint32_t spirv_ver
 
 static bool has_tight_layout(const Module *module) {
     vec_each(resource, &module->interface.resources)
-        if (resource->layout == LAYOUT_D3D_STRUCTURED || resource->layout == LAYOUT_D3D_CONSTANT || resource->layout == LAYOUT_SCALAR || resource->layout == LAYOUT_OPENCL)
+        if (resource->layout == LAYOUT_D3D_STRUCTURED || resource->layout == LAYOUT_D3D_CONSTANT ||
+            resource->layout == LAYOUT_SCALAR || resource->layout == LAYOUT_OPENCL)
             return true;
     return false;
+}
+
+// The source then answers for what it has asked for.
+static bool has_inline_spirv(const Interface *interface) {
+    vec_each(entry, &interface->entries)
+        vec_each(element, &entry->elements)
+            if (element->vulkan_builtin_id != UNSET)
+                return true;
+    return interface->spirv_capabilities.count || interface->spirv_extensions.count;
 }
 
 static void validate(Module *module, const uint32_t *words, size_t count, uint32_t vulkan_version) {
@@ -47,7 +62,12 @@ static void validate(Module *module, const uint32_t *words, size_t count, uint32
     spvValidatorOptionsSetScalarBlockLayout(options, has_tight_layout(module));
     spvValidatorOptionsSetFriendlyNames(options, false); // naming every id would take a third of the time
     spv_diagnostic diagnostic = NULL;
-    if (spvValidateWithOptions(context, options, &(spv_const_binary_t){words, count}, &diagnostic) != SPV_SUCCESS)
+    bool is_valid = spvValidateWithOptions(context, options, &(spv_const_binary_t){words, count},
+                                           &diagnostic) == SPV_SUCCESS;
+    if (!is_valid && has_inline_spirv(&module->interface))
+        report_error_at(module, NULL, "with its vk::ext_ attributes, the SPIR-V is invalid: %s",
+                        diagnostic ? diagnostic->error : "");
+    else if (!is_valid)
         report_fault(module->diagnostics, "the SPIR-V is invalid: %s", diagnostic ? diagnostic->error : "");
     spvDiagnosticDestroy(diagnostic);
     spvValidatorOptionsDestroy(options);
@@ -59,7 +79,9 @@ const char *spirv_disassemble(Arena *arena, const void *binary, size_t size) {
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_text text = NULL;
     spv_diagnostic diagnostic = NULL;
-    spvBinaryToText(context, binary, size / sizeof(uint32_t), SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES, &text, &diagnostic);
+    spvBinaryToText(context, binary, size / sizeof(uint32_t),
+                    SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES, &text,
+                    &diagnostic);
     const char *assembly = text ? arena_strndup(arena, text->str, text->length) : NULL;
     spvTextDestroy(text);
     spvDiagnosticDestroy(diagnostic);
@@ -79,5 +101,7 @@ void spirv_finish(Module *module, const void *binary, size_t size, uint32_t vulk
     if (assembly)
         bytes_append_text(module->arena, output, assembly);
     else
-        report_error(module->diagnostics, (Location){0}, "-S: the linked SPIRV-Tools predates an extension that the module uses; write the binary and use a newer spirv-dis");
+        report_error(module->diagnostics, (Location){0},
+                     "-S: the linked SPIRV-Tools predates an extension that the module uses; write the "
+                     "binary and use a newer spirv-dis");
 }
