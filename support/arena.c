@@ -35,8 +35,15 @@ static char *add_chunk(Arena *arena, size_t size, bool zeroed) {
     return (char *)chunk->data;
 }
 
+// AddressSanitizer sees the bounds only of what has a chunk to itself.
+#ifdef KILN_SANITIZED
+static const bool SHARES_CHUNKS = false;
+#else
+static const bool SHARES_CHUNKS = true;
+#endif
+
 void *arena_alloc(Arena *arena, size_t size) {
-    if (size > LARGE_ALLOCATION)
+    if (size > LARGE_ALLOCATION || !SHARES_CHUNKS)
         return add_chunk(arena, size, true);
     size = align_up(size ? size : 1, alignof(max_align_t));
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {

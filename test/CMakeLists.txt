@@ -10,3 +10,12 @@ add_executable(dxcompiler_test api/dxcompiler_test.c)
 target_include_directories(dxcompiler_test SYSTEM PRIVATE ${KILN_DIRECTX_STUBS})
 target_link_libraries(dxcompiler_test PRIVATE kiln_settings dxcompiler cmocka)
 add_test(NAME dxcompiler COMMAND dxcompiler_test)
+
+# Without the fuzzer it is only compiled, so that it stays current.
+if(KILN_SANITIZE MATCHES fuzzer)
+  add_executable(kiln-fuzz fuzz/targets.c ../driver/parts.c)
+  target_link_options(kiln-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(kiln-fuzz OBJECT fuzz/targets.c)
+endif()
+target_link_libraries(kiln-fuzz PRIVATE kiln_everything yaml png)

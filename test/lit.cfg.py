@@ -15,7 +15,7 @@ config.test_exec_root = os.path.join(config.kiln_build, "test")
 
 path = os.pathsep.join([os.path.join(config.kiln_build, "bin"), config.llvm_bin, os.environ["PATH"]])
 config.environment["PATH"] = path
-for name in ["HOME", "VK_ICD_FILENAMES", "OCL_ICD_VENDORS", "POCL_CACHE_DIR"]:
+for name in ["HOME", "VK_ICD_FILENAMES", "OCL_ICD_VENDORS", "POCL_CACHE_DIR", "ASAN_OPTIONS", "UBSAN_OPTIONS"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
