@@ -1,9 +1,10 @@
 #include "targets/spirv/tools.h"
 
 #include "ir/pass.h"
+#include "targets/spirv/enumerants.h"
 
 #include <spirv-tools/libspirv.h>
-#include <spirv/unified1/spirv.h>
+
 #include <string.h>
 
 enum { HEADER_WORDS = 5, VERSION_WORD = 1 };
@@ -75,23 +76,73 @@ static void validate(Module *module, const uint32_t *words, size_t count, uint32
     report_pass_time(module, "validation", start);
 }
 
+// For the disassembler, each later enumerant that Kiln writes gets a stand-in that no shader has.
+static const char *const STAND_INS[][2] = {
+    {"OpCapability Pipes", "OpCapability FloatControls2"},
+    {" ContractionOff", " MaximallyReconvergesKHR"},
+    {"Fast|AllowContractFastINTEL|AllowReassocINTEL", "AllowContract|AllowReassoc|AllowTransform"},
+    {"AllowContractFastINTEL", "AllowContract"},
+    {"AllowReassocINTEL", "AllowReassoc"},
+};
+
+static bool put_stand_ins(uint32_t *words, size_t count) {
+    bool has_any = false;
+    for (size_t at = HEADER_WORDS, length = 0;
+         at < count && (length = words[at] >> SpvWordCountShift) && at + length <= count; at += length) {
+        uint32_t op = words[at] & SpvOpCodeMask, *last = &words[at + length - 1], before = *last;
+        if (op == SpvOpCapability && *last == LATER_CAPABILITY_FLOAT_CONTROLS_2)
+            *last = SpvCapabilityPipes;
+        if (op == SpvOpExecutionMode && length == 3 && *last == LATER_MODE_MAXIMALLY_RECONVERGES)
+            *last = SpvExecutionModeContractionOff;
+        if (op == SpvOpDecorate && length == 4 && last[-1] == SpvDecorationFPFastMathMode &&
+            *last & LATER_FAST_MATH_TRANSFORM)
+            *last ^= LATER_FAST_MATH_TRANSFORM | SpvFPFastMathModeFastMask;
+        has_any |= *last != before;
+    }
+    return has_any;
+}
+
+static const char *without_stand_ins(Arena *arena, const char *assembly) {
+    for (size_t i = 0; i < COUNT_OF(STAND_INS); i++) {
+        Bytes text = {0};
+        for (const char *found; (found = strstr(assembly, STAND_INS[i][0]));
+             assembly = found + strlen(STAND_INS[i][0]))
+            bytes_printf(arena, &text, "%.*s%s", (int)(found - assembly), assembly, STAND_INS[i][1]);
+        bytes_append_text(arena, &text, assembly);
+        assembly = text.items;
+    }
+    return assembly;
+}
+
 const char *spirv_disassemble(Arena *arena, const void *binary, size_t size) {
+    uint32_t *words = arena_copy(arena, binary, size);
+    bool has_stand_ins = put_stand_ins(words, size / sizeof *words);
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_text text = NULL;
     spv_diagnostic diagnostic = NULL;
-    spvBinaryToText(context, binary, size / sizeof(uint32_t),
+    spvBinaryToText(context, words, size / sizeof *words,
                     SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES, &text,
                     &diagnostic);
     const char *assembly = text ? arena_strndup(arena, text->str, text->length) : NULL;
     spvTextDestroy(text);
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(context);
-    return assembly;
+    return assembly && has_stand_ins ? without_stand_ins(arena, assembly) : assembly;
+}
+
+// The oldest supported SPIRV-Tools does not know that a mesh shader has one for each primitive.
+static bool has_mesh_shading_rate(const Interface *interface) {
+    vec_each(entry, &interface->entries)
+        vec_each(element, &entry->elements)
+            if (element->direction == DIRECTION_PRIMITIVE && element->system_value == SV_SHADING_RATE)
+                return true;
+    return false;
 }
 
 void spirv_finish(Module *module, const void *binary, size_t size, uint32_t vulkan_version, Bytes *output) {
     size_t count = size / sizeof(uint32_t);
-    if (!module->options->skip_validation && !uses_later_extension(binary, count))
+    if (!module->options->skip_validation && !uses_later_extension(binary, count) &&
+        !has_mesh_shading_rate(&module->interface))
         validate(module, binary, count, vulkan_version);
     if (!module->options->assembly) {
         bytes_append(module->arena, output, binary, size);

@@ -1,5 +1,6 @@
 ; RUN: kiln compile %s -t spirv -O0 -S | FileCheck %s --check-prefix=PLAIN
 ; RUN: kiln compile %s -t spirv -O0 -fspv-extension=SPV_KHR_float_controls2 -o %t
+; RUN: kiln compile %s -t spirv -O0 -fspv-extension=SPV_KHR_float_controls2 -S | FileCheck %s
 ; RUN: %if recent-spirv-tools %{ %spirv-val --target-env vulkan1.3 %t && spirv-dis %t | FileCheck %s %}
 
 ; Only what may not be contracted is marked: all but the last three.
