@@ -8,8 +8,8 @@
 
 #include <llvm-c/Types.h>
 
-// The last four are not bound by the host. They are the blocks that ray tracing and mesh stages
-// hand to each other, and are read and written like a constant buffer, by member path.
+// The last five are not bound by the host. They are the blocks that ray tracing and mesh stages and
+// linked functions hand to each other, and are read and written like a constant buffer, by member path.
 #define EACH_RESOURCE_KIND(X) \
     X(CONSTANT_BUFFER, "constant_buffer") \
     X(TEXTURE_BUFFER, "texture_buffer") \
@@ -18,8 +18,9 @@
     X(TEXTURE, "texture") \
     X(SAMPLER, "sampler") \
     X(ACCELERATION_STRUCTURE, "acceleration_structure") \
-    X(FEEDBACK_TEXTURE, "feedback_texture") X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") \
-        X(HIT_ATTRIBUTES, "hit_attributes") X(TASK_PAYLOAD, "task_payload")
+    X(FEEDBACK_TEXTURE, "feedback_texture") \
+    X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") \
+        X(TASK_PAYLOAD, "task_payload") X(PARAMETER, "parameter")
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
@@ -33,9 +34,9 @@
     X(RENDER_TARGET_ARRAY_INDEX, "SV_RenderTargetArrayIndex") \
     X(VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") \
     X(CLIP_DISTANCE, "SV_ClipDistance") \
-    X(CULL_DISTANCE, "SV_CullDistance") X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") \
-        X(DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, \
-                                                                                    "SV_GSInstanceID") \
+    X(CULL_DISTANCE, "SV_CullDistance") \
+    X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") X(DOMAIN_LOCATION, "SV_DomainLocation") \
+        X(PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, "SV_GSInstanceID") \
             X(SAMPLE_INDEX, "SV_SampleIndex") X(IS_FRONT_FACE, "SV_IsFrontFace") X(COVERAGE, "SV_Coverage") \
                 X(INNER_COVERAGE, "SV_InnerCoverage") X(TARGET, "SV_Target") X(DEPTH, "SV_Depth") \
                     X(DEPTH_LESS_EQUAL, "SV_DepthLessEqual") X(DEPTH_GREATER_EQUAL, "SV_DepthGreaterEqual") \
@@ -217,6 +218,8 @@ typedef struct EntryPoint {
     uint32_t group_size[3];           // zeros if the launch decides
     uint32_t group_size_constants[3]; // indices of specialization constants that give it; or UNSET
     uint32_t wave_size_min, wave_size_max, wave_size_preferred;
+    // Of an exported or imported function: its result, then its parameters. Those with a resource are not
+    // among the LLVM function's.
     Vec(KernelArgument) arguments;
     Vec(SignatureElement) elements;
     const char *root_signature; // text, or NULL
@@ -256,6 +259,7 @@ typedef struct Interface {
     bool is_library;
     bool native_16bit_types;
     Vec(EntryPoint) entries;
+    Vec(EntryPoint) imports; // the functions that a library calls and does not define
     Vec(Resource) resources; // in order of declaration, used or not
     Vec(SpecConstant) spec_constants;
     Vec(Subobject) subobjects;

@@ -9,6 +9,7 @@
 static bool has_type_class(Module *module, LLVMTypeRef type, char type_class, LLVMTypeRef result) {
     bool is_integer = LLVMGetTypeKind(component_type(type)) == LLVMIntegerTypeKind;
     switch (type_class) {
+    case '-': return true;
     case 'v': return type == module->void_type;
     case 'b': return component_type(type) == module->i1;
     case 'i': return is_integer;
@@ -69,6 +70,7 @@ static const char *check_against_interface(Module *module, LLVMValueRef function
     switch (op) {
     case OP_HANDLE: return check_index(call, interface->resources.count);
     case OP_SPEC_CONSTANT: return check_index(call, interface->spec_constants.count);
+    case OP_CALL_IMPORT: return check_index(call, interface->imports.count);
     case OP_PRINTF: return check_index(call, interface->strings.count);
     case OP_BUFFER_LOAD: return check_path(module, call, op, LLVMTypeOf(call));
     case OP_BUFFER_STORE: return check_path(module, call, op, LLVMTypeOf(op_operand(call, 1)));
@@ -109,7 +111,8 @@ static bool is_whole_entry(const Interface *interface, const EntryPoint *entry) 
     vec_each(argument, &entry->arguments)
         if (!argument->name)
             return false;
-    return entry->name && entry->function && (entry->payload == UNSET || entry->payload < interface->resources.count) &&
+    return entry->name && entry->function &&
+           (entry->payload == UNSET || entry->payload < interface->resources.count) &&
            (entry->hit_attributes == UNSET || entry->hit_attributes < interface->resources.count);
 }
 
@@ -119,8 +122,8 @@ static const char *check_interface(Module *module) {
         if (!is_whole_entry(interface, entry))
             return "an entry point's record is incomplete";
     vec_each(resource, &interface->resources) {
-        bool needs_type = resource->kind == RESOURCE_STRUCTURED_BUFFER || resource->kind == RESOURCE_TEXTURE ||
-                          resource->kind == RESOURCE_CONSTANT_BUFFER;
+        bool needs_type = resource->kind == RESOURCE_STRUCTURED_BUFFER ||
+                          resource->kind == RESOURCE_TEXTURE || resource->kind == RESOURCE_CONSTANT_BUFFER;
         if (!resource->name || (needs_type && !resource->type))
             return "a resource's record is incomplete";
     }

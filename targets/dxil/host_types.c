@@ -6,35 +6,51 @@ DxType *host_scalar_type(Program *program, Scalar scalar) {
     return dx_derived_type(&program->dx, scalar_is_float(scalar) ? DX_FLOAT : DX_INTEGER, NULL, bits);
 }
 
-// A payload has arrays for vectors, so that its scalars have addresses.
-static DxType *convert_type(Program *program, const DataType *type, bool is_payload) {
+static DxType *matrix_class(Program *program, const DataType *type) {
     DxModule *dx = &program->dx;
-    DxTypeKind vector = is_payload ? DX_ARRAY : DX_VECTOR;
+    DxType *row = dx_derived_type(dx, DX_VECTOR, host_scalar_type(program, type->scalar), type->columns);
+    DxType *rows = dx_derived_type(dx, DX_ARRAY, row, type->rows);
+    const char *scalar = scalar_name(type->scalar);
+    return dx_struct_type(
+        dx, arena_printf(program->arena, "class.matrix.%s.%u.%u", scalar, type->rows, type->columns), &rows,
+        1);
+}
+
+// A payload has arrays for vectors, so that its scalars have addresses.
+static DxType *convert_type(Program *program, const DataType *type, TypeForm form) {
+    DxModule *dx = &program->dx;
+    DxTypeKind vector = form == PAYLOAD_FORM ? DX_ARRAY : DX_VECTOR;
     switch (type->kind) {
     case DATA_SCALAR: return host_scalar_type(program, type->scalar);
     case DATA_VECTOR:
         return dx_derived_type(dx, vector, host_scalar_type(program, type->scalar), type->columns);
     case DATA_MATRIX: {
+        if (form == LINKED_FORM)
+            return matrix_class(program, type);
         DxType *line = dx_derived_type(dx, vector, host_scalar_type(program, type->scalar),
                                        type->row_major ? type->columns : type->rows);
         return dx_derived_type(dx, DX_ARRAY, line, type->row_major ? type->rows : type->columns);
     }
     case DATA_ARRAY:
-        return dx_derived_type(dx, DX_ARRAY, convert_type(program, type->element, is_payload), type->length);
+        return dx_derived_type(dx, DX_ARRAY, convert_type(program, type->element, form), type->length);
     case DATA_STRUCT: break;
     }
-    Map *known = is_payload ? &program->payload_types : &program->host_types;
+    Map *known = &program->struct_types[form];
     DxType *result = map_get(known, type);
     if (result)
         return result;
     DxType **members = arena_array(program->arena, DxType *, type->members.count);
     for (uint32_t i = 0; i < type->members.count; i++)
-        members[i] = convert_type(program, type->members.items[i].type, is_payload);
+        members[i] = convert_type(program, type->members.items[i].type, form);
     const char *name =
         arena_printf(program->arena, "struct.%s", type->name && *type->name ? type->name : "anon");
     result = dx_struct_type(dx, name, members, type->members.count);
     map_put(program->arena, known, type, result);
     return result;
+}
+
+DxType *linked_type(Program *program, const DataType *type) {
+    return convert_type(program, type, LINKED_FORM);
 }
 
 static void annotate_payload(Program *program, const DataType *type, DxType *converted) {
@@ -56,8 +72,8 @@ static void annotate_payload(Program *program, const DataType *type, DxType *con
 }
 
 DxType *payload_type(Program *program, const DataType *type) {
-    bool is_new = !map_get(&program->payload_types, type);
-    DxType *converted = convert_type(program, type, true);
+    bool is_new = !map_get(&program->struct_types[PAYLOAD_FORM], type);
+    DxType *converted = convert_type(program, type, PAYLOAD_FORM);
     if (type->kind != DATA_STRUCT)
         return dx_struct_type(&program->dx, "struct.Payload", &converted, 1);
     if (is_new)
@@ -76,7 +92,7 @@ static DxType *resource_struct(Program *program, const Binding *binding) {
     if (!resource->type || binding->kind == DXR_RAW_BUFFER)
         return dx_struct_type(&program->dx, arena_printf(program->arena, "struct.%s", kind), &program->dx.i32,
                               1);
-    DxType *content = convert_type(program, resource->type, false);
+    DxType *content = convert_type(program, resource->type, HOST_FORM);
     if (resource->is_cbuffer_block)
         return dx_struct_type(&program->dx, resource->name, content->members, content->size);
     const char *name = has_members(binding) ? resource->name
@@ -128,7 +144,7 @@ static DxNode *annotate_member(Annotator *annotator, const DataMember *member, u
                               leaf->row_major ? MATRIX_ROW_MAJOR : MATRIX_COLUMN_MAJOR));
     dx_add_tag(dx, &tags, FIELD_TAG_OFFSET, dx_number_node(dx, offset));
     if (leaf->kind == DATA_STRUCT)
-        annotate_struct(annotator, leaf, convert_type(program, leaf, false), rule, NULL);
+        annotate_struct(annotator, leaf, convert_type(program, leaf, HOST_FORM), rule, NULL);
     else if (encode_component(leaf->scalar))
         dx_add_tag(dx, &tags, FIELD_TAG_COMPONENT, dx_number_node(dx, encode_component(leaf->scalar)));
     if (buffer && reads_any(buffer, offset, layout_of(&program->module->layouts, member->type, rule)->size))

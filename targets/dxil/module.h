@@ -170,7 +170,7 @@ typedef Vec(DxNamedNode) DxNamedNodes;
 typedef struct DxModule {
     Arena *arena;
     bool has_native_16_bits;     // otherwise 16-bit types have minimum precision and take 4 bytes
-    Vec(DxSymbol *) definitions; // other symbols are written if these or the metadata use them
+    Vec(DxSymbol *) definitions; // and imports; other symbols are written if these or the metadata use them
     KeyMap types, structs, scalars, constants, nodes, strings, symbols;
     DxValue *small_numbers[256];
     DxType *void_type, *i1, *i8, *i16, *i32, *i64, *f16, *f32, *f64;

@@ -40,8 +40,12 @@ typedef struct Shader {
     Vec(Dependencies) dependencies; // for each stream, then for the third signature
     uint32_t payload_size, attributes_size, shared_size;
     uint64_t flags;
+    struct Shader *patch_usage;         // the same record, with what the patch function alone needs
     uint32_t least_model, shader_kinds; // that a library's function could be linked for
 } Shader;
+
+// The places where a source type has a DXIL type: a resource, a payload, a linked function's parameter.
+typedef enum TypeForm { HOST_FORM, PAYLOAD_FORM, LINKED_FORM, FORM_COUNT } TypeForm;
 
 typedef struct Program {
     Module *module;
@@ -55,9 +59,9 @@ typedef struct Program {
     Binding *bindings; // one for each resource of the interface
     Vec(Binding *) tables[REGISTER_CLASS_COUNT];
     Vec(HandleSite) handle_sites;
-    Map globals; // by the shared IR's
+    Map globals; // by the shared IR's; and the imports, by their records
     Map binding_of_handle;
-    Map host_types, payload_types; // by DataType
+    Map struct_types[FORM_COUNT]; // by DataType
     DxNodeVec payload_annotations;
     uint32_t instruction_count;
     uint64_t flags;
@@ -85,6 +89,7 @@ void complete_bindings(Program *program);
 // host_types.c
 DxType *host_scalar_type(Program *program, Scalar scalar); // minimum precision has 16 bits
 DxSymbol *binding_global(Program *program, Binding *binding);
+DxType *linked_type(Program *program, const DataType *type);
 DxType *payload_type(Program *program, const DataType *type);
 // The names and offsets of the members of the used resources, or NULL.
 DxNode *annotate_resources(Program *program);

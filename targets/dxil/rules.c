@@ -159,8 +159,7 @@ static const char *problem_with_order(History *history, const DxValue *instructi
 static void check_function(Program *program, const Shader *shader, const DxSymbol *function) {
     History history = {0};
     each_dx_instruction(instruction, function) {
-        const char *problem =
-            instruction->kind == DX_CALL ? problem_with_call(program, shader, instruction) : NULL;
+        const char *problem = dx_op_of(instruction) ? problem_with_call(program, shader, instruction) : NULL;
         problem = problem ? problem : problem_with_order(&history, instruction);
         if (dx_op_of(instruction) == DXOP_UPDATE_COUNTER && changes_direction(program, instruction))
             problem = "a shader may increment or decrement a buffer's counter, but not both";

@@ -104,6 +104,21 @@ static uint32_t add_used_resources(RuntimeData *data, const DxSymbol *function) 
     return list.count > 1 ? add_list(data, &list) : NO_REFERENCE;
 }
 
+static uint32_t add_imports(RuntimeData *data, const DxSymbol *function) {
+    Map called = {0};
+    each_dx_instruction(instruction, function)
+        if (instruction->kind == DX_CALL && !dx_op_of(instruction))
+            map_put(data->arena, &called, instruction->callee, instruction);
+    if (!called.count)
+        return NO_REFERENCE;
+    WordVec list = {0};
+    vec_push(data->arena, &list, 0);
+    vec_each(import, &data->program->dx.definitions)
+        if (map_get(&called, *import))
+            vec_push(data->arena, &list, add_string(data, (*import)->name));
+    return add_list(data, &list);
+}
+
 static uint32_t least_model(const Program *program, const Shader *shader) {
     bool is_new = program->validator >= 108;
     uint64_t flags = shader->flags, low_precision = SHADER_FLAG(LOW_PRECISION) | SHADER_FLAG(NATIVE_16_BITS);
@@ -141,7 +156,8 @@ static void add_function(RuntimeData *data, const Shader *shader, const DxSymbol
         plain = arena_strndup(data->arena, plain + strlen(prefix), strcspn(plain + strlen(prefix), "@"));
     record.unmangled_name = add_string(data, plain);
     record.resources = add_used_resources(data, function);
-    record.dependencies = record.shader_info = NO_REFERENCE;
+    record.dependencies = add_imports(data, function);
+    record.shader_info = NO_REFERENCE;
     record.kind = kind;
     record.payload_size = 1U << kind & IN_RAYS ? shader->payload_size : 0;
     record.attributes_size = shader->attributes_size;
@@ -259,9 +275,12 @@ Bytes write_runtime_data(Program *program) {
     for (size_t i = 0; i < COUNT_OF(part_order); i++)
         vec_each(binding, &program->tables[part_order[i]])
             add_resource(&data, *binding);
+    vec_each(function, &program->dx.definitions)
+        if (!(*function)->blocks.count)
+            add_string(&data, (*function)->name);
     vec_each(shader, &program->shaders) {
         if (shader->patch_function)
-            add_function(&data, shader, shader->patch_function);
+            add_function(&data, shader->patch_usage, shader->patch_function);
         add_function(&data, shader, shader->function);
     }
     vec_each(subobject, &program->module->interface.subobjects)

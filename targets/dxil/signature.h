@@ -6,6 +6,7 @@
 
 // How a semantic is treated at one place in the pipeline.
 typedef enum Treatment {
+    TREAT_UNDECIDED,
     TREAT_FORBIDDEN = '.',
     TREAT_ARBITRARY = 'A',
     TREAT_SYSTEM = 'S',

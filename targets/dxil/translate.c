@@ -343,21 +343,6 @@ static Parts *translate_branch(Translator *t, bool is_switch) {
     return new_parts(t, 0);
 }
 
-// Also stands for `unreachable`, which only libraries may hold.
-static Parts *translate_return(Translator *t) {
-    DxType *type = t->function->value.type->element->element;
-    if (type->kind == DX_VOID)
-        return single_part(t, dx_append(t->builder, DX_RETURN, type, 0, NULL, 0));
-    DxValue *value = dx_zero(t->dx, type);
-    Parts *parts = LLVMGetNumOperands(t->instruction) ? operand_parts(t, 0) : new_parts(t, 0);
-    for (uint32_t i = 0; i < parts->count; i++)
-        value = type->kind != DX_VECTOR
-                    ? parts->at[i]
-                    : dx_compute(t->builder, DX_INSERT_ELEMENT, type, 0,
-                                 DX_LIST(DxValue *, value, parts->at[i], dx_i32(t->dx, i)));
-    return single_part(t, dx_append(t->builder, DX_RETURN, t->dx->void_type, 0, &value, 1));
-}
-
 static Parts *translate_call(Translator *t) {
     static Parts *(*const families[])(Translator *, Op) = {translate_math_op,    translate_buffer_op,
                                                            translate_texture_op, translate_stage_op,
@@ -456,74 +441,6 @@ static void translate_blocks(Translator *t, LLVMValueRef function) {
         translate_block(t, order[i]);
 }
 
-static DxValue *add_parameter(Translator *t, DxType *type) {
-    vec_push(t->arena, &t->function->arguments, arena_new(t->arena, DxValue));
-    *vec_last(&t->function->arguments) = (DxValue){.kind = DX_ARGUMENT, .type = type};
-    return vec_last(&t->function->arguments);
-}
-
-// An exported function keeps its vectors.
-static DxType *exported_type(Translator *t, LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (kind == LLVMPointerTypeKind || kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind)
-        report_error(t->module->diagnostics, t->shader->entry->location,
-                     "an exported function can only take and return scalars and vectors, by value");
-    DxType *scalar = translate_scalar_type(t, type);
-    return kind == LLVMVectorTypeKind ? dx_derived_type(t->dx, DX_VECTOR, scalar, part_count(type)) : scalar;
-}
-
-static void receive_parameter(Translator *t, LLVMValueRef parameter) {
-    DxValue *argument = add_parameter(t, exported_type(t, LLVMTypeOf(parameter)));
-    DxType *type = argument->type;
-    Parts *parts = type->kind == DX_VECTOR ? new_parts(t, type->size) : single_part(t, argument);
-    for (uint32_t i = 0; type->kind == DX_VECTOR && i < parts->count; i++)
-        parts->at[i] = dx_compute(t->builder, DX_EXTRACT_ELEMENT, type->element, 0,
-                                  DX_LIST(DxValue *, argument, dx_i32(t->dx, i)));
-    map_put(t->arena, &t->values, parameter, parts);
-}
-
-static void receive_payload(Translator *t, uint32_t index, uint32_t *size) {
-    const Resource *resource = index == UNSET ? NULL : &t->module->interface.resources.items[index];
-    if (!resource || resource->kind == RESOURCE_TASK_PAYLOAD)
-        return;
-    DxType *type = payload_type(t->program, resource->type);
-    map_put(t->arena, &t->payloads, resource, add_parameter(t, dx_derived_type(t->dx, DX_POINTER, type, 0)));
-    *size = dx_size_of(t->dx, type);
-}
-
-static void add_setting(Translator *t, const char *name, const char *value) {
-    vec_push(t->arena, &t->function->settings, name);
-    vec_push(t->arena, &t->function->settings, value);
-}
-
-static void add_settings(Translator *t) {
-    DenormMode denormals =
-        t->module->options->denorm ? t->module->options->denorm : t->shader->entry->denormals;
-    if (denormals)
-        add_setting(t, DENORMAL_ATTRIBUTE, denormals == DENORM_FLUSH ? "ftz" : "preserve");
-    if (t->shader->entry->wave_ops_include_helper_lanes)
-        add_setting(t, HELPER_LANES_ATTRIBUTE, "");
-}
-
-static void declare_function(Translator *t, LLVMValueRef function, const char *name) {
-    DxSymbol parameters = {0};
-    t->function = &parameters;
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        receive_parameter(t, LLVMGetParam(function, i));
-    receive_payload(t, t->shader->entry->payload, &t->shader->payload_size);
-    receive_payload(t, t->shader->entry->hit_attributes, &t->shader->attributes_size);
-    DxType **types = arena_array(t->arena, DxType *, parameters.arguments.count);
-    for (uint32_t i = 0; i < parameters.arguments.count; i++)
-        types[i] = parameters.arguments.items[i]->type;
-    DxType *result = exported_type(t, LLVMGetReturnType(LLVMGlobalGetValueType(function)));
-    t->function =
-        dx_add_function(t->dx, name, dx_signature_type(t->dx, result, types, parameters.arguments.count));
-    t->function->arguments = parameters.arguments;
-    t->function->attributes = t->program->is_library ? DX_NO_UNWIND : DX_NO_ATTRIBUTES;
-    add_settings(t);
-    vec_push(t->arena, &t->dx->definitions, t->function);
-}
-
 static DxSymbol *translate_function(Program *program, Shader *shader, LLVMValueRef function,
                                     const char *name) {
     DxBlock prologue = {.tree_exit = UINT32_MAX};
@@ -536,10 +453,7 @@ static DxSymbol *translate_function(Program *program, Shader *shader, LLVMValueR
                     .shader = shader,
                     .prologue = &prologue};
     dx_begin_function(&builder);
-    uint32_t error_count = t.module->diagnostics->error_count;
-    declare_function(&t, function, name);
-    if (t.module->diagnostics->error_count > error_count)
-        return t.function;
+    declare_function(&t, name);
     begin_stage(&t);
     translate_blocks(&t, function);
     vec_each(block, &t.function->blocks)

@@ -3,6 +3,8 @@
 #include "targets/dxil/translator.h"
 
 static DxValue *create_payload(Translator *t, const Resource *resource) {
+    if (resource->kind == RESOURCE_PARAMETER)
+        return add_variable(t, linked_type(t->program, resource->type));
     DxType *type = payload_type(t->program, resource->type);
     if (resource->kind != RESOURCE_TASK_PAYLOAD)
         return add_variable(t, type);
@@ -36,14 +38,28 @@ typedef struct Leaves {
     Scalar scalar;
 } Leaves;
 
+static bool is_parameter(Translator *t) {
+    return operand_binding(t, 0)->resource->kind == RESOURCE_PARAMETER;
+}
+
 static DxValue *leaf_address(Translator *t, DxValueVec path, const DataType *type, DxValue *row,
                              DxValue *column) {
     bool is_transposed = type->kind == DATA_MATRIX && !type->row_major;
+    if (type->kind == DATA_MATRIX &&
+        is_parameter(t)) { // shaped as rows, whatever the order of its components
+        DxValue *start = dx_binary_by(t->builder, DX_MUL, is_transposed ? column : row,
+                                      is_transposed ? type->rows : type->columns);
+        DxValue *position = dx_binary(t->builder, DX_ADD, start, is_transposed ? row : column);
+        row = dx_binary_by(t->builder, DX_UDIV, position, type->columns);
+        column = dx_binary_by(t->builder, DX_UREM, position, type->columns);
+        is_transposed = false;
+        vec_push(t->arena, &path, dx_i32(t->dx, 0));
+    }
     if (type->kind == DATA_MATRIX)
         vec_push(t->arena, &path, is_transposed ? column : row);
     if (type->kind != DATA_SCALAR)
         vec_push(t->arena, &path, is_transposed ? row : column);
-    return dx_address(t->builder, path.items, path.count);
+    return path.count == 2 ? path.items[0] : dx_address(t->builder, path.items, path.count);
 }
 
 static Leaves payload_leaves(Translator *t, unsigned first_step, uint32_t count) {
@@ -51,7 +67,7 @@ static Leaves payload_leaves(Translator *t, unsigned first_step, uint32_t count)
     DxValueVec path = {0};
     vec_push(t->arena, &path, operand_scalar(t, 0));
     vec_push(t->arena, &path, dx_i32(t->dx, 0));
-    if (type->kind != DATA_STRUCT) // payload_type wraps it
+    if (type->kind != DATA_STRUCT && !is_parameter(t)) // payload_type wraps it
         vec_push(t->arena, &path, dx_i32(t->dx, 0));
     unsigned step = first_step, end = op_operand_count(t->instruction);
     for (; type->kind == DATA_STRUCT || type->kind == DATA_ARRAY; step++) {
@@ -103,6 +119,7 @@ static Parts *read_ray_value(Translator *t, DxOp op, DxValue *query) {
 Parts *translate_ray_op(Translator *t, Op op) {
     DxOp native = op_info(op)->dxil_opcode;
     switch (op) {
+    case OP_CALL_IMPORT: return translate_import_call(t);
     case OP_BUFFER_LOAD: return load_payload(t);
     case OP_BUFFER_STORE: return store_payload(t);
     case OP_BUFFER_ATOMIC: return update_payload(t);

@@ -105,3 +105,8 @@ Parts *pass_operands(Translator *t, DxOp op, DxType *overload);
 
 // translate_rays.c
 DxValue *payload_address(Translator *t, const Resource *resource);
+
+// translate_linkage.c
+void declare_function(Translator *t, const char *name);
+Parts *translate_return(Translator *t); // also stands for `unreachable`, which only libraries may hold
+Parts *translate_import_call(Translator *t);

@@ -224,7 +224,7 @@ static void collect_from_function(Program *program, Shader *shader, const DxSymb
         uint64_t flags = flags_of_types(instruction);
         if (flags & SHADER_FLAG(NEEDS_GROUP))
             note_shared_memory(program, shader, instruction, &counted);
-        if (instruction->kind == DX_CALL) {
+        if (dx_op_of(instruction)) {
             flags |= flags_of_call(program, instruction) |
                      FLAG_IF(dxop_takes_derivatives(dx_op_of(instruction)), DERIVATIVES);
             note_call(program, shader, instruction);
@@ -268,13 +268,12 @@ static uint64_t flags_of_options(const Program *program) {
            FLAG_IF(options->all_resources_bound, ALL_RESOURCES_BOUND);
 }
 
-static void collect_from_shader(Program *program, Shader *shader) {
+static void collect_from_shader(Program *program, Shader *shader, const DxSymbol *function) {
     shader->least_model = 60;
     shader->shader_kinds = IN_ANY;
-    shader->flags = flags_of_signatures(program, shader) | flags_of_options(program);
-    collect_from_function(program, shader, shader->function);
-    if (shader->patch_function)
-        collect_from_function(program, shader, shader->patch_function);
+    shader->flags =
+        (function == shader->function ? flags_of_signatures(program, shader) : 0) | flags_of_options(program);
+    collect_from_function(program, shader, function);
     Stage stage = shader->entry->stage;
     if ((stage == STAGE_MESH || stage == STAGE_AMPLIFICATION) && (shader->flags & SHADER_FLAG(DERIVATIVES)))
         shader->flags |= SHADER_FLAG(MESH_DERIVATIVES);
@@ -308,8 +307,15 @@ static uint64_t flags_of_resources(const Program *program) {
 void collect_usage(Program *program) {
     program->flags = flags_of_options(program) | flags_of_resources(program);
     vec_each(shader, &program->shaders) {
-        collect_from_shader(program, shader);
-        program->flags |= shader->flags & ~(SHADER_FLAG(DERIVATIVES) | SHADER_FLAG(NEEDS_GROUP));
+        if (shader->patch_function) {
+            shader->patch_usage = arena_copy(program->arena, shader, sizeof *shader);
+            collect_from_shader(program, shader->patch_usage, shader->patch_function);
+        }
+        collect_from_shader(program, shader, shader->function);
+        uint64_t flags = shader->flags | (shader->patch_usage ? shader->patch_usage->flags : 0);
+        if (!program->is_library)
+            shader->flags = flags;
+        program->flags |= flags & ~(SHADER_FLAG(DERIVATIVES) | SHADER_FLAG(NEEDS_GROUP));
     }
     bool may_alias = program->module->options->resources_may_alias;
     vec_each(binding, &program->tables[REGISTER_U])

@@ -166,13 +166,13 @@ static D3D_RESOURCE_RETURN_TYPE texel_type(const Resource *texture) {
 static void add_binding(Reflection *reflection, Module *module, const Resource *resource, uint32_t id) {
     Arena *arena = &reflection->object.arena;
     bool is_open = resource->array_length == UNBOUNDED && resource->kind != RESOURCE_CONSTANT_BUFFER;
-    D3D12_SHADER_INPUT_BIND_DESC binding = {arena_strdup(arena, resource->name),
-                                            input_type(resource),
-                                            resource->register_number,
-                                            is_open ? 0 : register_count(resource),
-                                            .Dimension = dimension_of(resource),
-                                            .Space = resource->register_space,
-                                            .uID = id};
+    D3D12_SHADER_INPUT_BIND_DESC binding = {
+        arena_strdup(arena, resource->name), input_type(resource),
+        resource->register_number,           is_open ? 0 : register_count(resource),
+        .ReturnType = D3D_RETURN_TYPE_MIXED, .Dimension = dimension_of(resource),
+        .Space = resource->register_space,   .uID = id};
+    if (resource->kind <= RESOURCE_TEXTURE_BUFFER || resource->kind == RESOURCE_SAMPLER)
+        memset(&binding.ReturnType, 0, sizeof binding.ReturnType); // the enumeration has no name for none
     if (resource->kind <= RESOURCE_TEXTURE_BUFFER) {
         binding.uFlags = D3D_SIF_USERPACKED;
     } else if (resource->kind == RESOURCE_SAMPLER) {

@@ -1,5 +1,6 @@
 // Inlines calls. Arguments are copied in and out, except where nothing could tell the difference.
 #include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/interface/entries.h"
 #include "frontends/hlsl/interface/resources.h"
 
 static const Statement *final_return_of(const Function *function) {
@@ -92,7 +93,7 @@ static bool may_refer(const Frame *frame, const Place *arguments, uint32_t which
     return is_exclusive && !is_aliased(frame, arguments, which);
 }
 
-static Place converted(Emitter *e, Place place, const Type *type) {
+Place converted_place(Emitter *e, Place place, const Type *type) {
     if (!is_numeric(type))
         return place;
     return value_place(type, convert_number(e, load_place(e, place), place.type, type));
@@ -112,7 +113,7 @@ static bool bind_parameter_to(Emitter *e, Frame *frame, const Place *arguments, 
     } else {
         *bound = allocate_variable(e, parameter, is_numeric(argument.type) ? parameter->type : argument.type);
         if (parameter->qualifiers & QUALIFIER_IN || contains_objects(argument.type))
-            copy_place(e, *bound, converted(e, argument, parameter->type));
+            copy_place(e, *bound, converted_place(e, argument, parameter->type));
     }
     if (bound->owner == e->frame &&
         (argument.kind != PLACE_MEMORY || argument.is_temporary || bound->variable != argument.variable))
@@ -140,24 +141,33 @@ static Place emit_object(Emitter *e, const Expr *call) {
     return object;
 }
 
+static Place *emit_arguments(Emitter *e, const Expr *call) {
+    const VariableVec *parameters = &call->function->parameters;
+    Place *arguments = arena_array(e->arena, Place, parameters->count);
+    for (uint32_t i = 0; i < parameters->count; i++)
+        arguments[i] = emit_argument(e, call->arguments.items[i], parameters->items[i]);
+    move_to_token(e, call->at);
+    return arguments;
+}
+
 Place emit_inlined_call(Emitter *e, const Expr *call) {
+    if (!call->function->body && !call->left && !(call->function->qualifiers & QUALIFIER_STATIC) &&
+        e->module->interface.is_library && !e->module->target->is_vulkan)
+        return emit_imported_call(e, call->function, emit_arguments(e, call));
     if (!can_call(e, call))
         return failed_place(e, call->type);
     const VariableVec *parameters = &call->function->parameters;
     Frame *frame = arena_new(e->arena, Frame);
     *frame = new_frame(e, call->function);
-    Place *arguments = arena_array(e->arena, Place, parameters->count);
     bool *is_copied_back = arena_array(e->arena, bool, parameters->count);
     if (call->left)
         frame->object = emit_object(e, call);
-    for (uint32_t i = 0; i < parameters->count; i++)
-        arguments[i] = emit_argument(e, call->arguments.items[i], parameters->items[i]);
-    move_to_token(e, call->at);
+    const Place *arguments = emit_arguments(e, call);
     for (uint32_t i = 0; i < parameters->count; i++)
         is_copied_back[i] = bind_parameter_to(e, frame, arguments, i);
     Place result = emit_function(e, frame);
     for (uint32_t i = 0; i < parameters->count; i++)
         if (is_copied_back[i])
-            copy_place(e, arguments[i], converted(e, frame->variables[i], arguments[i].type));
+            copy_place(e, arguments[i], converted_place(e, frame->variables[i], arguments[i].type));
     return result;
 }

@@ -58,7 +58,7 @@ struct Emitter {
     LLVMBuilderRef builder;
     bool keeps_variables; // each has memory of its own, and blocks have names
 
-    Map stored_types, data_types, tables, shared_variables, reported;
+    Map stored_types, data_types, tables, shared_variables, imports, reported;
     KeyMap heap_resources;
     Uniform *uniforms; // by Variable.index
     struct DebugInfo *debug;
@@ -128,6 +128,7 @@ LLVMValueRef emit_number(Emitter *e, const Expr *expr); // or a handle
 void emit_effects(Emitter *e, const Expr *expr);
 Place failed_place(Emitter *e, const Type *type); // stands in after an error
 void emit_statement(Emitter *e, const Statement *statement);
+Place converted_place(Emitter *e, Place place, const Type *type); // a number as another type
 Place emit_inlined_call(Emitter *e, const Expr *call);
 Frame new_frame(Emitter *e, const Function *function);
 Place emit_function(Emitter *e, Frame *frame); // whose parameters are bound

@@ -15,5 +15,8 @@ LLVMValueRef emit_stage_function(Emitter *e, const Function *function, const cha
                                  bool is_patch_function);
 LLVMValueRef emit_exported_function(Emitter *e, const Function *function, const char *name);
 
+// Calls a function that a library declares and leaves to a linker (exports.c).
+Place emit_imported_call(Emitter *e, const Function *function, const Place *arguments);
+
 // The name that Microsoft's C++ scheme gives the function, as DXIL libraries export it (mangling.c).
 const char *mangled_name(Emitter *e, const Function *function, const char *name);

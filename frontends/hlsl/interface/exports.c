@@ -1,43 +1,116 @@
-// Emits a function that a library exports. What is not a scalar or vector going in passes by address.
+// The functions that a library exports, and those that it leaves to a linker. A scalar or vector going
+// in is a value. Every other parameter is a resource, which is read and written like a payload.
 #include "frontends/hlsl/interface/entries.h"
+#include "frontends/hlsl/interface/resources.h"
 
-static bool passes_by_value(const Variable *variable) {
-    return is_single_value(variable->type) && !(variable->qualifiers & QUALIFIER_OUT);
+static void add_parameter(Emitter *e, EntryPoint *record, const Variable *variable, bool is_result) {
+    const Type *type = variable->type;
+    KernelArgument *argument = interface_add_argument(
+        e->arena, record, is_result || !variable->name ? "" : variable->name->text, ARGUMENT_VALUE);
+    argument->is_readable = !is_result && (variable->qualifiers & QUALIFIER_IN);
+    argument->is_writable = is_result ? is_aggregate(type) : (variable->qualifiers & QUALIFIER_OUT) != 0;
+    argument->type = data_vector(e->arena, SCALAR_VOID, 1);
+    if (contains_objects(type))
+        emit_error(e, variable->at, "a function that is linked cannot take or return objects");
+    else if (type != &hlsl_void)
+        argument->type = host_data_type(e, type);
+    if (argument->is_writable || argument->type->kind >= DATA_MATRIX)
+        argument->resource =
+            contains_objects(type) ? UNSET : add_payload(e, RESOURCE_PARAMETER, type, argument->name);
+    if (argument->type->kind == DATA_MATRIX && !argument->is_writable) // as a value it is always in rows
+        argument->type = vec_last(&e->module->interface.resources).type =
+            data_matrix(e->arena, argument->type->scalar, type->rows, type->columns, true);
 }
 
-static Place pointed_place(const Type *type, LLVMValueRef pointer) {
-    return (Place){.kind = PLACE_MEMORY, .type = type, .base = pointer, .variable = pointer};
+// Returns whether it can be linked.
+static bool describe_parameters(Emitter *e, EntryPoint *record, const Function *function) {
+    uint32_t errors = e->module->diagnostics->error_count;
+    add_parameter(e, record, function->result, true);
+    vec_each(parameter, &function->parameters)
+        add_parameter(e, record, *parameter, false);
+    return errors == e->module->diagnostics->error_count;
+}
+
+static LLVMTypeRef returned_type(Emitter *e, const Function *function, const KernelArgument *result) {
+    return result->resource == UNSET ? value_llvm_type(e, function->result->type) : e->module->void_type;
 }
 
 LLVMValueRef emit_exported_function(Emitter *e, const Function *function, const char *name) {
-    Module *module = e->module;
-    const Type *result = function->result->type;
-    LLVMTypeRef pointer = LLVMPointerTypeInContext(module->context, SPACE_PRIVATE);
-    uint32_t first = is_aggregate(result), count = function->parameters.count;
-    LLVMTypeRef *types = arena_array(e->arena, LLVMTypeRef, count + 1);
-    types[0] = pointer;
-    for (uint32_t i = 0; i < count; i++) {
-        const Variable *parameter = function->parameters.items[i];
-        types[first + i] = passes_by_value(parameter) ? value_llvm_type(e, parameter->type) : pointer;
-    }
-    LLVMValueRef body =
-        LLVMAddFunction(module->llvm, name,
-                        LLVMFunctionType(first ? module->void_type : value_llvm_type(e, result), types,
-                                         first + count, false));
-    add_function_attribute(module, body, "convergent");
+    if (!describe_parameters(e, current_entry(e), function))
+        return NULL;
+    const KernelArgument *result = current_entry(e)->arguments.items, *described = result + 1;
+    uint32_t count = function->parameters.count, values = 0;
+    LLVMTypeRef *types = arena_array(e->arena, LLVMTypeRef, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (described[i].resource == UNSET)
+            types[values++] = value_llvm_type(e, function->parameters.items[i]->type);
+    LLVMValueRef body = LLVMAddFunction(
+        e->module->llvm, name, LLVMFunctionType(returned_type(e, function, result), types, values, false));
+    add_function_attribute(e->module, body, "convergent");
     begin_body(e, body, function);
     Frame frame = new_frame(e, function);
     frame.caller = NULL;
+    values = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Variable *parameter = function->parameters.items[i];
-        LLVMValueRef argument = LLVMGetParam(body, first + i);
-        Place given = (passes_by_value(parameter) ? value_place : pointed_place)(parameter->type, argument);
+        Place given = described[i].resource == UNSET
+                          ? value_place(parameter->type, LLVMGetParam(body, values++))
+                          : payload_place(e, described[i].resource, parameter->type);
         frame.variables[i] =
-            parameter->qualifiers & QUALIFIER_OUT ? given : initialize_variable(e, parameter, given, false);
+            described[i].is_writable ? given : initialize_variable(e, parameter, given, false);
     }
     Place value = emit_function(e, &frame);
-    if (first)
-        copy_place(e, pointed_place(result, LLVMGetParam(body, 0)), value);
-    end_body(e, first || result == &hlsl_void ? NULL : load_place(e, value));
+    if (result->resource != UNSET)
+        copy_place(e, payload_place(e, result->resource, function->result->type), value);
+    end_body(e,
+             result->resource != UNSET || function->result->type == &hlsl_void ? NULL : load_place(e, value));
     return body;
+}
+
+// Returns its index among the imports, or UNSET after an error.
+static uint32_t import_function(Emitter *e, const Function *function) {
+    Interface *interface = &e->module->interface;
+    if (!map_get_number(&e->imports, function)) {
+        EntryPoint record = DEFAULT_ENTRY;
+        record.name = function->name->text;
+        record.mangled_name = mangled_name(e, function, record.name);
+        record.stage = STAGE_LIBRARY;
+        if (!describe_parameters(e, &record, function))
+            return UNSET;
+        vec_push(e->arena, &interface->imports, record);
+        map_put_number(e->arena, &e->imports, function, interface->imports.count);
+    }
+    return (uint32_t)map_get_number(&e->imports, function) - 1;
+}
+
+Place emit_imported_call(Emitter *e, const Function *function, const Place *arguments) {
+    const Type *type = function->result->type;
+    uint32_t import = import_function(e, function), count = 1;
+    if (import == UNSET)
+        return failed_place(e, type);
+    const KernelArgument *result = e->module->interface.imports.items[import].arguments.items,
+                         *described = result + 1;
+    LLVMValueRef *operands = arena_array(e->arena, LLVMValueRef, function->parameters.count + 1);
+    operands[0] = const_i32(e->module, import);
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        const Type *wanted = function->parameters.items[i]->type;
+        if (described[i].resource == UNSET)
+            operands[count++] = load_place(e, converted_place(e, arguments[i], wanted));
+        else if (described[i].is_readable)
+            copy_place(e, payload_place(e, described[i].resource, wanted),
+                       converted_place(e, arguments[i], wanted));
+    }
+    LLVMValueRef value =
+        build_op_array(e->module, OP_CALL_IMPORT, returned_type(e, function, result), operands, count);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        if (described[i].is_writable && !arguments[i].is_read_only)
+            copy_place(e, arguments[i],
+                       converted_place(
+                           e, payload_place(e, described[i].resource, function->parameters.items[i]->type),
+                           arguments[i].type));
+    if (result->resource == UNSET)
+        return type == &hlsl_void ? failed_place(e, type) : value_place(type, value);
+    Place copy = new_place(e, type, "");
+    copy_place(e, copy, payload_place(e, result->resource, type));
+    return copy;
 }

@@ -97,7 +97,7 @@ static void put_record(Mangler *m, const Type *type) {
     put_scopes(m, record->scope->parent);
 }
 
-static void put_array(Mangler *m, const Type *type) {
+static void put_array(Mangler *m, const Type *type, bool is_output) {
     uint32_t dimensions = 0;
     for (const Type *each = type; each->kind == TYPE_ARRAY; each = each->element)
         dimensions++;
@@ -105,6 +105,7 @@ static void put_array(Mangler *m, const Type *type) {
     put_number(m, dimensions);
     for (; type->kind == TYPE_ARRAY; type = type->element)
         put_number(m, type->length);
+    put(m, is_output ? "$$CA" : "");
     put_type(m, type);
 }
 
@@ -115,7 +116,7 @@ static void put_type(Mangler *m, const Type *type) {
     if (type->record) {
         put_record(m, type);
     } else if (type->kind == TYPE_ARRAY) {
-        put_array(m, type);
+        put_array(m, type, false);
     } else if (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX) {
         arguments[0].type = hlsl_scalar(m->e->types, type->base);
         put(m, "V");
@@ -136,7 +137,7 @@ static void put_type(Mangler *m, const Type *type) {
 
 static void put_parameter(Mangler *m, const Variable *parameter) {
     const Type *type = parameter->type->plain;
-    bool is_reference = parameter->qualifiers & QUALIFIER_OUT && is_numeric(type);
+    bool is_reference = parameter->qualifiers & QUALIFIER_OUT;
     for (uint32_t i = 0; i < m->parameters.count; i++) {
         if (m->parameters.items[i] == type && m->parameter_forms.items[i] == is_reference) {
             put_number(m, i + 1);
@@ -144,8 +145,12 @@ static void put_parameter(Mangler *m, const Variable *parameter) {
         }
     }
     uint32_t start = m->text.count;
-    put(m, is_reference ? "AIA" : "");
-    put_type(m, type);
+    if (type->kind == TYPE_ARRAY) {
+        put_array(m, type, is_reference);
+    } else {
+        put(m, is_reference && is_numeric(type) ? "AIA" : "");
+        put_type(m, type);
+    }
     if (m->text.count > start + 1 && m->parameters.count < MAX_BACK_REFERENCES) {
         vec_push(m->e->arena, &m->parameters, type);
         vec_push(m->e->arena, &m->parameter_forms, is_reference);
@@ -158,7 +163,9 @@ const char *mangled_name(Emitter *e, const Function *function, const char *name)
     put(m, "\1?");
     put_name(m, name);
     put_scopes(m, function->scope);
-    put(m, result->kind == TYPE_SCALAR || result == &hlsl_void ? "YA" : "YA?A");
+    put(m, result->kind == TYPE_SCALAR || result == &hlsl_void ? "YA"
+           : result->kind == TYPE_ARRAY                        ? "YA$$B"
+                                                               : "YA?A");
     put_type(m, result);
     vec_each(parameter, &function->parameters)
         put_parameter(m, *parameter);
