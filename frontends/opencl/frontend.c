@@ -74,6 +74,10 @@ static void add_diagnostic_arguments(Module *module, StringVec *arguments) {
     Arena *arena = module->arena;
     const Options *options = module->options;
     vec_push(arena, arguments, "-Wno-unknown-warning-option");
+    // Drivers only warn of these, and kernels rely on that.
+    vec_push(arena, arguments, "-Wno-error=incompatible-pointer-types");
+    vec_push(arena, arguments, "-Wno-error=int-conversion");
+    vec_push(arena, arguments, "-Wno-error=implicit-int");
     vec_each(flag, &options->warning_flags)
         vec_push(arena, arguments, arena_printf(arena, "-W%s", *flag));
     if (options->hide_warnings)
