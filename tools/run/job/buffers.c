@@ -108,6 +108,7 @@ void read_buffers(Job *job, Node buffers) {
         if (!count || count > MOST_ARRAY_SIZE || (count > 1 && lists.yaml && item_count(lists) != count))
             node_error(buffer, "ArraySize must count the lists of Data");
         data->is_buffer = true;
+        data->is_picture = optional(buffer, "OutputProps").yaml;
         data->is_hexadecimal = strncmp(node_text(optional(buffer, "Format")), "Hex", strlen("Hex")) == 0;
         data->stride = node_number(optional(buffer, "Stride"), 0);
         for (uint32_t i = 0; i < count && !buffer.document->diagnostics->error_count; i++) {
@@ -147,11 +148,11 @@ NamedArrays job_arrays(const Job *job) {
         const JobData *data = *each;
         for (uint32_t i = 0; data->is_buffer && i < data->data.count; i++) {
             const Datum *datum = data->data.items[i];
-            bool is_picture = datum->width > 1 || datum->height > 1;
-            Array array = {
-                datum->bytes, datum->size,
-                packed_element(job->arena, datum->format.scalar, is_picture ? datum->format.channels : 1)};
-            if (is_picture && element_count(&array) % datum->width == 0)
+
+            Array array = {datum->bytes, datum->size,
+                           packed_element(job->arena, datum->format.scalar,
+                                          data->is_picture ? datum->format.channels : 1)};
+            if (data->is_picture && element_count(&array) % datum->width == 0)
                 memcpy(array.shape,
                        (uint32_t[]){datum->width, (uint32_t)(element_count(&array) / datum->width)},
                        2 * sizeof *array.shape);

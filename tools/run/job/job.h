@@ -11,7 +11,7 @@ typedef struct JobData {
     const char *name;
     Binding data;
     uint32_t stride;
-    bool is_buffer, is_hexadecimal, is_checked;
+    bool is_buffer, is_picture, is_hexadecimal, is_checked;
 } JobData;
 
 typedef struct JobResource {

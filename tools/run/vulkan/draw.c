@@ -1,4 +1,4 @@
-// Draws into one target as Direct3D would: y points up, clockwise is the front, and nothing is culled.
+// Draws into one target as jobs expect: y points up, counter-clockwise is the front, and nothing is culled.
 #include "tools/run/vulkan/context.h"
 
 #include <strings.h>
@@ -98,7 +98,8 @@ Drawing prepare_drawing(Vulkan *vulkan, const Launch *launch, VkPipelineLayout l
             &(VkViewport){0, (float)target->height, (float)target->width, -(float)target->height, 0, 1}, 1,
             &(VkRect2D){.extent = {target->width, target->height}}},
         &(VkPipelineRasterizationStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                                                  .frontFace = VK_FRONT_FACE_CLOCKWISE, .lineWidth = 1},
+                                                  .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+                                                  .lineWidth = 1},
         &(VkPipelineMultisampleStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
                                                 .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
         &(VkPipelineDepthStencilStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
