@@ -15,7 +15,8 @@ static const char *const LAYOUT_RULES[] = {EACH_LAYOUT_RULE(X)};
 
 bool is_reflected(const Module *module, const Resource *resource) {
     const Options *options = module->options;
-    return resource_is_bound(resource) && (resource->is_used || options->keep_unused || options->preserve_bindings || resource->kernel != UNSET);
+    return resource_is_bound(resource) && (resource->is_used || options->keep_unused ||
+                                           options->preserve_bindings || resource->kernel != UNSET);
 }
 
 // Each of these leaves the key out where there is no value.
@@ -82,6 +83,8 @@ static void put_binding(json_t *object, const Module *module, const Resource *re
         put_number(object, "set", resource->is_push_constant ? UNSET : resource->vulkan_set);
         put_number(object, "binding", resource->is_push_constant ? UNSET : resource->vulkan_binding);
         put_number(object, "counter_binding", resource->vulkan_counter_binding);
+        put_number(object, "counter_set",
+                   resource->is_from_heap && resource->has_counter ? resource->vulkan_counter_set : UNSET);
         put_number(object, "input_attachment", resource->input_attachment);
         put_flag(object, "push_constant", resource->is_push_constant);
         put_flag(object, "shader_record", resource->is_shader_record);
@@ -97,18 +100,25 @@ static void add_resource(json_t *list, Module *module, const Resource *resource)
     json_t *object = add_named(list, resource->name);
     put_text(object, "kind", RESOURCE_KINDS[resource->kind]);
     put_text(object, "declared_as", resource_type_name(module->arena, resource));
-    put_text(object, "entry_point", resource->kernel < module->interface.entries.count ? module->interface.entries.items[resource->kernel].name : NULL);
+    put_text(object, "entry_point",
+             resource->kernel < module->interface.entries.count
+                 ? module->interface.entries.items[resource->kernel].name
+                 : NULL);
     json_object_set_new(object, "used", json_boolean(resource->is_used));
     put_flag(object, "writable", resource->is_writable);
     put_flag(object, "counter", resource->has_counter);
     put_flag(object, "heap", resource->is_from_heap);
-    put_number(object, "count", resource->array_length == UNBOUNDED ? 0 : resource->array_length ? resource->array_length : 1);
+    put_number(object, "count",
+               resource->array_length == UNBOUNDED ? 0
+               : resource->array_length            ? resource->array_length
+                                                   : 1);
     put_binding(object, module, resource);
     if (!resource->type)
         return;
     if (resource->kind <= RESOURCE_RAW_BUFFER) {
         put_text(object, "layout", LAYOUT_RULES[resource->layout]);
-        put_number(object, "stride", layout_element_stride(&module->layouts, resource->type, resource->layout));
+        put_number(object, "stride",
+                   layout_element_stride(&module->layouts, resource->type, resource->layout));
     }
     json_object_set_new(object, "type", describe_type(module, resource->type, resource->layout));
 }
@@ -134,28 +144,35 @@ static void add_argument(json_t *list, Module *module, const KernelArgument *arg
     put_text(object, "kind", ARGUMENT_KINDS[argument->kind]);
     put_text(object, "declared_as", argument->type_name);
     put_text(object, "supplied", argument->launch_value ? LAUNCH_VALUES[argument->launch_value] : NULL);
-    put_text(object, "resource", argument->resource == UNSET ? NULL : interface->resources.items[argument->resource].name);
+    put_text(object, "resource",
+             argument->resource == UNSET ? NULL : interface->resources.items[argument->resource].name);
     put_number(object, "offset", argument->offset);
     if (argument->spec_constant != UNSET) {
         put_number(object, "length_constant", interface->spec_constants.items[argument->spec_constant].id);
         put_number(object, "length_unit", argument->local_stride);
     }
-    if (argument->type && (argument->resource == UNSET || interface->resources.items[argument->resource].kernel != UNSET))
+    if (argument->type &&
+        (argument->resource == UNSET || interface->resources.items[argument->resource].kernel != UNSET))
         json_object_set_new(object, "type", describe_type(module, argument->type, LAYOUT_OPENCL));
 }
 
 static void add_entry(json_t *list, Module *module, const EntryPoint *entry) {
     json_t *object = add_named(list, entry->name);
     put_text(object, "stage", stage_name(entry->stage));
-    put_text(object, "symbol", module->target->is_vulkan ? module->options->spirv_entry_name : entry->mangled_name);
+    put_text(object, "symbol",
+             module->target->is_vulkan ? module->options->spirv_entry_name : entry->mangled_name);
     const uint32_t *size = entry->group_size, *constants = entry->group_size_constants;
     const SpecConstant *all = module->interface.spec_constants.items;
     if (size[0])
         json_object_set_new(object, "group_size", json_pack("[iii]", size[0], size[1], size[2]));
     if (constants[0] != UNSET)
-        json_object_set_new(object, "group_size_constants", json_pack("[iii]", all[constants[0]].id, all[constants[1]].id, all[constants[2]].id));
+        json_object_set_new(
+            object, "group_size_constants",
+            json_pack("[iii]", all[constants[0]].id, all[constants[1]].id, all[constants[2]].id));
     if (entry->wave_size_min)
-        json_object_set_new(object, "wave_size", json_pack("[ii]", entry->wave_size_min, entry->wave_size_max ? entry->wave_size_max : entry->wave_size_min));
+        json_object_set_new(object, "wave_size",
+                            json_pack("[ii]", entry->wave_size_min,
+                                      entry->wave_size_max ? entry->wave_size_max : entry->wave_size_min));
     json_t *signature = put_list(object, "signature"), *arguments = put_list(object, "arguments");
     vec_each(element, &entry->elements)
         add_element(signature, element);

@@ -19,8 +19,9 @@
     X(SAMPLER, "sampler") \
     X(ACCELERATION_STRUCTURE, "acceleration_structure") \
     X(FEEDBACK_TEXTURE, "feedback_texture") \
-    X(RAY_PAYLOAD, "ray_payload") X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") \
-        X(TASK_PAYLOAD, "task_payload") X(PARAMETER, "parameter")
+    X(RAY_PAYLOAD, "ray_payload") \
+    X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") X(TASK_PAYLOAD, "task_payload") \
+        X(PARAMETER, "parameter")
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
@@ -35,9 +36,10 @@
     X(VIEWPORT_ARRAY_INDEX, "SV_ViewportArrayIndex") \
     X(CLIP_DISTANCE, "SV_ClipDistance") \
     X(CULL_DISTANCE, "SV_CullDistance") \
-    X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") X(DOMAIN_LOCATION, "SV_DomainLocation") \
-        X(PRIMITIVE_ID, "SV_PrimitiveID") X(GS_INSTANCE_ID, "SV_GSInstanceID") \
-            X(SAMPLE_INDEX, "SV_SampleIndex") X(IS_FRONT_FACE, "SV_IsFrontFace") X(COVERAGE, "SV_Coverage") \
+    X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") \
+    X(DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") \
+        X(GS_INSTANCE_ID, "SV_GSInstanceID") X(SAMPLE_INDEX, "SV_SampleIndex") \
+            X(IS_FRONT_FACE, "SV_IsFrontFace") X(COVERAGE, "SV_Coverage") \
                 X(INNER_COVERAGE, "SV_InnerCoverage") X(TARGET, "SV_Target") X(DEPTH, "SV_Depth") \
                     X(DEPTH_LESS_EQUAL, "SV_DepthLessEqual") X(DEPTH_GREATER_EQUAL, "SV_DepthGreaterEqual") \
                         X(STENCIL_REF, "SV_StencilRef") X(DISPATCH_THREAD_ID, "SV_DispatchThreadID") \
@@ -156,6 +158,7 @@ typedef struct Resource {
     uint32_t register_space;  // or UNSET
     // UNSET until the source or the Vulkan target assigns them.
     uint32_t vulkan_set, vulkan_binding, vulkan_counter_binding, input_attachment;
+    uint32_t vulkan_counter_set; // of a buffer from the heap; any other's counter is in its own set
     bool is_push_constant, is_shader_record;
     bool is_combined_sampler; // [[vk::combinedImageSampler]]: shares a binding with its partner
     bool holds_sampler;       // vk::SampledTexture*: its handle serves as the sampler operand too

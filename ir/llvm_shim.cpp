@@ -50,6 +50,10 @@ LLVMValueRef llvm_fold_constant(LLVMModuleRef module, LLVMValueRef constant) {
     return wrap(ConstantFoldConstant(unwrap<Constant>(constant), unwrap(module)->getDataLayout()));
 }
 
+bool llvm_is_dead(LLVMValueRef instruction) {
+    return isInstructionTriviallyDead(unwrap<Instruction>(instruction));
+}
+
 LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const char *name) {
     BasicBlock &entry = unwrap<Function>(function)->getEntryBlock();
     IRBuilder<> builder(&entry, entry.begin());

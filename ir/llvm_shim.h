@@ -32,6 +32,8 @@ LLVMValueRef llvm_simplify(LLVMValueRef instruction);
 // Folds what needs the data layout too, such as a cast between a vector and a scalar.
 LLVMValueRef llvm_fold_constant(LLVMModuleRef module, LLVMValueRef constant);
 
+bool llvm_is_dead(LLVMValueRef instruction); // it has no use and no effect
+
 LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const char *name);
 LLVMBasicBlockRef llvm_split_block(LLVMValueRef first_of_tail);
 LLVMValueRef llvm_underlying_object(LLVMValueRef pointer);

@@ -103,6 +103,14 @@ static bool every_call_is_native(Module *module, Op op, LLVMValueRef call) {
     return true;
 }
 
+// Going backward takes a whole chain at once, which EarlyCSE does not.
+static void drop_dead_instructions(LLVMBasicBlockRef block) {
+    EACH_LLVM(LLVMValueRef, instruction, LLVMGetLastInstruction(block), LLVMGetPreviousInstruction) {
+        if (llvm_is_dead(instruction))
+            LLVMInstructionEraseFromParent(instruction);
+    }
+}
+
 static void optimize(Module *module) {
     bool keeps_variables = module->options->opt_level <= OPT_DEBUG;
     each_function(function, module->llvm) {
@@ -130,6 +138,8 @@ static void optimize(Module *module) {
                 run_llvm_pass(module, LLVM_PASS_ADCE, function);
                 run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
             } while (bypass_dead_loops(module, function));
+        } else if (!keeps_variables) {
+            drop_dead_instructions(LLVMGetEntryBasicBlock(function));
         }
     }
 }

@@ -14,6 +14,10 @@ bool takes_descriptor(const Resource *resource) {
     return resource_is_bound(resource) && !resource->is_push_constant && !resource->is_shader_record;
 }
 
+uint32_t counter_set_of(const Resource *resource) {
+    return resource->is_from_heap ? resource->vulkan_counter_set : resource->vulkan_set;
+}
+
 static LayoutRule layout_for(const Options *options, const Resource *resource) {
     bool is_constant =
         resource->kind == RESOURCE_CONSTANT_BUFFER || resource->kind == RESOURCE_TEXTURE_BUFFER;
@@ -76,7 +80,8 @@ static void bind_as_declared(Binder *binder, Resource *resource) {
     const Options *options = binder->module->options;
     bool is_globals = strcmp(resource->name, "$Globals") == 0;
     if (options->packs_bindings && !resource->is_combined_sampler) {
-        resource->vulkan_set = options->packed_set; resource->vulkan_binding = resource->vulkan_counter_binding = UNSET;
+        resource->vulkan_set = options->packed_set;
+        resource->vulkan_binding = resource->vulkan_counter_binding = UNSET;
     } else if (is_globals && options->globals_binding.binding != UNSET) {
         resource->vulkan_set = options->globals_binding.set;
         resource->vulkan_binding = options->globals_binding.binding;
@@ -92,7 +97,7 @@ static void bind_as_declared(Binder *binder, Resource *resource) {
     }
     if (resource->vulkan_binding != UNSET)
         take(binder, resource->vulkan_set, resource->vulkan_binding);
-    if (resource->vulkan_counter_binding != UNSET)
+    if (resource->vulkan_counter_binding != UNSET && (resource->has_counter || resource->is_append))
         take(binder, resource->vulkan_set, resource->vulkan_counter_binding);
 }
 
@@ -147,16 +152,20 @@ static void bind_heaps(Binder *binder) {
         }
     }
     vec_each(resource, &binder->module->interface.resources)
-        if (resource->is_from_heap && resource->has_counter)
+        if (resource->is_from_heap && resource->has_counter) {
             resource->vulkan_counter_binding = heap_place(binder, &counters).binding;
+            resource->vulkan_counter_set = counters.set;
+        }
 }
 
 static void assign_bindings(Module *module) {
     const Options *options = module->options;
     Binder binder = {.module = module};
     Vec(Resource *) declared = {0};
+    bool has_members = false;
     module->layouts = (Layouts){module->arena, .use_vulkan_offsets = true};
     vec_each(resource, &module->interface.resources) {
+        has_members |= takes_descriptor(resource) && strchr(resource->name, '.');
         if (!resource->has_fixed_layout)
             resource->layout = layout_for(options, resource);
         if (takes_descriptor(resource) && !resource->is_from_heap)
@@ -170,9 +179,8 @@ static void assign_bindings(Module *module) {
             resource->vulkan_binding =
                 take_free(&binder, resource->vulkan_set,
                           options->auto_shift_bindings ? shift_of(options, resource) : 0);
-        // As in dxc, a struct takes a number for each resource in it, though an array is one binding.
-        for (uint32_t i = 1;
-             strchr(resource->name, '.') && i < resource->array_length && resource->array_length != UNBOUNDED;
+        // As in dxc: once any struct holds resources, each array takes a number for each element.
+        for (uint32_t i = 1; has_members && i < resource->array_length && resource->array_length != UNBOUNDED;
              i++)
             take(&binder, resource->vulkan_set, resource->vulkan_binding + i);
         if (resource->is_append)

@@ -30,7 +30,7 @@ static void need_descriptor_indexing(Writer *writer, SpvCapability capability) {
 }
 
 static Variable declare_descriptor(Writer *writer, const Resource *resource, Id type, const char *name,
-                                   uint32_t binding) {
+                                   uint32_t set, uint32_t binding) {
     Binary *binary = &writer->binary;
     if (resource->array_length == UNBOUNDED) {
         need_descriptor_indexing(writer, SpvCapabilityRuntimeDescriptorArray);
@@ -40,7 +40,7 @@ static Variable declare_descriptor(Writer *writer, const Resource *resource, Id 
     }
     Variable variable = declare_variable(writer, storage_of(writer, resource), type, name);
     if (takes_descriptor(resource)) {
-        decorate(binary, variable.id, SpvDecorationDescriptorSet, resource->vulkan_set);
+        decorate(binary, variable.id, SpvDecorationDescriptorSet, set);
         decorate(binary, variable.id, SpvDecorationBinding, binding);
     }
     if (resource->is_coherent || resource->is_rasterizer_ordered)
@@ -55,7 +55,8 @@ Variable *main_variable(Writer *writer, const Resource *resource) {
     if (state->main.id)
         return &state->main;
     state->type = descriptor_type(writer, resource);
-    state->main = declare_descriptor(writer, resource, state->type, resource->name, resource->vulkan_binding);
+    state->main = declare_descriptor(writer, resource, state->type, resource->name, resource->vulkan_set,
+                                     resource->vulkan_binding);
     if (resource->kind == RESOURCE_TEXTURE && resource->shape == SHAPE_SUBPASS)
         decorate(&writer->binary, state->main.id, SpvDecorationInputAttachmentIndex,
                  resource->input_attachment == UNSET ? 0 : resource->input_attachment);
@@ -69,7 +70,7 @@ Variable *counter_variable(Writer *writer, const Resource *resource) {
         return counter;
     *counter = declare_descriptor(writer, resource, counter_block_type(writer),
                                   arena_printf(writer->module->arena, "counter.var.%s", resource->name),
-                                  resource->vulkan_counter_binding);
+                                  counter_set_of(resource), resource->vulkan_counter_binding);
     if (writer->module->options->reflect_semantics) {
         need_extension(binary, "SPV_GOOGLE_hlsl_functionality1", 14);
         write_instruction(binary, SECTION_DECORATIONS, SpvOpDecorateId, main_variable(writer, resource)->id,
@@ -82,7 +83,7 @@ Variable *wide_variable(Writer *writer, const Resource *resource) {
     Variable *wide = &resource_state(writer, resource)->wide;
     if (!wide->id) {
         *wide = declare_descriptor(writer, resource, block_type(writer, resource, SCALAR_U64), resource->name,
-                                   resource->vulkan_binding);
+                                   resource->vulkan_set, resource->vulkan_binding);
         if (!resource->may_alias) {
             decorate(&writer->binary, wide->id, SpvDecorationAliased);
             decorate(&writer->binary, main_variable(writer, resource)->id, SpvDecorationAliased);

@@ -61,6 +61,10 @@ static void check_offsets(Module *module, const Resource *resource, const DataTy
 }
 
 static void check_vulkan_rules(Module *module) {
+    if (module->options->pack_optimized)
+        report_warning(
+            module->diagnostics, (Location){0}, "vk-ignored-features",
+            "-pack-optimized applies only to DXIL: on Vulkan, each value has a location of its own");
     const Resource *pushed = NULL;
     Map seen[LAYOUT_RULE_COUNT] = {0};
     vec_each(resource, &module->interface.resources) {
