@@ -92,6 +92,10 @@ Expr *base_expr(Parser *p, Expr *object, const Type *base);
 Expr *member_expr(Parser *p, Expr *object, const Token *name);
 Expr *index_expr(Parser *p, const Token *at, Expr *object, Expr *index);
 
+// Whole functions (outputs.c)
+
+void check_outputs(Parser *p, const Function *function);
+
 // Calls (calls.c, intrinsic_calls.c)
 
 typedef struct CallSite {

@@ -64,6 +64,12 @@ const char *qualified_name(Emitter *e, const Scope *scope, const char *name) {
     return name;
 }
 
+static bool honours_payload_access(const Emitter *e) {
+    const Options *options = e->module->options;
+    return !options->disable_payload_qualifiers &&
+           (options->enable_payload_qualifiers || e->unit->language.shader_model >= 67);
+}
+
 static const DataType *record_data_type(Emitter *e, const Record *record) {
     DataType *type = data_struct(
         e->arena, qualified_name(e, record->scope->parent, type_spelling(e->arena, record->type)));
@@ -74,7 +80,7 @@ static const DataType *record_data_type(Emitter *e, const Record *record) {
         DataMember *member = data_add_member(e->arena, type, field->name ? field->name->text : "",
                                              host_data_type(e, field->type));
         member->vulkan_offset = attribute_number(field->attributes, ATTRIBUTE_VK_OFFSET, 0, UNSET);
-        member->payload_access = field->payload_access;
+        member->payload_access = honours_payload_access(e) ? field->payload_access : 0;
         member->is_base_class = field->is_base_class;
     }
     return type;

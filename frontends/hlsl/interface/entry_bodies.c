@@ -226,8 +226,7 @@ LLVMValueRef emit_stage_function(Emitter *e, const Function *function, const cha
     const EntryPoint *entry = binder.entry;
     if (entry->stage == STAGE_GEOMETRY && !entry->input_primitive)
         binder.entry->input_primitive = PRIMITIVE_POINT;
-    if (entry->stage == STAGE_MESH && !entry->max_vertices != !entry->max_primitives)
-        emit_error(e, function->at, "a mesh shader gives both vertices and indices, or neither");
+
     if (entry->stage >= STAGE_ANY_HIT &&
         (entry->payload == UNSET || (entry->stage <= STAGE_CLOSEST_HIT && entry->hit_attributes == UNSET)))
         emit_error(e, function->at, "this shader lacks its payload or its hit attributes");

@@ -259,6 +259,7 @@ void declare_resources(Emitter *e) {
         else if (variable->storage == STORAGE_UNIFORM && !is_vulkan_builtin(variable))
             add_uniform(e, variable, &buffers);
     }
+    check_pack_offsets(e);
 }
 
 void note_vulkan_requirements(Emitter *e, const Attribute *attribute) {

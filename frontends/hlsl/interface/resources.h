@@ -5,6 +5,7 @@
 
 // Records every resource, constant buffer, specialization constant and subobject, used or not.
 void declare_resources(Emitter *e);
+void check_pack_offsets(Emitter *e);
 Resource *add_object_resource(Emitter *e, const Type *type, const char *name, const Token *at);
 
 // Both emit at the builder. A struct that mixes numbers and objects is assembled in private memory.

@@ -121,7 +121,8 @@ static SignatureElement describe_element(Emitter *e, const Context *context, con
     return element;
 }
 
-static const char *problem_with(const EntryPoint *entry, const SignatureElement *element, const Type *type) {
+static const char *problem_with(Emitter *e, const SignatureElement *element) {
+    const EntryPoint *entry = current_entry(e);
     bool has_groups =
         entry->stage == STAGE_COMPUTE || entry->stage == STAGE_MESH || entry->stage == STAGE_AMPLIFICATION;
     Op op = thread_id_op(element->system_value);
@@ -134,12 +135,10 @@ static const char *problem_with(const EntryPoint *entry, const SignatureElement 
     if (op ? !has_groups || element->direction != DIRECTION_INPUT
            : has_groups && element->direction == DIRECTION_INPUT && element->system_value != SV_VIEW_ID)
         return "has a semantic that this stage does not have";
-    if (op && (element->rows > 1 || element->columns > (op == OP_LOCAL_INDEX ? 1 : 3) || !is_numeric(type) ||
-               has_float_base(type)))
-        return "has the wrong type for its semantic";
     if (element->is_flat && (element->is_noperspective || element->is_centroid || element->is_sample))
         return "cannot be both nointerpolation and interpolated";
-    return entry->elements.count > MAX_ELEMENTS ? "does not fit in the signature" : NULL;
+    return entry->elements.count > MAX_ELEMENTS ? "does not fit in the signature"
+                                                : check_system_value(e->arena, entry->stage, element);
 }
 
 static StageNode add_element_node(Emitter *e, const Context *context, const Type *type) {
@@ -151,7 +150,7 @@ static StageNode add_element_node(Emitter *e, const Context *context, const Type
                                                  context->passage.is_read ? ATTRIBUTE_VK_EXT_BUILTIN_INPUT
                                                                           : ATTRIBUTE_VK_EXT_BUILTIN_OUTPUT,
                                                  0, UNSET);
-    const char *problem = element.rows ? problem_with(entry, &element, type) : "needs a length";
+    const char *problem = element.rows ? problem_with(e, &element) : "needs a length";
     node.op = thread_id_op(element.system_value);
     node.element = problem || node.op ? UNSET : find_element(entry, &element);
     if (node.element != UNSET) {

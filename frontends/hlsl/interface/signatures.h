@@ -15,6 +15,9 @@ typedef struct Passage {
 // Adds the elements to the current entry point.
 Place stage_place(Emitter *e, const Variable *variable, Passage passage);
 
+// What is wrong with the type of a system value, to follow its name; or NULL (system_values.c).
+const char *check_system_value(Arena *arena, Stage stage, const SignatureElement *element);
+
 // [[vk::ext_builtin_input]] and [[vk::ext_builtin_output]]
 bool is_vulkan_builtin(const Variable *variable);
 Place builtin_variable_place(Emitter *e, const Variable *variable);

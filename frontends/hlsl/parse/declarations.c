@@ -168,14 +168,13 @@ Declarator parse_declarator(Parser *p) {
 
 static void declare_typedef(Parser *p, const Specifiers *specifiers, const Declarator *declarator) {
     const Type *type = parse_array_dimensions(p, specifiers->type ? specifiers->type : &error_type);
-    if (specifiers->qualifiers &
-        ~(QUALIFIERS_OF_TYPES | QUALIFIER_CONST | QUALIFIER_GLOBALLYCOHERENT | QUALIFIER_WITHOUT_EFFECT))
+    if (specifiers->qualifiers & ~(QUALIFIERS_OF_TYPES | QUALIFIERS_OF_TYPEDEFS | QUALIFIER_WITHOUT_EFFECT))
         error_at(p, declarator->at, "a typedef cannot say where or how a variable is kept");
     if (type->record && !type->record->name)
         type->record->name = declarator->name;
     declare(p, declaration_scope(p),
-            (Symbol){SYMBOL_TYPE, specifiers->qualifiers & (QUALIFIER_CONST | QUALIFIER_GLOBALLYCOHERENT),
-                     declarator->name, declarator->at, .type = type});
+            (Symbol){SYMBOL_TYPE, specifiers->qualifiers & QUALIFIERS_OF_TYPEDEFS, declarator->name,
+                     declarator->at, .type = type});
 }
 
 static Statement *parse_declarators(Parser *p, const Specifiers *specifiers) {

@@ -200,15 +200,7 @@ static void check_results(Parser *p, const Function *function) {
         warning_at(p, p->at.token - 1, "return-type",
                    "control %s the end of a function that must return a value",
                    function->return_count ? "may reach" : "reaches");
-    vec_each(each, &function->parameters) {
-        const Variable *parameter = *each;
-        Qualifiers direction =
-            parameter->qualifiers & (QUALIFIER_IN | QUALIFIER_OUT | QUALIFIERS_OF_MESH_OUTPUTS);
-        if (direction == QUALIFIER_OUT && !parameter->is_modified && parameter->name &&
-            contains_numbers(parameter->type))
-            warning_at(p, parameter->at, "parameter-usage", "the output '%s' is never given a value",
-                       parameter->name->text);
-    }
+    check_outputs(p, function);
 }
 
 // Leaves the cursor after the body.

@@ -59,6 +59,8 @@ static Statement *parse_expression_statement(Parser *p) {
     if (statement->expression->kind == EXPR_BINARY && statement->expression->operation == TOKEN_EQUAL)
         warning_at(p, statement->expression->at, "unused-comparison",
                    "the result of this comparison is unused");
+    else if (statement->expression->kind == EXPR_BINARY)
+        warning_at(p, statement->expression->at, "unused-value", "the result of this operator is unused");
     expect(p, TOKEN_SEMICOLON);
     return statement;
 }
@@ -66,7 +68,11 @@ static Statement *parse_expression_statement(Parser *p) {
 // A condition may declare the variable that it tests. Its declaration goes before `statement`.
 static Statement *parse_condition(Parser *p, Statement *statement) {
     if (!next_starts_type(p)) {
+        bool is_enclosed = next_is(p, TOKEN_LEFT_PAREN);
         statement->expression = parse_expression(p);
+        if (statement->expression->kind == EXPR_ASSIGN && !is_enclosed && statement->kind != STATEMENT_SWITCH)
+            warning_at(p, statement->expression->at, "parentheses",
+                       "this condition assigns; '==' compares, and parentheses say that it is meant");
         return statement;
     }
     Specifiers specifiers = parse_specifiers(p, NULL);

@@ -115,8 +115,7 @@ static void parse_variable_initializer(Parser *p, Variable *variable, bool is_au
         error_at(p, at, "a member cannot have an initializer");
     else if (variable->storage == STORAGE_GROUPSHARED)
         warning_at(p, at, "ignored-attributes", "the initializer of a groupshared variable is ignored");
-    else if (variable->storage == STORAGE_UNIFORM && is_numeric(variable->type) && !is_specialized &&
-             variable->qualifiers & QUALIFIER_CONST)
+    else if (variable->storage == STORAGE_UNIFORM && is_numeric(variable->type) && !is_specialized)
         warning_at(
             p, at, "ignored-initializer",
             "the initializer of '%s' is ignored, since the host sets it; 'static const' makes a constant",
