@@ -7,5 +7,6 @@
 
 extern const Frontend dxil_frontend;
 
-// Fills only the module's interface, from a STAT or DXIL part. The result says whether that failed.
+// Fills only the module's interface, from a STAT or DXIL part; of a library, only its resources. The
+// result says whether that failed.
 DxilReader read_dxil_interface(Module *module, const ContainerPart *part);

@@ -19,9 +19,10 @@ static Stage read_shader_model(DxilReader *reader) {
     Stage stage = STAGE_COMPUTE;
     while (stage < STAGE_RAY_GENERATION && strcmp(stage_name(stage), profile) != 0)
         stage++;
-    if (strcmp(profile, stage_name(STAGE_LIBRARY)) == 0)
+    module->interface.is_library = strcmp(profile, stage_name(STAGE_LIBRARY)) == 0;
+    if (module->interface.is_library && !reader->ignores_code)
         reject_dxil(reader, "this is a DXIL library; Kiln reads compute, raster and mesh shaders");
-    else if (stage == STAGE_RAY_GENERATION)
+    else if (stage == STAGE_RAY_GENERATION && !module->interface.is_library)
         reject_dxil(reader, "the module names no shader model, so it is not DXIL");
     else if (number_at(model, 1) != 6 || module->interface.shader_model > NEWEST_MODEL)
         reject_dxil(reader, "the input has shader model %u.%u; Kiln reads 6.0 to 6.8", number_at(model, 1),
@@ -218,6 +219,10 @@ void read_dxil_entry(DxilReader *reader) {
     Stage stage = read_shader_model(reader);
     ValueVec fields = first_named(module, "dx.entryPoints"),
              tags = node_items(module, item_at(fields, ENTRY_TAGS));
+    reader->flags = number_of_node(tagged_node(tags, ENTRY_TAG_FLAGS));
+    module->interface.native_16bit_types = (reader->flags & SHADER_FLAG(NATIVE_16_BITS)) != 0;
+    if (module->interface.is_library)
+        return;
     LLVMValueRef function = function_in(reader, item_at(fields, ENTRY_FUNCTION));
     if (reader->has_failed)
         return;
@@ -226,9 +231,7 @@ void read_dxil_entry(DxilReader *reader) {
     reader->entry = entry;
     entry->function = function;
     entry->location = reader->file;
-    uint64_t flags = reader->flags = number_of_node(tagged_node(tags, ENTRY_TAG_FLAGS));
-    module->interface.native_16bit_types = (flags & SHADER_FLAG(NATIVE_16_BITS)) != 0;
-    entry->early_depth_stencil = (flags & SHADER_FLAG(EARLY_DEPTH_STENCIL)) != 0;
+    entry->early_depth_stencil = (reader->flags & SHADER_FLAG(EARLY_DEPTH_STENCIL)) != 0;
     entry->wave_ops_include_helper_lanes =
         setting_of(module->arena, function, HELPER_LANES_ATTRIBUTE) != NULL;
     const char *denormals = setting_of(module->arena, function, DENORMAL_ATTRIBUTE);

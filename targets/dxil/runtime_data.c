@@ -1,4 +1,6 @@
 // Writes the RDAT part, which tells Direct3D what a library holds. The validator wants dxc's very bytes.
+#include "targets/dxil/runtime_data.h"
+
 #include "targets/dxil/program.h"
 #include "targets/dxil/root_signature.h"
 
@@ -6,29 +8,12 @@
 #include <string.h>
 
 enum { FORMAT_VERSION = 0x10, NO_REFERENCE = UINT32_MAX };
-typedef enum Section {
-    STRINGS = 1,
-    INDEX_LISTS,
-    RESOURCES,
-    FUNCTIONS,
-    RAW_BYTES,
-    SUBOBJECTS,
-    SECTION_END
-} Section;
 enum {
     RESOURCE_IS_COHERENT = 1,
     RESOURCE_HAS_COUNTER = 2,
     RESOURCE_IS_ORDERED = 4,
     RESOURCE_HAS_ATOMIC_64 = 16
 };
-
-typedef struct FunctionRecord {
-    uint32_t name, unmangled_name, resources, dependencies, kind, payload_size, attributes_size;
-    uint32_t features[2], shader_kinds, least_target;
-    uint8_t least_lanes, most_lanes; // from validator 1.8
-    uint16_t flags;
-    uint32_t shader_info;
-} FunctionRecord;
 
 typedef struct SubobjectRecord {
     uint32_t kind, name, fields[4];

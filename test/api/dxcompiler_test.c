@@ -54,10 +54,10 @@ static HRESULT load_source(void *self, const wchar_t *path, void **blob) {
     return status;
 }
 
-static void *compile(const char *source, HRESULT expected) {
+static void *compile_as(const wchar_t *profile, const char *source, HRESULT expected) {
     static const Method handler_methods[] = {[FIRST_OWN_SLOT] = METHOD(load_source)},
                         *handler = handler_methods;
-    const wchar_t *words[] = {L"shader.hlsl", L"-T", L"cs_6_0", L"-Zi"};
+    const wchar_t *words[] = {L"shader.hlsl", L"-T", profile, L"-Zi"};
     void *compiler = create(&COMPILER_CLASS, &COMPILER), *result = NULL;
     HRESULT status = CALL(
         HRESULT, compiler, COMPILE,
@@ -84,7 +84,7 @@ static Buffer output_of(void *result, OutputKind kind) {
 
 static void compiles_with_an_include_handler(void **state) {
     (void)state;
-    void *result = compile(SHADER, S_OK);
+    void *result = compile_as(L"cs_6_0", SHADER, S_OK);
     assert_memory_equal(output_of(result, OUT_OBJECT).data, "DXBC", 4);
     assert_memory_equal(output_of(result, OUT_PDB).data, "Microsoft C/C++ MSF", 19);
     assert_int_equal(output_of(result, OUT_HASH).size, 20);
@@ -94,23 +94,27 @@ static void compiles_with_an_include_handler(void **state) {
 
 static void reports_errors(void **state) {
     (void)state;
-    void *result = compile("\n[numthreads(1, 1, 1)] void main() { missing = 1; }", E_FAIL);
+    void *result = compile_as(L"cs_6_0", "\n[numthreads(1, 1, 1)] void main() { missing = 1; }", E_FAIL);
     assert_non_null(strstr(output_of(result, OUT_ERRORS).data, "shader.hlsl:2:37: error:"));
     assert_int_equal(output_of(result, OUT_OBJECT).size, 0);
     drop(result);
 }
 
-static void reflects_bindings_and_variables(void **state) {
-    (void)state;
-    void *result = compile(SHADER, S_OK), *utilities = create(&UTILITIES_CLASS, &UTILITIES);
+static void *reflect(const wchar_t *profile, const char *source, const GUID *id) {
+    void *result = compile_as(profile, source, S_OK), *utilities = create(&UTILITIES_CLASS, &UTILITIES);
     Buffer data = output_of(result, OUT_REFLECTION);
-    ID3D12ShaderReflection *shader = NULL;
+    void *reflection = NULL;
     assert_int_equal(CALL(HRESULT, utilities, CREATE_REFLECTION,
-                          (void *, const Buffer *, const GUID *, void *), &data, &REFLECTION,
-                          (void *)&shader),
+                          (void *, const Buffer *, const GUID *, void *), &data, id, (void *)&reflection),
                      S_OK);
     drop(result);
     drop(utilities);
+    return reflection;
+}
+
+static void reflects_bindings_and_variables(void **state) {
+    (void)state;
+    ID3D12ShaderReflection *shader = reflect(L"cs_6_0", SHADER, &REFLECTION);
     D3D12_SHADER_INPUT_BIND_DESC binding;
     assert_int_equal(shader->lpVtbl->GetResourceBindingDescByName(shader, "Frame", &binding), S_OK);
     assert_int_equal(binding.BindPoint, 2);
@@ -126,9 +130,28 @@ static void reflects_bindings_and_variables(void **state) {
     assert_int_equal(drop(shader), 0);
 }
 
+static void reflects_a_library(void **state) {
+    (void)state;
+    static const GUID library_id = {
+        0x8e349d19, 0x54db, 0x4a56, {0x9d, 0xc9, 0x11, 0x9d, 0x87, 0xbd, 0xb8, 0x04}};
+    ID3D12LibraryReflection *library =
+        reflect(L"lib_6_3",
+                "#include \"frame.h\"\n[shader(\"raygeneration\")] void two() { values[0] = scale; }\n"
+                "[shader(\"raygeneration\")] void one() { values[0] = 1; }",
+                &library_id);
+    D3D12_FUNCTION_DESC description;
+    for (uint32_t i = 0; i < 2; i++) {
+        ID3D12FunctionReflection *function = library->lpVtbl->GetFunctionByIndex(library, (int)i);
+        assert_int_equal(function->lpVtbl->GetDesc(function, &description), S_OK);
+        assert_string_equal(description.Name, i ? "\1?two@@YAXXZ" : "\1?one@@YAXXZ");
+        assert_true(description.BoundResources == i + 1 && description.ConstantBuffers == i);
+    }
+    assert_int_equal(drop(library), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(compiles_with_an_include_handler),
-                                       cmocka_unit_test(reports_errors),
+                                       cmocka_unit_test(reports_errors), cmocka_unit_test(reflects_a_library),
                                        cmocka_unit_test(reflects_bindings_and_variables)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,8 +71,11 @@ static HRESULT find_kind(const ContainerReader *self, uint32_t kind, uint32_t *i
 static HRESULT get_reflection(const ContainerReader *self, uint32_t index, const GUID *id, void **result) {
     if (check(self, index, result) != S_OK)
         return check(self, index, result);
-    const ContainerPart *part = &self->container.items[index], *names = find_part(&self->container, "STAT");
-    return reflect_part(names && strcmp(part->name, "DXIL") == 0 ? names : part, id, result);
+    const char *code = NULL;
+    size_t size = 0;
+    return program_bitcode(&self->container.items[index], &code, &size)
+               ? reflect_container(&self->container, id, result)
+               : E_NOTIMPL;
 }
 
 static const FacetClass CLASSES[] = {

@@ -70,4 +70,4 @@ Object *new_utilities(void);
 Object *new_container_reader(void);
 
 // reflection.c
-HRESULT reflect_part(const ContainerPart *part, const GUID *id, void **result);
+HRESULT reflect_container(const Container *container, const GUID *id, void **result);

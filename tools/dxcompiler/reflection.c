@@ -4,50 +4,22 @@
 #include "frontends/dxil/frontend.h"
 #include "targets/dxil/program.h"
 #include "tools/dxcompiler/objects.h"
-#include "tools/dxcompiler/reflected_buffers.h"
+#include "tools/dxcompiler/reflected_resources.h"
 
 #include <ctype.h>
 #include <string.h>
 
 typedef struct Reflection {
-    Object object;
+    ReflectedResources resources;
     D3D12_SHADER_DESC description;
-    Vec(ReflectedBuffer *) buffers;
-    Vec(D3D12_SHADER_INPUT_BIND_DESC) bindings;
     Vec(D3D12_SIGNATURE_PARAMETER_DESC) parameters[SIGNATURE_COUNT];
     uint32_t group_size[3];
     uint64_t features;
     bool runs_per_sample;
 } Reflection;
 
-#define GIVE_ITEM(vec, index, to) \
-    ((to) && (index) < (vec).count ? (*(to) = (vec).items[index], S_OK) : E_INVALIDARG)
-
 static HRESULT describe_shader(const Reflection *self, D3D12_SHADER_DESC *description) {
     return GIVE_DESCRIPTION(true, self->description, description);
-}
-
-static const ReflectedBuffer *buffer_at(const Reflection *self, uint32_t index) {
-    return index < self->buffers.count ? self->buffers.items[index] : &NO_BUFFER;
-}
-
-static const ReflectedBuffer *buffer_named(const Reflection *self, const char *name) {
-    vec_each(buffer, &self->buffers)
-        if (name && strcmp((*buffer)->description.Name, name) == 0)
-            return *buffer;
-    return &NO_BUFFER;
-}
-
-static HRESULT binding_at(const Reflection *self, uint32_t index, D3D12_SHADER_INPUT_BIND_DESC *binding) {
-    return GIVE_ITEM(self->bindings, index, binding);
-}
-
-static HRESULT binding_named(const Reflection *self, const char *name,
-                             D3D12_SHADER_INPUT_BIND_DESC *binding) {
-    uint32_t index = 0;
-    while (index < self->bindings.count && (!name || strcmp(self->bindings.items[index].Name, name) != 0))
-        index++;
-    return binding_at(self, index, binding);
 }
 
 static HRESULT input_at(const Reflection *self, uint32_t index, D3D12_SIGNATURE_PARAMETER_DESC *parameter) {
@@ -61,14 +33,6 @@ static HRESULT output_at(const Reflection *self, uint32_t index, D3D12_SIGNATURE
 static HRESULT patch_constant_at(const Reflection *self, uint32_t index,
                                  D3D12_SIGNATURE_PARAMETER_DESC *parameter) {
     return GIVE_ITEM(self->parameters[SIGNATURE_PATCH], index, parameter);
-}
-
-static const void *variable_named(const Reflection *self, const char *name) {
-    const void *none = find_variable(&NO_BUFFER, name);
-    vec_each(buffer, &self->buffers)
-        if (find_variable(*buffer, name) != none)
-            return find_variable(*buffer, name);
-    return none;
 }
 
 // These counts belong to shader model 5.
@@ -126,91 +90,9 @@ static const Method METHODS[] = {UNKNOWN_METHODS,
                                  METHOD(get_features)};
 static const FacetClass CLASSES[] = {{METHODS, "5a58797d-a72c-478d-8ba2-efc6b0efe88e"}, {0}};
 
-static D3D_SHADER_INPUT_TYPE input_type(const Resource *resource) {
-    static const D3D_SHADER_INPUT_TYPE types[][2] = {
-        [RESOURCE_CONSTANT_BUFFER] = {D3D_SIT_CBUFFER},
-        [RESOURCE_TEXTURE_BUFFER] = {D3D_SIT_TBUFFER},
-        [RESOURCE_STRUCTURED_BUFFER] = {D3D_SIT_STRUCTURED, D3D_SIT_UAV_RWSTRUCTURED},
-        [RESOURCE_RAW_BUFFER] = {D3D_SIT_BYTEADDRESS, D3D_SIT_UAV_RWBYTEADDRESS},
-        [RESOURCE_TEXTURE] = {D3D_SIT_TEXTURE, D3D_SIT_UAV_RWTYPED},
-        [RESOURCE_SAMPLER] = {D3D_SIT_SAMPLER},
-        [RESOURCE_ACCELERATION_STRUCTURE] = {D3D_SIT_RTACCELERATIONSTRUCTURE},
-        [RESOURCE_FEEDBACK_TEXTURE] = {D3D_SIT_UAV_FEEDBACKTEXTURE}};
-    return resource->has_counter ? D3D_SIT_UAV_RWSTRUCTURED_WITH_COUNTER
-                                 : types[resource->kind][resource->is_writable];
-}
-
-static D3D_SRV_DIMENSION dimension_of(const Resource *resource) {
-    static const D3D_SRV_DIMENSION shapes[] = {[SHAPE_BUFFER] = D3D_SRV_DIMENSION_BUFFER,
-                                               [SHAPE_1D] = D3D_SRV_DIMENSION_TEXTURE1D,
-                                               [SHAPE_2D] = D3D_SRV_DIMENSION_TEXTURE2D,
-                                               [SHAPE_3D] = D3D_SRV_DIMENSION_TEXTURE3D,
-                                               [SHAPE_CUBE] = D3D_SRV_DIMENSION_TEXTURECUBE};
-    if (resource->kind <= RESOURCE_TEXTURE_BUFFER || resource->kind == RESOURCE_SAMPLER ||
-        resource->kind == RESOURCE_ACCELERATION_STRUCTURE)
-        return D3D_SRV_DIMENSION_UNKNOWN;
-    return (resource->is_multisampled ? D3D_SRV_DIMENSION_TEXTURE2DMS : shapes[resource->shape]) +
-           resource->is_arrayed;
-}
-
-static D3D_RESOURCE_RETURN_TYPE texel_type(const Resource *texture) {
-    Scalar scalar = texture->type->scalar;
-    return texture->is_unorm          ? D3D_RETURN_TYPE_UNORM
-           : texture->is_snorm        ? D3D_RETURN_TYPE_SNORM
-           : scalar_size(scalar) == 8 ? D3D_RETURN_TYPE_UINT
-           : scalar_is_float(scalar)  ? D3D_RETURN_TYPE_FLOAT
-           : scalar_is_signed(scalar) ? D3D_RETURN_TYPE_SINT
-                                      : D3D_RETURN_TYPE_UINT;
-}
-
-static void add_binding(Reflection *reflection, Module *module, const Resource *resource, uint32_t id) {
-    Arena *arena = &reflection->object.arena;
-    bool is_open = resource->array_length == UNBOUNDED && resource->kind != RESOURCE_CONSTANT_BUFFER;
-    D3D12_SHADER_INPUT_BIND_DESC binding = {
-        arena_strdup(arena, resource->name), input_type(resource),
-        resource->register_number,           is_open ? 0 : register_count(resource),
-        .ReturnType = D3D_RETURN_TYPE_MIXED, .Dimension = dimension_of(resource),
-        .Space = resource->register_space,   .uID = id};
-    if (resource->kind <= RESOURCE_TEXTURE_BUFFER || resource->kind == RESOURCE_SAMPLER)
-        memset(&binding.ReturnType, 0, sizeof binding.ReturnType); // the enumeration has no name for none
-    if (resource->kind <= RESOURCE_TEXTURE_BUFFER) {
-        binding.uFlags = D3D_SIF_USERPACKED;
-    } else if (resource->kind == RESOURCE_SAMPLER) {
-        binding.uFlags = resource->is_comparison ? D3D_SIF_COMPARISON_SAMPLER : 0;
-    } else if (resource->kind == RESOURCE_TEXTURE) {
-        binding.uFlags = (resource->type->columns - 1) * D3D_SIF_TEXTURE_COMPONENT_0;
-        binding.ReturnType = texel_type(resource);
-        binding.NumSamples = resource->is_multisampled ? resource->sample_count : UINT32_MAX;
-    } else {
-        binding.ReturnType =
-            resource->kind == RESOURCE_ACCELERATION_STRUCTURE ? D3D_RETURN_TYPE_SINT : D3D_RETURN_TYPE_MIXED;
-        binding.NumSamples = resource->kind == RESOURCE_RAW_BUFFER ? 0
-                             : resource->type
-                                 ? layout_element_stride(&module->layouts, resource->type, resource->layout)
-                                 : UINT32_MAX;
-    }
-    vec_push(arena, &reflection->bindings, binding);
-}
-
-static void add_resources(Reflection *reflection, Module *module) {
-    static const RegisterClass buffer_order[] = {REGISTER_B, REGISTER_U, REGISTER_T};
-    Arena *arena = &reflection->object.arena;
-    for (size_t i = 0; i < COUNT_OF(part_order); i++) {
-        uint32_t id = 0;
-        vec_each(resource, &module->interface.resources)
-            if (resource_register_class(resource) == part_order[i])
-                add_binding(reflection, module, resource, id++);
-    }
-    for (size_t i = 0; i < COUNT_OF(buffer_order); i++)
-        vec_each(resource, &module->interface.resources)
-            if (resource_register_class(resource) == buffer_order[i] &&
-                resource->kind <= RESOURCE_STRUCTURED_BUFFER)
-                vec_push(arena, &reflection->buffers, reflect_buffer(arena, &module->layouts, resource));
-}
-
 static void add_parameters(Reflection *reflection, uint32_t signature, const PackedElement *element,
                            const EntryPoint *entry) {
-    Arena *arena = &reflection->object.arena;
+    Arena *arena = &reflection->resources.object.arena;
     char *name = arena_strdup(arena, element->name);
     for (char *letter = name; *letter && element->kind != SV_NONE; letter++)
         *letter = (char)toupper((unsigned char)*letter);
@@ -259,7 +141,7 @@ static Reflection *new_reflection(const DxilReader *reader) {
     Module *module = reader->module;
     const EntryPoint *entry = reader->entry;
     Reflection *reflection = new_object(sizeof *reflection, CLASSES);
-    add_resources(reflection, module);
+    add_resources(&reflection->resources, module);
     add_signatures(reflection, reader);
     memcpy(reflection->group_size, entry->group_size, sizeof reflection->group_size);
     reflection->features = feature_bits(reader->flags) |
@@ -268,9 +150,9 @@ static Reflection *new_reflection(const DxilReader *reader) {
     ValueVec counters = node_items(module, item_at(named_nodes(module, module->llvm, "dx.counters"), 0));
     reflection->description = (D3D12_SHADER_DESC){
         .Version = program_version(shader_kind(entry->stage), module->interface.shader_model % 10),
-        .Creator = arena_strdup(&reflection->object.arena, text_of_node(module, item_at(ident, 0))),
-        .ConstantBuffers = reflection->buffers.count,
-        .BoundResources = reflection->bindings.count,
+        .Creator = arena_strdup(&reflection->resources.object.arena, text_of_node(module, item_at(ident, 0))),
+        .ConstantBuffers = reflection->resources.buffers.count,
+        .BoundResources = reflection->resources.bindings.count,
         .InputParameters = reflection->parameters[SIGNATURE_INPUT].count,
         .OutputParameters = reflection->parameters[SIGNATURE_OUTPUT].count,
         .PatchConstantParameters = reflection->parameters[SIGNATURE_PATCH].count,
@@ -282,7 +164,11 @@ static Reflection *new_reflection(const DxilReader *reader) {
     return reflection;
 }
 
-HRESULT reflect_part(const ContainerPart *part, const GUID *id, void **result) {
+HRESULT reflect_container(const Container *container, const GUID *id, void **result) {
+    const ContainerPart *part = find_part(container, find_part(container, "STAT") ? "STAT" : "DXIL");
+    *result = NULL;
+    if (!part)
+        return E_INVALIDARG;
     Compilation compilation;
     compilation_open(&compilation);
     Request request = default_request(IN_LIBRARY);
@@ -290,8 +176,10 @@ HRESULT reflect_part(const ContainerPart *part, const GUID *id, void **result) {
         (Module){&compilation.arena, &compilation.sources, &compilation.diagnostics, &request.options};
     module_open(&compilation.module);
     DxilReader reader = read_dxil_interface(&compilation.module, part);
-    *result = NULL;
-    HRESULT status = reader.has_failed ? E_INVALIDARG : hand_over(new_reflection(&reader), id, result);
+    Object *object = reader.has_failed ? NULL
+                     : reader.entry
+                         ? &new_reflection(&reader)->resources.object
+                         : new_library_reflection(&compilation.module, find_part(container, "RDAT"));
     compilation_close(&compilation);
-    return status;
+    return object ? hand_over(object, id, result) : E_INVALIDARG;
 }

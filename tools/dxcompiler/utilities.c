@@ -104,23 +104,32 @@ static HRESULT get_part(Facet *self, const Buffer *shader, uint32_t kind, const 
     return part ? S_OK : is_whole ? MISSING_PART : E_INVALIDARG;
 }
 
-// dxc's reflection output is a bare part: its name, its size and its content.
+// dxc's reflection output is a run of bare parts, each with its name and its size.
+static void read_bare_parts(Arena *arena, Buffer parts, Container *container) {
+    enum { NAME_SIZE = 4, HEADER_SIZE = 8 };
+    for (size_t at = 0; at + HEADER_SIZE <= parts.size; at += HEADER_SIZE + vec_last(container).size) {
+        ContainerPart part = {.data = parts.data + at + HEADER_SIZE};
+        memcpy(part.name, parts.data + at, NAME_SIZE);
+        memcpy(&part.size, parts.data + at + NAME_SIZE, sizeof part.size);
+        if (part.size > parts.size - at - HEADER_SIZE)
+            return;
+        vec_push(arena, container, part);
+    }
+}
+
 static HRESULT create_reflection(Facet *self, const Buffer *shader, const GUID *id, void **result) {
-    enum { PART_HEADER_SIZE = 8 };
+    (void)self;
     if (!shader || !shader->data || !result)
         return E_INVALIDARG;
-    static const char names[][4] = {{'S', 'T', 'A', 'T'}, {'D', 'X', 'I', 'L'}};
-    ContainerPart part = {"STAT"};
-    for (size_t i = 0; i < COUNT_OF(names) && !part.data; i++) {
-        uint32_t kind = 0;
-        memcpy(&kind, names[i], sizeof kind);
-        if (shader->size > PART_HEADER_SIZE && memcmp(shader->data, &kind, sizeof kind) == 0)
-            part = (ContainerPart){"STAT", shader->data + PART_HEADER_SIZE,
-                                   (uint32_t)shader->size - PART_HEADER_SIZE};
-        else
-            get_part(self, shader, kind, &part.data, &part.size);
-    }
-    return part.data ? reflect_part(&part, id, result) : E_INVALIDARG;
+    Arena arena = {0};
+    Container container = {0};
+    if (!is_container(shader->data, shader->size))
+        read_bare_parts(&arena, *shader, &container);
+    else if (read_container(&arena, shader->data, shader->size, &container))
+        container.count = 0;
+    HRESULT status = reflect_container(&container, id, result);
+    arena_free(&arena);
+    return status;
 }
 
 static HRESULT build_arguments(Facet *self, const wchar_t *name, const wchar_t *entry, const wchar_t *profile,
