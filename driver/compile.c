@@ -129,6 +129,8 @@ static void translate(Compilation *compilation, const Frontend *frontend, const 
     if (module->diagnostics->error_count)
         return;
     compilation->source_interface = interface_copy(module->arena, &module->interface);
+    if (compilation->observe)
+        compilation->observe(module, compilation->observer);
     if (frontend->may_call_builtins && !target->traits.has_opencl_builtins &&
         !run_pass(module, LINK_BUILTINS))
         return;

@@ -14,6 +14,9 @@ typedef struct Compilation {
     Bytes output;
     Interface source_interface; // as the front end left it
     Shortcut shortcut;          // set by the caller, if it keeps results
+    // Set by the caller, to see the code as the front end left it.
+    void (*observe)(Module *module, void *observer);
+    void *observer;
     bool needs_one_entry;       // set by the caller, whatever the target needs
     const char *unread_bitcode; // the input's path until its bitcode, which can crash LLVM, has been read
 } Compilation;

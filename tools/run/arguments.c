@@ -13,6 +13,7 @@ typedef struct Binder {
     Module *module;
     Arena *arena;
     const Interface *source;
+    const ReadMembers *read;
     Layouts source_layouts;
     const StringVec *arguments;
     bool *is_taken;
@@ -163,7 +164,6 @@ static void bind_kernel(Binder *binder, const EntryPoint *kernel) {
     }
 }
 
-// Layouts with no array around them round a constant buffer up, as elements of an array would be.
 static NamedArray typed_array(Binder *binder, const char *name, const DataType *type,
                               const Resource *resource, const Resource *declared) {
     return (NamedArray){name,
@@ -171,7 +171,6 @@ static NamedArray typed_array(Binder *binder, const char *name, const DataType *
                         element_of(&binder->source_layouts, type, declared->layout)};
 }
 
-// Members that the code does not read are not known here, so any may be left out but for all of them.
 static Datum *bind_members(Binder *binder, const char *name, const Resource *resource,
                            const Resource *declared) {
     Arena *arena = binder->arena;
@@ -186,7 +185,7 @@ static Datum *bind_members(Binder *binder, const char *name, const Resource *res
         value = value ? value : take_value(binder, member->name);
         offer_name(binder, plain);
         NamedArray part = typed_array(binder, plain, member->type, resource, declared);
-        if (!value && resource->is_used)
+        if (!value && resource->is_used && is_member_read(binder->read, member))
             report_missing(binder, plain, type, resource->location);
         if (value && part.stored.stride &&
             check(binder, plain, type, resource->location,
@@ -271,17 +270,13 @@ static void bind_shader(Binder *binder) {
     }
 }
 
-bool bind_arguments(Launch *launch, const Interface *source, const StringVec *arguments,
-                    NamedArrays *arrays) {
+bool bind_arguments(Launch *launch, const Interface *source, const ReadMembers *read,
+                    const StringVec *arguments, NamedArrays *arrays) {
     Module *module = launch->module;
-    Binder binder = {launch,
-                     module,
-                     module->arena,
-                     source,
-                     {module->arena},
-                     arguments,
-                     arena_array(module->arena, bool, arguments->count),
-                     arrays};
+    Binder binder = {
+        launch, module,          module->arena, source,
+        read,   {module->arena}, arguments,     arena_array(module->arena, bool, arguments->count),
+        arrays};
     if (source->entries.items[0].is_kernel)
         bind_kernel(&binder, &source->entries.items[0]);
     else

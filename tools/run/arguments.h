@@ -2,6 +2,8 @@
 #pragma once
 
 #include "tools/run/outputs.h"
+#include "tools/run/read_members.h"
 
 // `source` is the interface as the front end left it. Reports what is missing or mistyped.
-bool bind_arguments(Launch *launch, const Interface *source, const StringVec *arguments, NamedArrays *arrays);
+bool bind_arguments(Launch *launch, const Interface *source, const ReadMembers *read,
+                    const StringVec *arguments, NamedArrays *arrays);

@@ -17,6 +17,8 @@ static Compilation *new_compilation(Trial *trial) {
     Compilation *compilation = arena_new(&arena, Compilation);
     compilation_open(compilation);
     compilation->needs_one_entry = true;
+    compilation->observe = find_read_members;
+    compilation->observer = arena_new(&arena, ReadMembers);
     vec_push(&arena, &trial->compilations, compilation);
     return compilation;
 }
@@ -169,7 +171,8 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
         assign_registers(launch->module);
     if (!size_launch(request, job, declared->entries.items, launch) ||
         !(job ? bind_job(job, shader, declared, is_vulkan && !options.packs_bindings, launch)
-              : bind_arguments(launch, declared, &request->run.arguments, &trial->arrays)))
+              : bind_arguments(launch, declared, vec_last(&trial->compilations)->observer,
+                               &request->run.arguments, &trial->arrays)))
         return STATUS_BAD_INPUT;
     if (launch->arguments && !launch->entry->is_kernel)
         bind_kernel_as_shader(launch);

@@ -1,0 +1,14 @@
+// Which members of constant buffers the code reads, so that a run need not give the others.
+#pragma once
+
+#include "ir/module.h"
+
+typedef struct ReadMembers {
+    Map members;
+    bool may_be_any; // some access names no member
+} ReadMembers;
+
+// It needs the module as the front end left it.
+void find_read_members(Module *module, void *read_members);
+
+bool is_member_read(const ReadMembers *read, const DataMember *member);
