@@ -4,6 +4,7 @@ extern "C" {
 }
 
 #include <clang/Basic/Diagnostic.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/FileManager.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Basic/TargetInfo.h>
@@ -114,6 +115,8 @@ struct Reporter : clang::DiagnosticConsumer {
     explicit Reporter(Lexer *lexer) : lexer(lexer) {}
 
     void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &info) override {
+        if (info.getID() == clang::diag::pp_nonportable_path) // the lexer says it, with the file's name
+            return;
         llvm::SmallString<128> message;
         info.FormatDiagnostic(message);
         Severity severity = level >= clang::DiagnosticsEngine::Error     ? SEVERITY_ERROR
@@ -225,7 +228,10 @@ struct ClangPreprocessor {
     clang::PreprocessorOptions options;
     clang::Preprocessor preprocessor{options, diagnostics, language, sources, search, modules};
 
-    explicit ClangPreprocessor(Lexer *lexer) : lexer(lexer) {}
+    // MicrosoftExt reads backslashes in includes as slashes. Set late, it brings no pragmas or macros.
+    explicit ClangPreprocessor(Lexer *lexer) : lexer(lexer) {
+        language.MicrosoftExt = true;
+    }
 
     void add_include_folder(llvm::StringRef path) {
         if (clang::OptionalDirectoryEntryRef folder = files.getOptionalDirectoryRef(path))

@@ -64,6 +64,9 @@ static const Symbol *find_past_variables(Parser *p, const Name *name) {
         const Symbol *symbol = find_member(p, scope, name);
         if (symbol && (symbol->kind != SYMBOL_VARIABLE || symbol->next))
             return symbol;
+        vec_each(import, &scope->imports)
+            if ((symbol = find_member(p, *import, name)) && symbol->kind != SYMBOL_VARIABLE)
+                return symbol;
     }
     return find_symbol(p, name);
 }
