@@ -5,12 +5,12 @@
 
 // Files that a compilation can write beside its main output.
 typedef struct OutputOptions {
-    const char *header, *header_variable;                      // -Fh, -Vn
-    const char *listing, *messages;                            // -Fc, -Fe
+    const char *header, *header_variable;         // -Fh, -Vn
+    const char *listing, *messages;               // -Fc, -Fe
     const char *reflection_part, *root_signature; // -Fre, -Frs
-    const char *preprocessed;                                  // -Fi
-    const char *depfile, *dependent; // -MF, -MT
-    bool wants_depfile, only_dependencies;                     // -MD, -M
+    const char *preprocessed;                     // -Fi
+    const char *depfile, *dependent;              // -MF, -MT
+    bool wants_depfile, only_dependencies;        // -MD, -M
     const char *reflection, *reflection_header;
 } OutputOptions;
 

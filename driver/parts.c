@@ -12,7 +12,6 @@
 #include "targets/spirv/opencl/target.h"
 #include "targets/spirv/target.h"
 
-
 #ifdef KILN_FULL
 #define IN_FULL_BUILD(part) &part
 const bool IS_FULL_BUILD = true;

@@ -23,10 +23,12 @@ typedef struct Field {
 typedef Vec(Field) Fields;
 
 static const char *const C_SCALARS[SCALAR_COUNT] = {
-    [SCALAR_VOID] = "uint8_t", [SCALAR_BOOL] = "uint32_t", [SCALAR_I8] = "int8_t", [SCALAR_U8] = "uint8_t", [SCALAR_I16] = "int16_t",
-    [SCALAR_U16] = "uint16_t", [SCALAR_I32] = "int32_t", [SCALAR_U32] = "uint32_t", [SCALAR_I64] = "int64_t", [SCALAR_U64] = "uint64_t",
-    [SCALAR_F16] = "uint16_t", [SCALAR_F32] = "float", [SCALAR_F64] = "double", [SCALAR_MIN16_INT] = "int32_t",
-    [SCALAR_MIN16_UINT] = "uint32_t", [SCALAR_MIN16_FLOAT] = "float",
+    [SCALAR_VOID] = "uint8_t",      [SCALAR_BOOL] = "uint32_t",     [SCALAR_I8] = "int8_t",
+    [SCALAR_U8] = "uint8_t",        [SCALAR_I16] = "int16_t",       [SCALAR_U16] = "uint16_t",
+    [SCALAR_I32] = "int32_t",       [SCALAR_U32] = "uint32_t",      [SCALAR_I64] = "int64_t",
+    [SCALAR_U64] = "uint64_t",      [SCALAR_F16] = "uint16_t",      [SCALAR_F32] = "float",
+    [SCALAR_F64] = "double",        [SCALAR_MIN16_INT] = "int32_t", [SCALAR_MIN16_UINT] = "uint32_t",
+    [SCALAR_MIN16_FLOAT] = "float",
 };
 
 static const char *unique_name(Arena *arena, KeyMap *taken, const char *wanted) {
@@ -40,19 +42,23 @@ static const char *unique_name(Arena *arena, KeyMap *taken, const char *wanted) 
 }
 
 static const char *global_name(Header *header, const char *scope, const char *name, const char *suffix) {
-    return unique_name(header->arena, &header->taken, arena_printf(header->arena, "%s_%s%s%s", header->prefix, scope, name + (*name == '$'), suffix));
+    return unique_name(
+        header->arena, &header->taken,
+        arena_printf(header->arena, "%s_%s%s%s", header->prefix, scope, name + (*name == '$'), suffix));
 }
 
 static void define(Header *header, const char *scope, const char *name, const char *suffix, uint32_t value) {
     if (value != UNSET)
-        bytes_printf(header->arena, &header->constants, "#define %s %u\n", global_name(header, scope, name, suffix), value);
+        bytes_printf(header->arena, &header->constants, "#define %s %u\n",
+                     global_name(header, scope, name, suffix), value);
 }
 
 static const char *struct_name(Header *header, const DataType *type, LayoutRule rule);
 
 // Returns the bytes that the declaration takes, which are at most `room`: the next member may lie in
 // what would be the padding of an array's last element.
-static uint32_t declare(Header *header, Bytes *text, const DataType *type, LayoutRule rule, const char *name, uint32_t room) {
+static uint32_t declare(Header *header, Bytes *text, const DataType *type, LayoutRule rule, const char *name,
+                        uint32_t room) {
     Arena *arena = header->arena;
     const Layout *layout = layout_of(&header->module->layouts, type, rule);
     if (type->kind == DATA_STRUCT) {
@@ -63,14 +69,17 @@ static uint32_t declare(Header *header, Bytes *text, const DataType *type, Layou
         uint32_t unit = scalar_size(type->scalar), lines = type->row_major ? type->rows : type->columns;
         bool is_table = !is_laid_out_as_vector(type, rule) && lines * layout->stride <= room;
         const char *extent = is_table ? arena_printf(arena, "[%u][%u]", lines, layout->stride / unit)
-                             : type->kind == DATA_SCALAR ? "" : arena_printf(arena, "[%u]", layout->size / unit);
+                             : type->kind == DATA_SCALAR ? ""
+                                                         : arena_printf(arena, "[%u]", layout->size / unit);
         bytes_printf(arena, text, "%s %s%s;", C_SCALARS[type->scalar], name, extent);
         return is_table ? lines * layout->stride : layout->size;
     }
-    uint32_t whole = type->length - ((uint64_t)type->length * layout->stride > room), used = whole * layout->stride;
+    uint32_t whole = type->length - ((uint64_t)type->length * layout->stride > room),
+             used = whole * layout->stride;
     const char *array = arena_printf(arena, "%s[%u]", name, whole);
     Bytes padded = {0};
-    uint32_t padding = layout->stride - declare(header, &padded, type->element, rule, "value", layout->stride);
+    uint32_t padding =
+        layout->stride - declare(header, &padded, type->element, rule, "value", layout->stride);
     if (whole && padding)
         bytes_printf(arena, text, "struct { %s uint8_t padding[%u]; } %s;", padded.items, padding, array);
     else if (whole)
@@ -78,12 +87,14 @@ static uint32_t declare(Header *header, Bytes *text, const DataType *type, Layou
     if (whole == type->length)
         return used;
     bytes_append_text(arena, text, whole ? " " : "");
-    return used + declare(header, text, type->element, rule, whole ? arena_printf(arena, "%s_last", name) : name, room - used);
+    return used + declare(header, text, type->element, rule,
+                          whole ? arena_printf(arena, "%s_last", name) : name, room - used);
 }
 
 static void sort_by_offset(Fields *fields) {
     for (uint32_t i = 1; i < fields->count; i++) {
-        for (Field *field = &fields->items[i]; field > fields->items && field[-1].offset > field->offset; field--) {
+        for (Field *field = &fields->items[i]; field > fields->items && field[-1].offset > field->offset;
+             field--) {
             Field later = field[-1];
             field[-1] = *field;
             *field = later;
@@ -99,9 +110,11 @@ static void write_struct(Header *header, const char *name, Fields fields, Layout
     sort_by_offset(&fields);
     for (uint32_t i = 0; i <= fields.count; i++) {
         const Field *field = i < fields.count ? &fields.items[i] : NULL;
-        uint32_t offset = field ? field->offset : size, own = field ? layout_of(&header->module->layouts, field->type, rule)->size : 0;
+        uint32_t offset = field ? field->offset : size,
+                 own = field ? layout_of(&header->module->layouts, field->type, rule)->size : 0;
         if (offset > end)
-            bytes_printf(arena, &body, "    uint8_t %s[%u];\n", unique_name(arena, &taken, "padding"), offset - end);
+            bytes_printf(arena, &body, "    uint8_t %s[%u];\n", unique_name(arena, &taken, "padding"),
+                         offset - end);
         end = offset > end ? offset : end;
         if (!own || offset < end)
             continue;
@@ -109,12 +122,17 @@ static void write_struct(Header *header, const char *name, Fields fields, Layout
         uint32_t room = (i + 1 < fields.count ? field[1].offset : size) - offset;
         bytes_append_text(arena, &body, "    ");
         end += declare(header, &body, field->type, rule, member, room > own ? room : own);
-        bytes_printf(arena, &body, "%s\n", field->type->kind != DATA_MATRIX ? "" : field->type->row_major ? " /* row by row */" : " /* column by column */");
-        bytes_printf(arena, &assertions, "static_assert(offsetof(%s, %s) == %u, \"offset\");\n", name, member, offset);
+        bytes_printf(arena, &body, "%s\n",
+                     field->type->kind != DATA_MATRIX ? ""
+                     : field->type->row_major         ? " /* row by row */"
+                                                      : " /* column by column */");
+        bytes_printf(arena, &assertions, "static_assert(offsetof(%s, %s) == %u, \"offset\");\n", name, member,
+                     offset);
     }
     if (end)
-        bytes_printf(arena, &header->structs, "\ntypedef struct %s {\n%s} %s;\n%sstatic_assert(sizeof(%s) == %u, \"size\");\n", name, body.items, name,
-                     assertions.count ? assertions.items : "", name, end);
+        bytes_printf(arena, &header->structs,
+                     "\ntypedef struct %s {\n%s} %s;\n%sstatic_assert(sizeof(%s) == %u, \"size\");\n", name,
+                     body.items, name, assertions.count ? assertions.items : "", name, end);
 }
 
 static Fields fields_of(Header *header, const DataType *type, LayoutRule rule) {
@@ -122,7 +140,9 @@ static Fields fields_of(Header *header, const DataType *type, LayoutRule rule) {
     if (type->kind != DATA_STRUCT)
         vec_push(header->arena, &fields, {"value", type, 0});
     for (uint32_t i = 0; i < type->members.count; i++)
-        vec_push(header->arena, &fields, {type->members.items[i].name, type->members.items[i].type, layout_of(&header->module->layouts, type, rule)->offsets[i]});
+        vec_push(header->arena, &fields,
+                 {type->members.items[i].name, type->members.items[i].type,
+                  layout_of(&header->module->layouts, type, rule)->offsets[i]});
     return fields;
 }
 
@@ -131,7 +151,8 @@ static const char *struct_name(Header *header, const DataType *type, LayoutRule 
     if (!name) {
         name = global_name(header, "", type->name && *type->name ? type->name : "unnamed", "");
         map_put(header->arena, &header->struct_names[rule], type, name);
-        write_struct(header, name, fields_of(header, type, rule), rule, layout_of(&header->module->layouts, type, rule)->size);
+        write_struct(header, name, fields_of(header, type, rule), rule,
+                     layout_of(&header->module->layouts, type, rule)->size);
     }
     return name;
 }
@@ -139,7 +160,9 @@ static const char *struct_name(Header *header, const DataType *type, LayoutRule 
 // With several entry points, what belongs to one has its name in front.
 static const char *scope_of(Header *header, uint32_t entry) {
     const Interface *interface = &header->module->interface;
-    return entry != UNSET && interface->entries.count > 1 ? arena_printf(header->arena, "%s_", interface->entries.items[entry].name) : "";
+    return entry != UNSET && interface->entries.count > 1
+               ? arena_printf(header->arena, "%s_", interface->entries.items[entry].name)
+               : "";
 }
 
 static void write_resource(Header *header, const Resource *resource) {
@@ -150,7 +173,8 @@ static void write_resource(Header *header, const Resource *resource) {
         define(header, scope, name, "_COUNTER_BINDING", resource->vulkan_counter_binding);
     } else if (!header->module->target->is_vulkan && resource->register_number != UNSET) {
         define(header, scope, name, "_REGISTER", resource->register_number);
-        define(header, scope, name, "_SPACE", resource->register_space == UNSET ? 0 : resource->register_space);
+        define(header, scope, name, "_SPACE",
+               resource->register_space == UNSET ? 0 : resource->register_space);
     }
     if (!resource->type || resource->kind > RESOURCE_RAW_BUFFER)
         return;
@@ -158,7 +182,8 @@ static void write_resource(Header *header, const Resource *resource) {
     if (resource->kind > RESOURCE_TEXTURE_BUFFER)
         define(header, scope, name, "_STRIDE", stride);
     if (resource->kind <= RESOURCE_TEXTURE_BUFFER)
-        write_struct(header, global_name(header, scope, name, ""), fields_of(header, resource->type, resource->layout), resource->layout, stride);
+        write_struct(header, global_name(header, scope, name, ""),
+                     fields_of(header, resource->type, resource->layout), resource->layout, stride);
     else if (resource->type->kind == DATA_STRUCT)
         struct_name(header, resource->type, resource->layout);
 }
@@ -169,11 +194,13 @@ static void write_argument_block(Header *header, const char *scope, const EntryP
     uint32_t size = 0;
     for (uint32_t i = 0; i < entry->arguments.count; i++) {
         const KernelArgument *argument = &entry->arguments.items[i];
-        const DataType *type = argument->kind == ARGUMENT_VALUE ? argument->type : data_vector(header->arena, SCALAR_U64, 1);
+        const DataType *type =
+            argument->kind == ARGUMENT_VALUE ? argument->type : data_vector(header->arena, SCALAR_U64, 1);
         define(header, scope, argument->name, "_INDEX", i);
         if (argument->offset == UNSET)
             continue;
-        if (argument->kind == ARGUMENT_LOCAL && i + 1 < entry->arguments.count && argument[1].offset < argument->offset + sizeof(uint64_t))
+        if (argument->kind == ARGUMENT_LOCAL && i + 1 < entry->arguments.count &&
+            argument[1].offset < argument->offset + sizeof(uint64_t))
             type = data_vector(header->arena, SCALAR_U32, 1);
         vec_push(header->arena, &fields, {argument->name, type, argument->offset});
         size = argument->offset + layout_of(&header->module->layouts, type, LAYOUT_OPENCL)->size;
@@ -184,13 +211,17 @@ static void write_argument_block(Header *header, const char *scope, const EntryP
 static void write_entry(Header *header, uint32_t index) {
     const Module *module = header->module;
     const EntryPoint *entry = &module->interface.entries.items[index];
-    const char *scope = scope_of(header, index), *renamed = module->target->is_vulkan ? module->options->spirv_entry_name : NULL;
-    bytes_printf(header->arena, &header->constants, "#define %s %s\n", global_name(header, scope, "ENTRY_POINT", ""), c_string(header->arena, renamed ? renamed : entry->name));
+    const char *scope = scope_of(header, index),
+               *renamed = module->target->is_vulkan ? module->options->spirv_entry_name : NULL;
+    bytes_printf(header->arena, &header->constants, "#define %s %s\n",
+                 global_name(header, scope, "ENTRY_POINT", ""),
+                 c_string(header->arena, renamed ? renamed : entry->name));
     for (int axis = 0; axis < 3 && entry->group_size[0]; axis++)
         define(header, scope, "GROUP_SIZE_", (char[]){"XYZ"[axis], 0}, entry->group_size[axis]);
     vec_each(argument, &entry->arguments) {
         if (argument->spec_constant != UNSET) {
-            define(header, scope, argument->name, "_LENGTH_ID", module->interface.spec_constants.items[argument->spec_constant].id);
+            define(header, scope, argument->name, "_LENGTH_ID",
+                   module->interface.spec_constants.items[argument->spec_constant].id);
             define(header, scope, argument->name, "_LENGTH_UNIT", argument->local_stride);
         }
     }
@@ -213,8 +244,10 @@ Bytes reflect_as_header(Module *module, const char *prefix) {
     vec_each(feature, &module->required_features)
         define(&header, "NEEDS_", *feature, "", 1);
     Bytes file = {0};
-    bytes_printf(arena, &file, "/* Generated by Kiln for the target %s; reflection version %d. */\n#pragma once\n\n"
-                 "#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n\n%s", module->options->target, REFLECTION_VERSION,
+    bytes_printf(arena, &file,
+                 "/* Generated by Kiln for the target %s; reflection version %d. */\n#pragma once\n\n"
+                 "#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n\n%s",
+                 module->options->target, REFLECTION_VERSION,
                  header.constants.count ? header.constants.items : "");
     if (header.structs.count)
         bytes_printf(arena, &file, "\n#pragma pack(push, 1)\n%s\n#pragma pack(pop)\n", header.structs.items);

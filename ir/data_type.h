@@ -3,21 +3,39 @@
 
 #include "ir/options.h"
 
+// clang-format off
 // name, spelling, bytes in a buffer. A minimum-precision value takes 32 bits, in the IR too.
 #define EACH_SCALAR(X) \
     X(VOID, "void", 0) \
     X(BOOL, "bool", 4) \
     X(I8, "int8_t", 1) \
-    X(U8, "uint8_t", 1) X(I16, "int16_t", 2) X(U16, "uint16_t", 2) X(I32, "int", 4) X(U32, "uint", 4) \
-        X(I64, "int64_t", 8) X(U64, "uint64_t", 8) X(F16, "half", 2) X(F32, "float", 4) X(F64, "double", 8) \
-            X(MIN16_INT, "min16int", 4) X(MIN16_UINT, "min16uint", 4) X(MIN16_FLOAT, "min16float", 4)
+    X(U8, "uint8_t", 1) \
+    X(I16, "int16_t", 2) \
+    X(U16, "uint16_t", 2) \
+    X(I32, "int", 4) \
+    X(U32, "uint", 4) \
+    X(I64, "int64_t", 8) \
+    X(U64, "uint64_t", 8) \
+    X(F16, "half", 2) \
+    X(F32, "float", 4) \
+    X(F64, "double", 8) \
+    X(MIN16_INT, "min16int", 4) \
+    X(MIN16_UINT, "min16uint", 4) \
+    X(MIN16_FLOAT, "min16float", 4)
+// clang-format on
 
 #define X(name, text, size) SCALAR_##name,
 typedef enum Scalar { EACH_SCALAR(X) SCALAR_COUNT } Scalar;
 #undef X
 
+// clang-format off
 #define EACH_DATA_KIND(X) \
-    X(SCALAR, "scalar") X(VECTOR, "vector") X(MATRIX, "matrix") X(ARRAY, "array") X(STRUCT, "struct")
+    X(SCALAR, "scalar") \
+    X(VECTOR, "vector") \
+    X(MATRIX, "matrix") \
+    X(ARRAY, "array") \
+    X(STRUCT, "struct")
+// clang-format on
 
 #define X(name, text) DATA_##name,
 typedef enum DataKind { EACH_DATA_KIND(X) } DataKind;

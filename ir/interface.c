@@ -130,7 +130,8 @@ const char *resource_type_name(Arena *arena, const Resource *resource) {
 }
 
 #define COPY_ITEMS(arena, vec) \
-    ((vec)->items = arena_copy(arena, (vec)->items, sizeof *(vec)->items * (vec)->count), (vec)->capacity = (vec)->count)
+    ((vec)->items = arena_copy(arena, (vec)->items, sizeof *(vec)->items * (vec)->count), \
+     (vec)->capacity = (vec)->count)
 
 Interface interface_copy(Arena *arena, const Interface *interface) {
     Interface copy = *interface;

@@ -8,6 +8,7 @@
 
 #include <llvm-c/Types.h>
 
+// clang-format off
 // The last five are not bound by the host. They are the blocks that ray tracing and mesh stages and
 // linked functions hand to each other, and are read and written like a constant buffer, by member path.
 #define EACH_RESOURCE_KIND(X) \
@@ -20,12 +21,19 @@
     X(ACCELERATION_STRUCTURE, "acceleration_structure") \
     X(FEEDBACK_TEXTURE, "feedback_texture") \
     X(RAY_PAYLOAD, "ray_payload") \
-    X(CALLABLE_DATA, "callable_data") X(HIT_ATTRIBUTES, "hit_attributes") X(TASK_PAYLOAD, "task_payload") \
-        X(PARAMETER, "parameter")
+    X(CALLABLE_DATA, "callable_data") \
+    X(HIT_ATTRIBUTES, "hit_attributes") \
+    X(TASK_PAYLOAD, "task_payload") \
+    X(PARAMETER, "parameter")
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
-    X(BUFFER, "buffer") X(1D, "1d") X(2D, "2d") X(3D, "3d") X(CUBE, "cube") X(SUBPASS, "subpass")
+    X(BUFFER, "buffer") \
+    X(1D, "1d") \
+    X(2D, "2d") \
+    X(3D, "3d") \
+    X(CUBE, "cube") \
+    X(SUBPASS, "subpass")
 
 #define EACH_SYSTEM_VALUE(X) \
     X(NONE, "") \
@@ -37,24 +45,37 @@
     X(CLIP_DISTANCE, "SV_ClipDistance") \
     X(CULL_DISTANCE, "SV_CullDistance") \
     X(OUTPUT_CONTROL_POINT_ID, "SV_OutputControlPointID") \
-    X(DOMAIN_LOCATION, "SV_DomainLocation") X(PRIMITIVE_ID, "SV_PrimitiveID") \
-        X(GS_INSTANCE_ID, "SV_GSInstanceID") X(SAMPLE_INDEX, "SV_SampleIndex") \
-            X(IS_FRONT_FACE, "SV_IsFrontFace") X(COVERAGE, "SV_Coverage") \
-                X(INNER_COVERAGE, "SV_InnerCoverage") X(TARGET, "SV_Target") X(DEPTH, "SV_Depth") \
-                    X(DEPTH_LESS_EQUAL, "SV_DepthLessEqual") X(DEPTH_GREATER_EQUAL, "SV_DepthGreaterEqual") \
-                        X(STENCIL_REF, "SV_StencilRef") X(DISPATCH_THREAD_ID, "SV_DispatchThreadID") \
-                            X(GROUP_ID, "SV_GroupID") X(GROUP_INDEX, "SV_GroupIndex") \
-                                X(GROUP_THREAD_ID, "SV_GroupThreadID") X(TESS_FACTOR, "SV_TessFactor") \
-                                    X(INSIDE_TESS_FACTOR, "SV_InsideTessFactor") X(VIEW_ID, "SV_ViewID") \
-                                        X(BARYCENTRICS, "SV_Barycentrics") X(SHADING_RATE, "SV_ShadingRate") \
-                                            X(CULL_PRIMITIVE, "SV_CullPrimitive") \
-                                                X(START_VERTEX_LOCATION, "SV_StartVertexLocation") \
-                                                    X(START_INSTANCE_LOCATION, "SV_StartInstanceLocation")
+    X(DOMAIN_LOCATION, "SV_DomainLocation") \
+    X(PRIMITIVE_ID, "SV_PrimitiveID") \
+    X(GS_INSTANCE_ID, "SV_GSInstanceID") \
+    X(SAMPLE_INDEX, "SV_SampleIndex") \
+    X(IS_FRONT_FACE, "SV_IsFrontFace") \
+    X(COVERAGE, "SV_Coverage") \
+    X(INNER_COVERAGE, "SV_InnerCoverage") \
+    X(TARGET, "SV_Target") \
+    X(DEPTH, "SV_Depth") \
+    X(DEPTH_LESS_EQUAL, "SV_DepthLessEqual") \
+    X(DEPTH_GREATER_EQUAL, "SV_DepthGreaterEqual") \
+    X(STENCIL_REF, "SV_StencilRef") \
+    X(DISPATCH_THREAD_ID, "SV_DispatchThreadID") \
+    X(GROUP_ID, "SV_GroupID") \
+    X(GROUP_INDEX, "SV_GroupIndex") \
+    X(GROUP_THREAD_ID, "SV_GroupThreadID") \
+    X(TESS_FACTOR, "SV_TessFactor") \
+    X(INSIDE_TESS_FACTOR, "SV_InsideTessFactor") \
+    X(VIEW_ID, "SV_ViewID") \
+    X(BARYCENTRICS, "SV_Barycentrics") \
+    X(SHADING_RATE, "SV_ShadingRate") \
+    X(CULL_PRIMITIVE, "SV_CullPrimitive") \
+    X(START_VERTEX_LOCATION, "SV_StartVertexLocation") \
+    X(START_INSTANCE_LOCATION, "SV_StartInstanceLocation")
+// clang-format on
 
 // PATCH is a hull shader's patch constant output, or a domain shader's patch constant input.
 // PRIMITIVE is a mesh shader's per-primitive output.
 #define EACH_DIRECTION(X) X(INPUT, "input") X(OUTPUT, "output") X(PATCH, "patch") X(PRIMITIVE, "primitive")
 
+// clang-format off
 #define EACH_PRIMITIVE(X) \
     X(NONE, "none") \
     X(POINT, "point") \
@@ -62,18 +83,28 @@
     X(TRIANGLE, "triangle") \
     X(LINE_ADJACENCY, "lineadj") \
     X(TRIANGLE_ADJACENCY, "triangleadj") \
-    X(PATCH, "patch") X(TRIANGLE_CW, "triangle_cw") X(TRIANGLE_CCW, "triangle_ccw")
+    X(PATCH, "patch") \
+    X(TRIANGLE_CW, "triangle_cw") \
+    X(TRIANGLE_CCW, "triangle_ccw")
+// clang-format on
 
 #define EACH_TESS_DOMAIN(X) X(NONE, "none") X(ISOLINE, "isoline") X(TRIANGLE, "tri") X(QUAD, "quad")
 
+// clang-format off
 #define EACH_PARTITIONING(X) \
     X(NONE, "none") \
     X(INTEGER, "integer") \
-    X(POW2, "pow2") X(FRACTIONAL_ODD, "fractional_odd") X(FRACTIONAL_EVEN, "fractional_even")
+    X(POW2, "pow2") \
+    X(FRACTIONAL_ODD, "fractional_odd") \
+    X(FRACTIONAL_EVEN, "fractional_even")
 
 #define EACH_ARGUMENT_KIND(X) \
     X(VALUE, "value") \
-    X(GLOBAL, "global") X(CONSTANT, "constant") X(LOCAL, "local") X(IMAGE, "image") X(SAMPLER, "sampler")
+    X(GLOBAL, "global") \
+    X(CONSTANT, "constant") \
+    X(LOCAL, "local") \
+    X(IMAGE, "image") \
+    X(SAMPLER, "sampler")
 
 // Values that a target adds to a kernel's arguments, which the launcher supplies.
 #define EACH_LAUNCH_VALUE(X) \
@@ -83,8 +114,8 @@
     X(WORK_DIM, "work_dim") \
     X(BYTE_SIZE, "byte_size") \
     X(COUNTER, "counter") \
-    X(PRINTF_BUFFER, "printf_" \
-                     "buffer")
+    X(PRINTF_BUFFER, "printf_" "buffer")
+// clang-format on
 
 #define X(name, text) RESOURCE_##name,
 typedef enum ResourceKind { EACH_RESOURCE_KIND(X) } ResourceKind;

@@ -4,11 +4,17 @@
 #include "ir/data_type.h"
 #include "support/map.h"
 
+// clang-format off
 #define EACH_LAYOUT_RULE(X) \
     X(D3D_STRUCTURED, "d3d_structured") \
     X(D3D_CONSTANT, "d3d_constant") \
-    X(OPENCL, "opencl") X(STD140_RELAXED, "std140_relaxed") X(STD430_RELAXED, "std430_relaxed") \
-        X(STD140, "std140") X(STD430, "std430") X(SCALAR, "scalar")
+    X(OPENCL, "opencl") \
+    X(STD140_RELAXED, "std140_relaxed") \
+    X(STD430_RELAXED, "std430_relaxed") \
+    X(STD140, "std140") \
+    X(STD430, "std430") \
+    X(SCALAR, "scalar")
+// clang-format on
 
 #define X(name, text) LAYOUT_##name,
 typedef enum LayoutRule { EACH_LAYOUT_RULE(X) LAYOUT_RULE_COUNT } LayoutRule;

@@ -3,6 +3,7 @@
 
 #include "support/vec.h"
 
+// clang-format off
 // name, the profile's prefix
 #define EACH_STAGE(X) \
     X(COMPUTE, "cs") \
@@ -12,9 +13,16 @@
     X(HULL, "hs") \
     X(DOMAIN, "ds") \
     X(MESH, "ms") \
-    X(AMPLIFICATION, "as") X(RAY_GENERATION, "raygeneration") X(INTERSECTION, "intersection") \
-        X(ANY_HIT, "anyhit") X(CLOSEST_HIT, "closesthit") X(MISS, "miss") X(CALLABLE, "callable") \
-            X(LIBRARY, "lib") X(ROOT_SIGNATURE, "rootsig")
+    X(AMPLIFICATION, "as") \
+    X(RAY_GENERATION, "raygeneration") \
+    X(INTERSECTION, "intersection") \
+    X(ANY_HIT, "anyhit") \
+    X(CLOSEST_HIT, "closesthit") \
+    X(MISS, "miss") \
+    X(CALLABLE, "callable") \
+    X(LIBRARY, "lib") \
+    X(ROOT_SIGNATURE, "rootsig")
+// clang-format on
 
 // An entry point of stage LIBRARY is an exported function. ROOT_SIGNATURE is only a profile.
 #define X(name, text) STAGE_##name,

@@ -3,16 +3,20 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char KEYWORDS[] =
-    " alignas alignof and asm auto bool break case catch char class compl concept const constexpr continue decltype default "
-    "delete do double else enum explicit export extern false float for friend goto if inline int linux long mutable namespace "
-    "new noexcept not nullptr operator or private protected public register requires restrict return short signed sizeof "
-    "static struct switch template this throw true try typedef typeid typename typeof union unix unsigned using virtual void "
-    "volatile while xor ";
+static const char KEYWORDS[] = " alignas alignof and asm auto bool break case catch char class compl concept "
+                               "const constexpr continue decltype default "
+                               "delete do double else enum explicit export extern false float for friend "
+                               "goto if inline int linux long mutable namespace "
+                               "new noexcept not nullptr operator or private protected public register "
+                               "requires restrict return short signed sizeof "
+                               "static struct switch template this throw true try typedef typeid typename "
+                               "typeof union unix unsigned using virtual void "
+                               "volatile while xor ";
 
 const char *c_identifier(Arena *arena, const char *text) {
     bool is_keyword = strstr(KEYWORDS, arena_printf(arena, " %s ", text));
-    char *name = arena_printf(arena, "%s%s%s", !*text || isdigit((unsigned char)*text) ? "_" : "", text, is_keyword ? "_" : "");
+    char *name = arena_printf(arena, "%s%s%s", !*text || isdigit((unsigned char)*text) ? "_" : "", text,
+                              is_keyword ? "_" : "");
     for (char *at = name; *at; at++)
         *at = isalnum((unsigned char)*at) ? *at : '_';
     return name;

@@ -9,18 +9,21 @@
 using namespace llvm;
 
 // parseAssembly would verify a module that has debug information, and abort if it is broken.
-static LLVMModuleRef parse_text(LLVMContext &context, MemoryBufferRef text, ParseErrorHandler *on_error, void *user) {
+static LLVMModuleRef parse_text(LLVMContext &context, MemoryBufferRef text, ParseErrorHandler *on_error,
+                                void *user) {
     SourceMgr sources;
     sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text), SMLoc());
     SMDiagnostic error;
     auto module = std::make_unique<Module>("kiln", context);
-    if (!LLParser(text.getBuffer(), sources, error, module.get(), nullptr, context).Run(/*UpgradeDebugInfo=*/false))
+    if (!LLParser(text.getBuffer(), sources, error, module.get(), nullptr, context)
+             .Run(/*UpgradeDebugInfo=*/false))
         return wrap(module.release());
     on_error(user, error.getLineNo(), error.getColumnNo() + 1, error.getMessage().str().c_str());
     return nullptr;
 }
 
-LLVMModuleRef llvm_parse(LLVMContextRef context, const char *data, size_t size, ParseErrorHandler *on_error, void *user) {
+LLVMModuleRef llvm_parse(LLVMContextRef context, const char *data, size_t size, ParseErrorHandler *on_error,
+                         void *user) {
     MemoryBufferRef buffer(StringRef(data, size), "");
     const auto *bytes = reinterpret_cast<const unsigned char *>(data);
     if (size < sizeof(uint32_t) || !isBitcode(bytes, bytes + size))

@@ -9,7 +9,8 @@ LLVM_C_EXTERN_C_BEGIN
 typedef void ParseErrorHandler(void *user, unsigned line, unsigned column, const char *message);
 
 // `data` is text or bitcode, followed by a NUL. Returns NULL after calling `on_error`.
-LLVMModuleRef llvm_parse(LLVMContextRef context, const char *data, size_t size, ParseErrorHandler *on_error, void *user);
+LLVMModuleRef llvm_parse(LLVMContextRef context, const char *data, size_t size, ParseErrorHandler *on_error,
+                         void *user);
 
 bool llvm_bitcode_triple_starts_with(const char *data, size_t size, const char *prefix);
 

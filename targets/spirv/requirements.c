@@ -45,6 +45,8 @@ StringVec vulkan_requirements(Arena *arena, const uint32_t *module) {
     for (; (*word & SpvOpCodeMask) == SpvOpExtension; word += *word >> SpvWordCountShift)
         for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++)
             if (strcmp(EXTENSIONS[i][0], (const char *)(word + 1)) == 0)
-                vec_push(arena, &names, EXTENSIONS[i][1] ? EXTENSIONS[i][1] : arena_printf(arena, "VK%s", EXTENSIONS[i][0] + strlen("SPV")));
+                vec_push(arena, &names,
+                         EXTENSIONS[i][1] ? EXTENSIONS[i][1]
+                                          : arena_printf(arena, "VK%s", EXTENSIONS[i][0] + strlen("SPV")));
     return names;
 }

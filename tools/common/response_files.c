@@ -33,7 +33,8 @@ static const char *expand(Arena *arena, const char *word, StringVec *words, uint
     if (!read_file(arena, word + 1, &content))
         return arena_printf(arena, "cannot read the response file %s: %s", word + 1, strerror(errno));
     const char *problem = NULL;
-    for (const char *at = decode_text(arena, word + 1, content.items, content.count).data; !problem && *(at += strspn(at, " \t\r\n\v\f"));) {
+    for (const char *at = decode_text(arena, word + 1, content.items, content.count).data;
+         !problem && *(at += strspn(at, " \t\r\n\v\f"));) {
         if (*at == '#')
             at += strcspn(at, "\n");
         else

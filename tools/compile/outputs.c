@@ -28,7 +28,11 @@ const char *name_after_input(Arena *arena, const Options *options, const char *e
 static void append_path(Arena *arena, Bytes *text, const char *path) {
     for (const char *at = path; *at; at++) {
         bool precedes_escape = *at == '\\' && strchr(" #:", at[strspn(at, "\\")]);
-        bytes_printf(arena, text, "%s%c", *at == '$' ? "$" : precedes_escape || strchr(" #:", *at) ? "\\" : "", *at);
+        bytes_printf(arena, text, "%s%c",
+                     *at == '$'                              ? "$"
+                     : precedes_escape || strchr(" #:", *at) ? "\\"
+                                                             : "",
+                     *at);
     }
 }
 
@@ -47,7 +51,8 @@ static Bytes make_depfile(Compilation *compilation, const char *target) {
     }
     bytes_append_text(arena, &text, "\n");
     if (has_break)
-        report_error(&compilation->diagnostics, (Location){0}, "a depfile cannot hold a path with a line break or a tab");
+        report_error(&compilation->diagnostics, (Location){0},
+                     "a depfile cannot hold a path with a line break or a tab");
     return text;
 }
 
@@ -55,14 +60,20 @@ static Bytes make_array_header(Arena *arena, const Request *request, Bytes code)
     enum { BYTES_IN_A_LINE = 12 };
     const char *name = request->outputs.header_variable;
     Bytes text = {0};
-    bytes_printf(arena, &text, "const unsigned char %s[] = {", name ? name : c_identifier(arena, arena_printf(arena, "g_%s", request->options.entry ? request->options.entry : "main")));
+    bytes_printf(
+        arena, &text, "const unsigned char %s[] = {",
+        name ? name
+             : c_identifier(arena, arena_printf(arena, "g_%s",
+                                                request->options.entry ? request->options.entry : "main")));
     for (uint32_t i = 0; i < code.count; i++)
-        bytes_printf(arena, &text, "%s0x%02x,", i % BYTES_IN_A_LINE ? " " : "\n  ", (unsigned char)code.items[i]);
+        bytes_printf(arena, &text, "%s0x%02x,", i % BYTES_IN_A_LINE ? " " : "\n  ",
+                     (unsigned char)code.items[i]);
     bytes_append_text(arena, &text, "\n};\n");
     return text;
 }
 
-static void add_part(Compilation *compilation, Files *files, const char *path, Bytes content, const char *lack) {
+static void add_part(Compilation *compilation, Files *files, const char *path, Bytes content,
+                     const char *lack) {
     if (path && !content.count)
         report_error(&compilation->diagnostics, (Location){0}, "%s", lack);
     else if (path)
@@ -88,26 +99,38 @@ static Files gather_files(Compilation *compilation, const Request *request, Byte
     const char *product = main && strcmp(main, "-") != 0 ? main : outputs->header;
     Files files = {0};
     if (outputs->wants_depfile || outputs->depfile || outputs->only_dependencies) {
-        const char *beside = product ? arena_printf(arena, "%s.d", stem_of(arena, product)) : name_after_input(arena, &request->options, ".d");
-        vec_push(arena, &files, {outputs->depfile ? outputs->depfile : outputs->only_dependencies ? "-" : beside,
-                                 make_depfile(compilation, outputs->dependent ? outputs->dependent : product ? product : request->options.input)});
+        const char *beside = product ? arena_printf(arena, "%s.d", stem_of(arena, product))
+                                     : name_after_input(arena, &request->options, ".d");
+        vec_push(arena, &files,
+                 {outputs->depfile             ? outputs->depfile
+                  : outputs->only_dependencies ? "-"
+                                               : beside,
+                  make_depfile(compilation, outputs->dependent ? outputs->dependent
+                                            : product          ? product
+                                                               : request->options.input)});
     }
     if (outputs->only_dependencies)
         return files;
     if (!request->options.preprocess_only) {
         if (debug && module->debug_output.count && strchr("/\\", debug[strlen(debug) - 1]))
             debug = arena_printf(arena, "%s%s", path_with_slashes(arena, debug), module->debug_name);
-        add_part(compilation, &files, debug, module->debug_output, "-Fd needs DXIL with debug information: add -Zi");
-        add_part(compilation, &files, outputs->reflection_part, module->reflection_output, "-Fre needs DXIL; --reflect serves every target");
-        add_part(compilation, &files, outputs->root_signature, module->root_signature_output, "-Frs needs DXIL with a root signature");
+        add_part(compilation, &files, debug, module->debug_output,
+                 "-Fd needs DXIL with debug information: add -Zi");
+        add_part(compilation, &files, outputs->reflection_part, module->reflection_output,
+                 "-Fre needs DXIL; --reflect serves every target");
+        add_part(compilation, &files, outputs->root_signature, module->root_signature_output,
+                 "-Frs needs DXIL with a root signature");
         if (outputs->reflection)
             vec_push(arena, &files, {outputs->reflection, reflect_as_json(module)});
         if (outputs->reflection_header)
-            vec_push(arena, &files, {outputs->reflection_header, reflect_as_header(module, stem_of(arena, path_file_name(outputs->reflection_header)))});
+            vec_push(arena, &files,
+                     {outputs->reflection_header,
+                      reflect_as_header(module, stem_of(arena, path_file_name(outputs->reflection_header)))});
         if (outputs->listing)
             add_listing(compilation, &files, request, source);
         if (outputs->header)
-            vec_push(arena, &files, {outputs->header, make_array_header(arena, request, compilation->output)});
+            vec_push(arena, &files,
+                     {outputs->header, make_array_header(arena, request, compilation->output)});
     }
     if (main) // last, so that a build does not take it for current after another has failed
         vec_push(arena, &files, {main, compilation->output});

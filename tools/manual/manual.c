@@ -10,7 +10,8 @@ static const struct {
 } COMMANDS[] = {
     {IN_COMPILE, "compile", "INPUT -t dxil|spirv|spirv-cl|amdgpu|cpu|llvm [OPTIONS] [-o OUT]"},
     {IN_DXC, "dxc", "[OPTIONS] INPUT"},
-    {IN_RUN, "run", "INPUT [OPTIONS] [--on cpu|vulkan|opencl|all] (--job FILE | --global X[,Y,Z] --arg NAME=VALUE...)"},
+    {IN_RUN, "run",
+     "INPUT [OPTIONS] [--on cpu|vulkan|opencl|all] (--job FILE | --global X[,Y,Z] --arg NAME=VALUE...)"},
     {IN_BUILD, "build", "MANIFEST -t TARGET[,TARGET...] -o FOLDER [OPTIONS]"},
 };
 
@@ -43,8 +44,10 @@ static void print_scopes(const OptionRow *row) {
 }
 
 static void print_markdown(void) {
-    puts("# Options\n\nOne table serves the subcommands, the library, `--help` and this page, which `kiln-manual markdown` prints.\n"
-         "A value may be joined or separate, and `@FILE` stands for the words in that file. Every option of dxc\n"
+    puts("# Options\n\nOne table serves the subcommands, the library, `--help` and this page, which "
+         "`kiln-manual markdown` prints.\n"
+         "A value may be joined or separate, and `@FILE` stands for the words in that file. Every option of "
+         "dxc\n"
          "is here: supported, without effect, or refused.");
     for (const OptionRow *row = OPTION_TABLE; row->help; row++) {
         if (!row->spellings) {
@@ -62,14 +65,16 @@ static void print_markdown(void) {
 }
 
 static void print_man_page(void) {
-    puts(".TH KILN 1 \"\" \"Kiln " KILN_VERSION "\"\n.SH NAME\nkiln, kiln-dxc \\- shader and kernel cross-compiler\n.SH SYNOPSIS");
+    puts(".TH KILN 1 \"\" \"Kiln " KILN_VERSION
+         "\"\n.SH NAME\nkiln, kiln-dxc \\- shader and kernel cross-compiler\n.SH SYNOPSIS");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         printf(".B kiln %s\n", COMMANDS[i].name);
         print_escaped(COMMANDS[i].usage, "-");
         puts("\n.br");
     }
     puts(".B kiln inspect\nFILE [\\-\\-json] [\\-\\-disassemble]\n.SH DESCRIPTION\n"
-         "Kiln compiles HLSL, OpenCL C, DXIL and LLVM IR to DXIL, SPIR-V, AMDGPU or CPU code, and runs the result.\n"
+         "Kiln compiles HLSL, OpenCL C, DXIL and LLVM IR to DXIL, SPIR-V, AMDGPU or CPU code, and runs the "
+         "result.\n"
          ".B kiln-dxc\nis the same as\n.BR \"kiln dxc\" ,\nwhich takes dxc's command line.\n.SH OPTIONS");
     for (const OptionRow *row = OPTION_TABLE; row->help; row++) {
         fputs(row->spellings ? ".TP\n.B " : ".SS ", stdout);
@@ -84,10 +89,12 @@ static void print_man_page(void) {
 }
 
 static void print_completion(void) {
-    puts("_kiln() {\n  local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=\n  [[ $1 == *kiln-dxc ]] && command=dxc\n"
+    puts("_kiln() {\n  local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=\n  [[ $1 == "
+         "*kiln-dxc ]] && command=dxc\n"
          "  if [[ $COMP_CWORD == 1 && $1 != *kiln-dxc ]]; then choices='compile dxc run build inspect'\n"
          "  elif [[ $3 == -t || $3 == --target ]]; then choices='dxil spirv spirv-cl amdgpu cpu llvm'\n"
-         "  elif [[ $3 == --on ]]; then choices='cpu vulkan opencl all'\n  elif [[ $word == -* ]]; then\n    case $command in");
+         "  elif [[ $3 == --on ]]; then choices='cpu vulkan opencl all'\n  elif [[ $word == -* ]]; then\n    "
+         "case $command in");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         printf("      %s) choices='", COMMANDS[i].name);
         for (const OptionRow *row = OPTION_TABLE; row->help; row++)
@@ -96,7 +103,8 @@ static void print_completion(void) {
         puts("' ;;");
     }
     puts("      inspect) choices='--json --disassemble' ;;\n    esac\n  fi\n"
-         "  mapfile -t COMPREPLY < <(set -f; compgen -W \"$choices\" -- \"$word\")\n}\ncomplete -o default -F _kiln kiln kiln-dxc");
+         "  mapfile -t COMPREPLY < <(set -f; compgen -W \"$choices\" -- \"$word\")\n}\ncomplete -o default "
+         "-F _kiln kiln kiln-dxc");
 }
 
 int main(int argc, char **argv) {
