@@ -48,8 +48,11 @@ def agrees(actual, expected):
 def succeeds(command, expected=None):
     done = subprocess.run(command, cwd=os.path.dirname(path), capture_output=True, text=True, timeout=120)
     lines = [line.split() for line in done.stdout.splitlines()]
-    if not done.returncode and (expected is None or [*map(len, lines)] == [*map(len, expected)] and all(
-            agrees(*pair) for rows in zip(lines, expected) for pair in zip(*rows))):
+    if not done.returncode and (
+        expected is None
+        or [*map(len, lines)] == [*map(len, expected)]
+        and all(agrees(*pair) for rows in zip(lines, expected) for pair in zip(*rows))
+    ):
         return True
     print(f"FAILED: {shlex.join(command)}\n{done.stderr}{done.stdout}", end="")
     print("".join(f"expected: {' '.join(row)}\n" for row in expected or []))
@@ -58,8 +61,11 @@ def succeeds(command, expected=None):
 
 def compile_options(arguments):
     """The words of a launch that `kiln compile` takes too."""
-    kept = [word for before, word in zip(["", *arguments], arguments)
-            if not {before, word} & {"--global", "--arg", "--print", "--save", "--job"}]
+    kept = [
+        word
+        for before, word in zip(["", *arguments], arguments)
+        if not {before, word} & {"--global", "--arg", "--print", "--save", "--job"}
+    ]
     return kept if path.endswith(".cl") or "-T" in kept else [*kept, "-T", "cs_6_8"]
 
 
@@ -73,6 +79,8 @@ for level in ["-O0", "-O3"]:
         results += [succeeds(["kiln", "run", path, level, "--verify-each", *way, *arguments], expected) for way in ways]
     if "dxil" not in skipped and shutil.which("dxv"):
         for options in {tuple(compile_options(arguments)) for arguments, _ in launches if "--job" not in arguments}:
-            results.append(succeeds(["kiln", "compile", path, level, "-t", "dxil", *options, "-o", scratch])
-                           and succeeds(["dxv", scratch]))
+            results.append(
+                succeeds(["kiln", "compile", path, level, "-t", "dxil", *options, "-o", scratch])
+                and succeeds(["dxv", scratch])
+            )
 sys.exit(not all(results))

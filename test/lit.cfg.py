@@ -28,9 +28,14 @@ def has_device(device):
         return subprocess.run(command, env=config.environment, capture_output=True).returncode == 0
 
 
-config.available_features.update(tool for tool in ["dxv", "dxc", "oclgrind", "spirv-cross"] if shutil.which(tool, path=path))
+config.available_features.update(
+    tool for tool in ["dxv", "dxc", "oclgrind", "spirv-cross"] if shutil.which(tool, path=path)
+)
 config.available_features.update(device for device in ["vulkan", "opencl"] if has_device(device))
-if "v2023" not in subprocess.run(["spirv-val", "--version"], env=config.environment, capture_output=True, text=True).stdout:
+if (
+    "v2023"
+    not in subprocess.run(["spirv-val", "--version"], env=config.environment, capture_output=True, text=True).stdout
+):
     config.available_features.add("recent-spirv-tools")
 for feature, what in [("dxv", "DXIL validation"), ("vulkan", "runs on Vulkan"), ("opencl", "runs on OpenCL")]:
     if feature not in config.available_features:

@@ -45,8 +45,27 @@ for options in re.findall(r"^\| `(-[^`]*)`", (root / "docs" / "options.md").read
         add("options", f"-t {target} -T cs_6_2 {options.split()[0]} 1 2")
         add("options", f"-t {target} -T cs_6_2 {options.split()[0]}")
 for options in ([], ["-Zi"], ["-Qstrip_reflect"]):
-    add("container", subprocess.check_output([kiln, "compile", root / "samples" / "matmul.hlsl", "-t", "dxil", "-T", "cs_6_0", *options, "-o", "-"]))
+    add(
+        "container",
+        subprocess.check_output(
+            [kiln, "compile", root / "samples" / "matmul.hlsl", "-t", "dxil", "-T", "cs_6_0", *options, "-o", "-"]
+        ),
+    )
 for extension in ("npy", "png"):
     picture = folder / f"picture.{extension}"
-    subprocess.check_call([kiln, "run", root / "samples" / "edges.hlsl", "-E", "paint", "--global", "8,8", "--arg", "Result=zeros:4x2", "--save", f"Result={picture}"])
+    subprocess.check_call(
+        [
+            kiln,
+            "run",
+            root / "samples" / "edges.hlsl",
+            "-E",
+            "paint",
+            "--global",
+            "8,8",
+            "--arg",
+            "Result=zeros:4x2",
+            "--save",
+            f"Result={picture}",
+        ]
+    )
     add("data", picture.read_bytes())

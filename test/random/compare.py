@@ -16,7 +16,12 @@ from pathlib import Path
 from generator import GROUP, ITEMS, Program, generate
 
 # "dxil" stands for the CPU, by way of DXIL and back.
-DEVICES = {"cpu": ["--on", "cpu"], "vulkan": ["--on", "vulkan"], "opencl": ["--on", "opencl"], "dxil": ["--through", "dxil"]}
+DEVICES = {
+    "cpu": ["--on", "cpu"],
+    "vulkan": ["--on", "vulkan"],
+    "opencl": ["--on", "opencl"],
+    "dxil": ["--through", "dxil"],
+}
 SECONDS_ALLOWED = 120
 
 
@@ -30,9 +35,11 @@ def output_of(command: list[str]) -> str:
 
 def reference(source: Path, program: Program) -> list[str]:
     simulation = source.with_suffix(".sim")
-    simulation.write_text(f"{source}\nprogram\n{ITEMS} 1 1\n{GROUP} 1 1\n"
-                          f"<size={4 * ITEMS} uint>\n{' '.join(map(str, program.data))}\n"
-                          f"<size={4 * ITEMS + 4} uint fill=0 dump>\n")
+    simulation.write_text(
+        f"{source}\nprogram\n{ITEMS} 1 1\n{GROUP} 1 1\n"
+        f"<size={4 * ITEMS} uint>\n{' '.join(map(str, program.data))}\n"
+        f"<size={4 * ITEMS + 4} uint fill=0 dump>\n"
+    )
     text = output_of(["oclgrind-kernel", "--build-options", "-w -cl-opt-disable", str(simulation)])
     simulation.unlink()
     values = re.findall(r"out\[\d+\] = (\d+)", text)
@@ -43,8 +50,22 @@ def reference(source: Path, program: Program) -> list[str]:
 
 def agrees(source: Path, program: Program, expected: list[str], options: list[str]) -> bool:
     profile, out = (["-T", "cs_6_0"], "result") if source.suffix == ".hlsl" else ([], "out")
-    command = ["kiln", "run", str(source), "-w", *profile, *options, "--global", str(ITEMS), "--print", out,
-               "--arg", f"{out}=zeros:{ITEMS + 1}", "--arg", f"data={','.join(map(str, program.data))}"]
+    command = [
+        "kiln",
+        "run",
+        str(source),
+        "-w",
+        *profile,
+        *options,
+        "--global",
+        str(ITEMS),
+        "--print",
+        out,
+        "--arg",
+        f"{out}=zeros:{ITEMS + 1}",
+        "--arg",
+        f"data={','.join(map(str, program.data))}",
+    ]
     printed = output_of(command)
     if printed.split() != expected:
         print(f"{shlex.join(command)}\n  gives    {printed.strip()}\n  expected {' '.join(expected)}", flush=True)
@@ -73,7 +94,9 @@ def main() -> int:
     parser.add_argument("--levels", default="0,3", help="optimization levels (default %(default)s)")
     parser.add_argument("--folder", type=Path, default=Path("."), help="where programs are written")
     options = parser.parse_args()
-    variants = [[*DEVICES[device], f"-O{level}"] for device in options.on.split(",") for level in options.levels.split(",")]
+    variants = [
+        [*DEVICES[device], f"-O{level}"] for device in options.on.split(",") for level in options.levels.split(",")
+    ]
     options.folder.mkdir(parents=True, exist_ok=True)
     agreed = sum(check(seed, options.folder, variants) for seed in range(options.first, options.first + options.count))
     print(f"{agreed} of {options.count} programs agree")

@@ -83,8 +83,15 @@ class Generator:
             return pick([*UNIFORM, "group", constant] if uniform else [*VARYING, *VARYING, *UNIFORM, "item", constant])
         a, b = self.value(uniform, depth - 1), self.value(uniform, depth - 1)
         forms = [f"({a} {operator} {b})" for operator in "+-*^&|+^"]
-        forms += [f"({a} << ({b} & 7u))", f"({a} >> ({b} & 15u))", f"({a} / ({b} | 1u))", f"({a} % ({b} | 1u))",
-                  f"min({a}, {b})", f"data[{a} % {ITEMS}u]", f"({self.condition(uniform, depth - 1)} ? {a} : {b})"]
+        forms += [
+            f"({a} << ({b} & 7u))",
+            f"({a} >> ({b} & 15u))",
+            f"({a} / ({b} | 1u))",
+            f"({a} % ({b} | 1u))",
+            f"min({a}, {b})",
+            f"data[{a} % {ITEMS}u]",
+            f"({self.condition(uniform, depth - 1)} ? {a} : {b})",
+        ]
         return pick(forms if uniform else [*forms, f"own[{a} & 3u]"])
 
     def condition(self, uniform: bool, depth: int = 1) -> str:
@@ -125,20 +132,33 @@ class Generator:
 
     def loop(self, place: Place) -> str:
         counter, together = self.name("i"), self.stays_together(place)
-        inner = replace(place, together=together, may_break=True, may_continue=True, exits_together=together,
-                        counters=(*place.counters, counter))
+        inner = replace(
+            place,
+            together=together,
+            may_break=True,
+            may_continue=True,
+            exits_together=together,
+            counters=(*place.counters, counter),
+        )
         bound = self.random.choice(["3u", f"({self.value(together, 1)} & 3u)"])
         body = self.block(inner)
-        return self.random.choice([
-            f"for (uint {counter} = 0u; {counter} < {bound}; {counter}++) {body}",
-            f"{{ uint {counter} = 0u; do {body} while (++{counter} < {bound}); }}",
-            f"{{ uint {counter} = 0u; while ({counter}++ < {bound}) {body} }}",
-        ])
+        return self.random.choice(
+            [
+                f"for (uint {counter} = 0u; {counter} < {bound}; {counter}++) {body}",
+                f"{{ uint {counter} = 0u; do {body} while (++{counter} < {bound}); }}",
+                f"{{ uint {counter} = 0u; while ({counter}++ < {bound}) {body} }}",
+            ]
+        )
 
     def switch(self, place: Place) -> str:
         together = self.stays_together(place)
-        inner = replace(place, together=together, may_break=True, exits_together=together,
-                        may_continue=place.may_continue and together == place.exits_together)
+        inner = replace(
+            place,
+            together=together,
+            may_break=True,
+            exits_together=together,
+            may_continue=place.may_continue and together == place.exits_together,
+        )
         labels = [f"case {value}u:" for value in self.random.sample(range(6), self.random.randint(1, 4))]
         labels.insert(self.random.randint(0, len(labels)), "default:")
         cases = [f"{label} {self.block(inner)}{self.random.choice([' break;', ' break;', ''])}" for label in labels]
@@ -162,9 +182,11 @@ class Generator:
         """A loop with two ways in."""
         top, middle, turns = self.name("top"), self.name("middle"), self.name("turns")
         inner = replace(place, together=self.stays_together(place))
-        return (f"{{ uint {turns} = 0u;\nif ({self.condition(inner.together)}) goto {middle};\n"
-                f"{top}: {self.block(inner)}\n{middle}: {self.block(inner)}\n"
-                f"if ({turns}++ < 2u && {self.condition(inner.together)}) goto {top};\n}}")
+        return (
+            f"{{ uint {turns} = 0u;\nif ({self.condition(inner.together)}) goto {middle};\n"
+            f"{top}: {self.block(inner)}\n{middle}: {self.block(inner)}\n"
+            f"if ({turns}++ < 2u && {self.condition(inner.together)}) goto {top};\n}}"
+        )
 
     def statement(self, place: Place) -> str:
         kinds = [self.assignment, self.assignment, self.jump, self.jump, self.tally]

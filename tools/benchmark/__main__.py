@@ -11,14 +11,19 @@ import os
 
 from . import compilers, cpu_kernels, scaling, shader_set
 
-PARTS = {"compilers": compilers.report, "scaling": scaling.report, "build": shader_set.report, "cpu": cpu_kernels.report}
+PARTS = {
+    "compilers": compilers.report,
+    "scaling": scaling.report,
+    "build": shader_set.report,
+    "cpu": cpu_kernels.report,
+}
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("parts", nargs="*", help="by default, all")
-parser.add_argument("--kiln", default="build/bin/kiln", type=os.path.abspath)
+parser.add_argument("--kiln", default="build/bin/kiln")
 options = parser.parse_args()
 if not PARTS.keys() >= set(options.parts):
     parser.error(f"the parts are: {', '.join(PARTS)}")
 for part in options.parts or PARTS:
     print(f"\n{part}")
-    PARTS[part](options.kiln)
+    PARTS[part](os.path.abspath(options.kiln))

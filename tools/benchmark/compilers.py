@@ -14,8 +14,17 @@ SOURCES = Path(__file__).resolve().parent / "kernels"
 SAMPLES = SOURCES.parents[2] / "samples"
 CLANG = {
     "spirv-cl": ["--target=spirv64", "-O2", "-c"],
-    "amdgpu": ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-nogpulib", "-O3", "-fuse-ld=lld",
-               "-Xclang", "-mlink-builtin-bitcode", "-Xclang", "/usr/lib/clc/amdgcn-amd-amdhsa.bc"],
+    "amdgpu": [
+        "--target=amdgcn-amd-amdhsa",
+        "-mcpu=gfx1100",
+        "-nogpulib",
+        "-O3",
+        "-fuse-ld=lld",
+        "-Xclang",
+        "-mlink-builtin-bitcode",
+        "-Xclang",
+        "/usr/lib/clc/amdgcn-amd-amdhsa.bc",
+    ],
 }
 
 
@@ -33,8 +42,11 @@ def compare(kiln: str, folder: Path, source: Path, target: str, flags: list[str]
     our_run, peer_run = measure(ours, folder), measure(peer, folder)
     seconds, peer_seconds = best_times([ours, peer], folder, 10 if peer_run.seconds < 0.3 else 2)
     size, peer_size = instructions(kiln, folder / "ours"), instructions(kiln, folder / "peer")
-    print(f"{source.name:14} {target:8} {seconds * 1e3:8.1f} {peer_seconds * 1e3:8.1f} {peer_seconds / seconds:7.1f}x"
-          f" {our_run.kilobytes / peer_run.kilobytes:7.2f} {size / peer_size:7.2f} ({peer_size})", flush=True)
+    print(
+        f"{source.name:14} {target:8} {seconds * 1e3:8.1f} {peer_seconds * 1e3:8.1f} {peer_seconds / seconds:7.1f}x"
+        f" {our_run.kilobytes / peer_run.kilobytes:7.2f} {size / peer_size:7.2f} ({peer_size})",
+        flush=True,
+    )
 
 
 def report(kiln: str) -> None:

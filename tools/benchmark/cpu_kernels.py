@@ -35,8 +35,14 @@ class Kernel:
         return math.prod(self.size for _ in self.local)
 
 
-KERNELS = [Kernel("stencil", 1024, (64, 4)), Kernel("product", 512, (16, 16)), Kernel("options", 1 << 20, (256,)),
-           Kernel("reduction", 1 << 20, (256,)), Kernel("tiled_product", 512, (16, 16)), Kernel("bodies", 8192, (256,))]
+KERNELS = [
+    Kernel("stencil", 1024, (64, 4)),
+    Kernel("product", 512, (16, 16)),
+    Kernel("options", 1 << 20, (256,)),
+    Kernel("reduction", 1 << 20, (256,)),
+    Kernel("tiled_product", 512, (16, 16)),
+    Kernel("bodies", 8192, (256,)),
+]
 
 
 def run_on_pocl(kernel: Kernel, folder: Path) -> None:
@@ -66,8 +72,17 @@ def run_on_pocl(kernel: Kernel, folder: Path) -> None:
     sizes = size_t * len(kernel.local)
     seconds = []
     for _ in range(LAUNCHES + 1):
-        library.clEnqueueNDRangeKernel(queue, function, len(kernel.local), None, sizes(*(kernel.size for _ in kernel.local)),
-                                       sizes(*kernel.local), 0, None, None)
+        library.clEnqueueNDRangeKernel(
+            queue,
+            function,
+            len(kernel.local),
+            None,
+            sizes(*(kernel.size for _ in kernel.local)),
+            sizes(*kernel.local),
+            0,
+            None,
+            None,
+        )
         library.clFinish(queue)
         seconds.append(time.perf_counter() - start)
         start = time.perf_counter()
@@ -78,26 +93,51 @@ def run_on_pocl(kernel: Kernel, folder: Path) -> None:
 
 def time_pocl(kernel: Kernel, folder: Path) -> tuple[float, float]:
     environment = {**os.environ, "POCL_KERNEL_CACHE": "0", "POCL_CACHE_DIR": str(folder / kernel.name)}
-    printed = subprocess.run([sys.executable, __file__, kernel.name, str(folder)], env=environment, check=True,
-                             stdout=subprocess.PIPE, text=True).stdout.split()
+    printed = subprocess.run(
+        [sys.executable, __file__, kernel.name, str(folder)],
+        env=environment,
+        check=True,
+        stdout=subprocess.PIPE,
+        text=True,
+    ).stdout.split()
     return float(printed[0]), float(printed[1])
 
 
 def time_kiln(kiln: str, kernel: Kernel, folder: Path) -> tuple[float, float]:
-    command = [kiln, "run", str(SOURCE), "-E", kernel.name, "--no-check-bounds", "--local", ",".join(map(str, kernel.local)),
-               "--global", ",".join(str(kernel.size) for _ in kernel.local), "--arg", f"n={kernel.size}",
-               "--arg", f"a={folder}/a.bin", "--arg", f"b={folder}/b.bin", "--arg", f"out=zeros:{kernel.items}"]
+    command = [
+        kiln,
+        "run",
+        str(SOURCE),
+        "-E",
+        kernel.name,
+        "--no-check-bounds",
+        "--local",
+        ",".join(map(str, kernel.local)),
+        "--global",
+        ",".join(str(kernel.size) for _ in kernel.local),
+        "--arg",
+        f"n={kernel.size}",
+        "--arg",
+        f"a={folder}/a.bin",
+        "--arg",
+        f"b={folder}/b.bin",
+        "--arg",
+        f"out=zeros:{kernel.items}",
+    ]
     start = time.perf_counter()
     subprocess.run([*command, "--save", f"out={folder}/kiln.bin"], check=True)
     first = time.perf_counter() - start
-    printed = subprocess.run([*command, "--repeat", str(LAUNCHES)], check=True, stdout=subprocess.PIPE,
-                             stderr=subprocess.STDOUT, text=True).stdout
+    printed = subprocess.run(
+        [*command, "--repeat", str(LAUNCHES)], check=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ).stdout
     return first, float(re.findall(r"([\d.]+) ms", printed)[0]) / 1e3
 
 
 def results_agree(folder: Path) -> bool:
     ours, theirs = (array.array("f", (folder / name).read_bytes()) for name in ("kiln.bin", "pocl.bin"))
-    return len(ours) == len(theirs) and all(math.isclose(a, b, rel_tol=1e-3, abs_tol=1e-2) for a, b in zip(ours, theirs))
+    return len(ours) == len(theirs) and all(
+        math.isclose(a, b, rel_tol=1e-3, abs_tol=1e-2) for a, b in zip(ours, theirs)
+    )
 
 
 def report(kiln: str) -> None:
@@ -108,16 +148,23 @@ def report(kiln: str) -> None:
         folder = Path(scratch)
         for kernel in KERNELS:
             for name in ("a.bin", "b.bin"):
-                (folder / name).write_bytes(array.array("f", (generator.random() for _ in range(kernel.items))).tobytes())
+                (folder / name).write_bytes(
+                    array.array("f", (generator.random() for _ in range(kernel.items))).tobytes()
+                )
             (our_first, ours), (their_first, theirs) = time_kiln(kiln, kernel, folder), time_pocl(kernel, folder)
             if not results_agree(folder):
                 sys.exit(f"{kernel.name}: Kiln and PoCL give different results")
             kernel_ratios.append(ours / theirs)
             first_ratios.append(our_first / their_first)
-            print(f"{kernel.name:15}{ours * 1e3:9.2f}{theirs * 1e3:9.2f}{ours / theirs:7.2f}"
-                  f"{our_first * 1e3:13.0f}{their_first * 1e3:13.0f}{our_first / their_first:7.2f}", flush=True)
-    print(f"Of PoCL's time (geometric mean): kernels {statistics.geometric_mean(kernel_ratios):.2f}, "
-          f"first result {statistics.geometric_mean(first_ratios):.2f}")
+            print(
+                f"{kernel.name:15}{ours * 1e3:9.2f}{theirs * 1e3:9.2f}{ours / theirs:7.2f}"
+                f"{our_first * 1e3:13.0f}{their_first * 1e3:13.0f}{our_first / their_first:7.2f}",
+                flush=True,
+            )
+    print(
+        f"Of PoCL's time (geometric mean): kernels {statistics.geometric_mean(kernel_ratios):.2f}, "
+        f"first result {statistics.geometric_mean(first_ratios):.2f}"
+    )
 
 
 if __name__ == "__main__":

@@ -23,15 +23,28 @@ STEPS = [
 
 
 def node(index: int, chance: random.Random) -> str:
-    steps = [chance.choice(STEPS).format(a=round(chance.uniform(0.5, 3), 3), b=round(chance.random(), 3),
-                                         i=chance.randrange(8), bit=1 << chance.randrange(16)) for _ in range(6)]
-    return f"float4 node_{index}(Surface surface, float4 value) {{\n    " + "\n    ".join(steps) + "\n    return value;\n}\n"
+    steps = [
+        chance.choice(STEPS).format(
+            a=round(chance.uniform(0.5, 3), 3),
+            b=round(chance.random(), 3),
+            i=chance.randrange(8),
+            bit=1 << chance.randrange(16),
+        )
+        for _ in range(6)
+    ]
+    return (
+        f"float4 node_{index}(Surface surface, float4 value) {{\n    "
+        + "\n    ".join(steps)
+        + "\n    return value;\n}\n"
+    )
 
 
 def large_shader(scale: int) -> str:
     chance = random.Random(scale)
     lines = ['#include "engine.hlsli"', *(node(index, chance) for index in range(NODES * scale))]
-    lines.append("float4 main(Varyings input) : SV_Target {\n    Surface surface = surface_at(input);\n    float3 color = 0;")
+    lines.append(
+        "float4 main(Varyings input) : SV_Target {\n    Surface surface = surface_at(input);\n    float3 color = 0;"
+    )
     for _ in range(LAYERS * scale):
         calls = "float4(surface.albedo, surface.roughness)"
         for index in chance.sample(range(NODES * scale), NODES_IN_A_LAYER):

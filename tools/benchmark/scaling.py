@@ -15,8 +15,10 @@ def repeat(template: str, count: int) -> str:
 
 
 def shader(declarations: str, body: str) -> str:
-    return (f"RWStructuredBuffer<float> Data;\n{declarations}\n[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) {{\n"
-            f"float x = Data[id];\n{body}\nData[id] = x;\n}}\n")
+    return (
+        f"RWStructuredBuffer<float> Data;\n{declarations}\n[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) {{\n"
+        f"float x = Data[id];\n{body}\nData[id] = x;\n}}\n"
+    )
 
 
 KINDS: dict[str, Callable[[int], str]] = {
@@ -40,8 +42,14 @@ def report(kiln: str) -> None:
             (folder / "small.hlsl").write_text(generate(SMALL))
             (folder / "large.hlsl").write_text(generate(SMALL * FACTOR))
             for target in ("dxil", "spirv"):
-                commands = [[kiln, "compile", "-T", "cs_6_0", "-Vd", "-w", "-t", target, f"{size}.hlsl"] for size in ("small", "large")]
+                commands = [
+                    [kiln, "compile", "-T", "cs_6_0", "-Vd", "-w", "-t", target, f"{size}.hlsl"]
+                    for size in ("small", "large")
+                ]
                 small, large = (measure(command, folder) for command in commands)
                 before, after = best_times(commands, folder, 3) if large.seconds < 2 else (small.seconds, large.seconds)
-                print(f"{kind:14} {target:7} {before * 1e3:8.1f} {after * 1e3:8.1f} {after / before:5.1f}x"
-                      f" {large.kilobytes / small.kilobytes:6.1f}x", flush=True)
+                print(
+                    f"{kind:14} {target:7} {before * 1e3:8.1f} {after * 1e3:8.1f} {after / before:5.1f}x"
+                    f" {large.kilobytes / small.kilobytes:6.1f}x",
+                    flush=True,
+                )

@@ -33,7 +33,16 @@ def write_set(folder: Path, shaders: int) -> None:
 
 
 def report(kiln: str) -> None:
-    build = [os.path.abspath(shutil.which(kiln) or kiln), "build", "shaders.cfg", "-t", "dxil,spirv", "-o", "out", "-j2"]
+    build = [
+        os.path.abspath(shutil.which(kiln) or kiln),
+        "build",
+        "shaders.cfg",
+        "-t",
+        "dxil,spirv",
+        "-o",
+        "out",
+        "-j2",
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch) / "small", Path(scratch) / "large"
         write_set(small, SHADERS)
@@ -42,9 +51,13 @@ def report(kiln: str) -> None:
         (small / "s0" / "own.hlsli").write_text("#define AMBIENT 0.5\n")
         rebuilt = re.findall(r"(\d+) outputs.* (\d+) compiled", measure(build, small).printed)[0]
         peer, tenfold = measure(["ninja", "-j2"], small), measure(build, large)
-    print(f"1,000 permutations to DXIL and SPIR-V: {cold.seconds:.2f} s, dxc {peer.seconds:.1f} s, "
-          f"{peer.seconds / cold.seconds:.1f} times as fast")
+    print(
+        f"1,000 permutations to DXIL and SPIR-V: {cold.seconds:.2f} s, dxc {peer.seconds:.1f} s, "
+        f"{peer.seconds / cold.seconds:.1f} times as fast"
+    )
     print(f"With nothing changed: {unchanged.seconds * 1e3:.0f} ms, {unchanged.seconds / cold.seconds:.1%} of that")
     print(f"After a change to the header of one shader in {SHADERS}: {rebuilt[1]} of {rebuilt[0]} outputs compiled")
-    print(f"Peak memory: {cold.kilobytes / 1024:.1f} MB, and {tenfold.kilobytes / 1024:.1f} MB for 10,000 permutations, "
-          f"{tenfold.kilobytes / cold.kilobytes:.2f} times as much")
+    print(
+        f"Peak memory: {cold.kilobytes / 1024:.1f} MB, and {tenfold.kilobytes / 1024:.1f} MB for 10,000 permutations, "
+        f"{tenfold.kilobytes / cold.kilobytes:.2f} times as much"
+    )
