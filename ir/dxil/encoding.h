@@ -104,23 +104,46 @@ enum { INPUT_PRIMITIVE_PATCH_BASE = 7 }; // plus the number of control points
 #define DENORMAL_ATTRIBUTE "fp32-denorm-mode"
 
 // name, bit among the entry point's shader flags, bit in the SFI0 part or -1
+// clang-format off
 #define EACH_SHADER_FLAG(X) \
     X(UNOPTIMIZED, 0, -1) \
     X(DOUBLES, 2, 0) \
     X(EARLY_DEPTH_STENCIL, 3, -1) \
     X(RAW_BUFFERS, 4, -1) \
-    X(LOW_PRECISION, 5, -1) X(DOUBLE_EXTENSIONS, 6, 5) X(MSAD, 7, 6) X(ALL_RESOURCES_BOUND, 8, -1) \
-        X(EARLY_ARRAY_INDEX, 9, 13) X(INNER_COVERAGE, 10, 10) X(STENCIL_REF, 11, 9) \
-            X(TILED_RESOURCES, 12, 8) X(TYPED_UAV_LOADS, 13, 11) X(MANY_UAVS, 15, 3) \
-                X(UAVS_AT_EVERY_STAGE, 16, 2) X(ORDERED_VIEWS, 18, 12) X(WAVES, 19, 14) X(INT64, 20, 15) \
-                    X(VIEW_ID, 21, 16) X(BARYCENTRICS, 22, 17) X(NATIVE_16_BITS, 23, -1) \
-                        X(SHADING_RATE, 24, 19) X(RAY_TRACING_1_1, 25, 20) X(SAMPLER_FEEDBACK, 26, 21) \
-                            X(TYPED_ATOMIC_64, 27, 22) X(SHARED_ATOMIC_64, 28, 23) \
-                                X(MESH_DERIVATIVES, 29, 24) X(RESOURCE_HEAP, 30, 25) X(SAMPLER_HEAP, 31, 26) \
-                                    X(HEAP_ATOMIC_64, 32, 28) X(UNALIASED_RESOURCES, 33, -1) \
-                                        X(ADVANCED_TEXTURES, 34, 29) X(WRITABLE_MULTISAMPLING, 35, 30) \
-                                            X(COMPARE_GRADIENT_OR_BIAS, 37, 31) X(COMMAND_INFO, 38, 32) \
-                                                X(DERIVATIVES, 39, 40) X(NEEDS_GROUP, 40, 41)
+    X(LOW_PRECISION, 5, -1) \
+    X(DOUBLE_EXTENSIONS, 6, 5) \
+    X(MSAD, 7, 6) \
+    X(ALL_RESOURCES_BOUND, 8, -1) \
+    X(EARLY_ARRAY_INDEX, 9, 13) \
+    X(INNER_COVERAGE, 10, 10) \
+    X(STENCIL_REF, 11, 9) \
+    X(TILED_RESOURCES, 12, 8) \
+    X(TYPED_UAV_LOADS, 13, 11) \
+    X(MANY_UAVS, 15, 3) \
+    X(UAVS_AT_EVERY_STAGE, 16, 2) \
+    X(ORDERED_VIEWS, 18, 12) \
+    X(WAVES, 19, 14) \
+    X(INT64, 20, 15) \
+    X(VIEW_ID, 21, 16) \
+    X(BARYCENTRICS, 22, 17) \
+    X(NATIVE_16_BITS, 23, -1) \
+    X(SHADING_RATE, 24, 19) \
+    X(RAY_TRACING_1_1, 25, 20) \
+    X(SAMPLER_FEEDBACK, 26, 21) \
+    X(TYPED_ATOMIC_64, 27, 22) \
+    X(SHARED_ATOMIC_64, 28, 23) \
+    X(MESH_DERIVATIVES, 29, 24) \
+    X(RESOURCE_HEAP, 30, 25) \
+    X(SAMPLER_HEAP, 31, 26) \
+    X(HEAP_ATOMIC_64, 32, 28) \
+    X(UNALIASED_RESOURCES, 33, -1) \
+    X(ADVANCED_TEXTURES, 34, 29) \
+    X(WRITABLE_MULTISAMPLING, 35, 30) \
+    X(COMPARE_GRADIENT_OR_BIAS, 37, 31) \
+    X(COMMAND_INFO, 38, 32) \
+    X(DERIVATIVES, 39, 40) \
+    X(NEEDS_GROUP, 40, 41)
+// clang-format on
 
 #define X(name, bit, feature) FLAG_BIT_##name = bit,
 enum { EACH_SHADER_FLAG(X) };
