@@ -22,8 +22,7 @@ LLVMValueRef called_function(LLVMValueRef value) {
     return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
 
-const char *intrinsic_name(Module *module, LLVMValueRef value) {
-    (void)module;
+const char *intrinsic_name(LLVMValueRef value) {
     LLVMValueRef function = called_function(value);
     unsigned id = function ? LLVMGetIntrinsicID(function) : 0;
     return id ? llvm_intrinsic_base_name(id) + strlen("llvm.") : NULL;
@@ -131,13 +130,7 @@ void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement) {
     LLVMInstructionEraseFromParent(instruction);
 }
 
-LLVMValueRef build_entry_alloca(Module *module, LLVMValueRef function, LLVMTypeRef type, const char *name) {
-    (void)module;
-    return llvm_entry_alloca(function, type, name);
-}
-
-LLVMBasicBlockRef split_block_before(Module *module, LLVMValueRef instruction) {
-    (void)module;
+LLVMBasicBlockRef split_block_before(LLVMValueRef instruction) {
     LLVMBasicBlockRef head = LLVMGetInstructionParent(instruction), tail = llvm_split_block(instruction);
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
     return tail;
@@ -232,8 +225,7 @@ void set_loop_hint(Module *module, LLVMValueRef back_branch, LoopHint hint) {
         attach(module, back_branch, LOOP_KIND, llvm_loop_metadata(module->context, LOOP_HINT_NAMES[hint]));
 }
 
-LoopHint loop_hint(Module *module, LLVMValueRef back_branch) {
-    (void)module;
+LoopHint loop_hint(LLVMValueRef back_branch) {
     if (llvm_loop_has_option(back_branch, LOOP_HINT_NAMES[LOOP_HINT_UNROLL]))
         return LOOP_HINT_UNROLL;
     return llvm_loop_has_option(back_branch, LOOP_HINT_NAMES[LOOP_HINT_LOOP]) ? LOOP_HINT_LOOP

@@ -2,12 +2,13 @@
 // Builders insert at the module's builder and fold constants.
 #pragma once
 
+#include "ir/llvm_shim.h"
 #include "ir/module.h"
 
 const char *name_of(LLVMValueRef value);
 LLVMValueRef called_function(LLVMValueRef value); // NULL unless it is a direct call
 // The name of the intrinsic that `value` calls, without "llvm." and types ("fabs", "fptosi.sat"); or NULL.
-const char *intrinsic_name(Module *module, LLVMValueRef value);
+const char *intrinsic_name(LLVMValueRef value);
 
 LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
 
@@ -32,9 +33,8 @@ LLVMValueRef const_float(LLVMTypeRef type, double value); // in every component
 // Puts the builder before `instruction`, and takes over its debug location and fast-math flags.
 void position_before(Module *module, LLVMValueRef instruction);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement); // NULL just erases
-LLVMValueRef build_entry_alloca(Module *module, LLVMValueRef function, LLVMTypeRef type, const char *name);
 // Moves `instruction` and all after it to a new block, which it returns. The old block has no terminator.
-LLVMBasicBlockRef split_block_before(Module *module, LLVMValueRef instruction);
+LLVMBasicBlockRef split_block_before(LLVMValueRef instruction);
 
 LLVMValueRef with_fast_math(Module *module,
                             LLVMValueRef value); // gives it module->fast_math, if it can have flags
@@ -62,4 +62,4 @@ BranchHint branch_hint(Module *module, LLVMValueRef branch);
 typedef enum LoopHint { LOOP_HINT_NONE, LOOP_HINT_LOOP, LOOP_HINT_UNROLL } LoopHint;
 void set_loop_hint(Module *module, LLVMValueRef back_branch, LoopHint hint);
 void clear_loop_hint(Module *module, LLVMValueRef back_branch);
-LoopHint loop_hint(Module *module, LLVMValueRef back_branch);
+LoopHint loop_hint(LLVMValueRef back_branch);

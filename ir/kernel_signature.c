@@ -80,7 +80,7 @@ uint32_t load_arguments_from_block(Module *module, EntryPoint *kernel, LLVMValue
         kernel->arguments.items[i].offset = (uint32_t)size;
         LLVMValueRef value = NULL;
         if (byval_type(old, i)) { // each work-item may change its own copy
-            value = build_entry_alloca(module, kernel->function, type, kernel->arguments.items[i].name);
+            value = llvm_entry_alloca(kernel->function, type, kernel->arguments.items[i].name);
             LLVMBuildMemCpy(module->builder, value, 1,
                             build_byte_offset(module, block, const_int(module->i64, size)), 1,
                             const_int(module->i64, type_size(module, type)));

@@ -217,7 +217,7 @@ static LLVMValueRef choose_filter(BuiltinCall *call, const Image *image, LLVMTyp
     Module *module = call->module;
     LLVMBuilderRef builder = module->builder;
     LLVMBasicBlockRef before = LLVMGetInstructionParent(call->instruction);
-    LLVMBasicBlockRef after = split_block_before(module, call->instruction);
+    LLVMBasicBlockRef after = split_block_before(call->instruction);
     LLVMBasicBlockRef blocks[] = {LLVMInsertBasicBlockInContext(module->context, after, "nearest"),
                                   LLVMInsertBasicBlockInContext(module->context, after, "linear")};
     LLVMPositionBuilderAtEnd(builder, before);

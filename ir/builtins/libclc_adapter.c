@@ -34,7 +34,7 @@ static LLVMValueRef call_with_output(BuiltinCall *call, LLVMValueRef callee, LLV
     MangledType pointee = call->name.parameters[last];
     LLVMTypeRef type = output_type(module, pointee, LLVMTypeOf(operands[0]));
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call->instruction));
-    operands[last] = build_entry_alloca(module, function, type, "output");
+    operands[last] = llvm_entry_alloca(function, type, "output");
     LLVMValueRef result = build_direct_call(module, callee, operands, last + 1);
     LLVMValueRef output = LLVMBuildLoad2(module->builder, type, operands[last], "");
     output = adapt_value(module, output, output_type(module, pointee, LLVMTypeOf(call->arguments.items[0])));

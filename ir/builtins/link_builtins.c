@@ -150,15 +150,15 @@ static void replace_inexact(Module *module, Library *library, LLVMValueRef call,
 static void settle_intrinsics(Module *module) {
     each_function(function, module->llvm)
         each_instruction_in(instruction, function)
-            if (intrinsic_name(module, instruction))
-                replace_synonym(module, instruction, intrinsic_name(module, instruction));
+            if (intrinsic_name(instruction))
+                replace_synonym(module, instruction, intrinsic_name(instruction));
     if (!module->target->lacks_exact_fma)
         return;
     Library exact_math = {LIBRARY_EXACT_MATH};
     each_function(function, module->llvm)
         each_instruction_in(instruction, function)
-            if (intrinsic_name(module, instruction))
-                replace_inexact(module, &exact_math, instruction, intrinsic_name(module, instruction));
+            if (intrinsic_name(instruction))
+                replace_inexact(module, &exact_math, instruction, intrinsic_name(instruction));
     library_link(module, &exact_math);
 }
 
@@ -166,7 +166,7 @@ void replace_intrinsics_with_libclc(Module *module, const char *const *names, si
     BuiltinLinker linker = {module, .libclc = {LIBRARY_LIBCLC}};
     each_function(function, module->llvm)
         each_instruction_in(instruction, function) {
-            const char *name = intrinsic_name(module, instruction);
+            const char *name = intrinsic_name(instruction);
             size_t i = 0;
             while (name && i < count && strcmp(name, names[i]) != 0)
                 i++;

@@ -110,7 +110,7 @@ LLVMValueRef lower_async_copy(BuiltinCall *call) {
                  step = build_items_in_group(module);
 
     LLVMBasicBlockRef before = LLVMGetInstructionParent(call->instruction);
-    LLVMBasicBlockRef after = split_block_before(module, call->instruction);
+    LLVMBasicBlockRef after = split_block_before(call->instruction);
     LLVMBasicBlockRef loop = LLVMInsertBasicBlockInContext(module->context, after, "copy");
     LLVMPositionBuilderAtEnd(builder, before);
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, first, count, ""), loop, after);

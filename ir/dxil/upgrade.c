@@ -89,7 +89,7 @@ static LLVMValueRef define_result(Module *module, LLVMValueRef instruction) {
 static void upgrade_attachments(Module *module, LLVMValueRef instruction) {
     BranchHint hint =
         (BranchHint)number_at(node_items(module, attachment(module, instruction, "dx.controlflow.hints")), 2);
-    bool is_loop = LLVMIsABranchInst(instruction) && loop_hint(module, instruction) == LOOP_HINT_LOOP;
+    bool is_loop = LLVMIsABranchInst(instruction) && loop_hint(instruction) == LOOP_HINT_LOOP;
     llvm_drop_attachments(instruction);
     if (hint == BRANCH_HINT_BRANCH || hint == BRANCH_HINT_FLATTEN)
         set_branch_hint(module, instruction, hint);

@@ -42,7 +42,7 @@ static void expand_partitioned(Module *module, Op op, LLVMValueRef call) {
     if (op != OP_WAVE_MATCH) // the bits of inactive lanes do not count
         key = build_binary(module, LLVMAnd, key,
                            build_op(module, OP_WAVE_BALLOT, LLVMTypeOf(key), const_int(module->i1, true)));
-    LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = split_block_before(module, call);
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = split_block_before(call);
     LLVMBasicBlockRef round = LLVMInsertBasicBlockInContext(module->context, tail, "");
     LLVMPositionBuilderAtEnd(module->builder, head);
     LLVMBuildBr(module->builder, round);

@@ -331,10 +331,9 @@ static void flatten_variable(Module *module, const AccessGroup *group, bool keep
                            ? 1
                            : align_up(size, array.stride * array.period) / (array.stride * array.period);
     array.type = LLVMArrayType2(array.element, (uint64_t)periods * array.kept);
-    array.variable = is_global
-                         ? add_global(module, &array, group, periods * array.period)
-                         : build_entry_alloca(module, LLVMGetBasicBlockParent(LLVMGetInstructionParent(old)),
-                                              array.type, "");
+    array.variable =
+        is_global ? add_global(module, &array, group, periods * array.period)
+                  : llvm_entry_alloca(LLVMGetBasicBlockParent(LLVMGetInstructionParent(old)), array.type, "");
     if (launch_length != UNSET)
         size_at_launch(module, &array, launch_length);
     const char *name = arena_strdup(module->arena, name_of(old));

@@ -10,7 +10,7 @@ static LLVMBasicBlockRef add_arm(Module *module, LLVMBasicBlockRef after, const 
 
 Guard begin_guard(Module *module, LLVMValueRef anchor, LLVMValueRef condition) {
     LLVMBasicBlockRef before = LLVMGetInstructionParent(anchor);
-    Guard guard = {anchor, .after = split_block_before(module, anchor)};
+    Guard guard = {anchor, .after = split_block_before(anchor)};
     position_before(module, anchor);
     LLVMBasicBlockRef guarded = add_arm(module, guard.after, "guarded");
     guard.otherwise = add_arm(module, guard.after, "otherwise");

@@ -141,7 +141,7 @@ static void localize_global(Module *module, LLVMValueRef global) {
     for (LLVMUseRef use; (use = LLVMGetFirstUse(global)) && LLVMIsAInstruction(LLVMGetUser(use));) {
         LLVMValueRef user = LLVMGetUser(use), function = function_of(user), copy = map_get(&copies, function);
         if (!copy) {
-            copy = build_entry_alloca(module, function, LLVMGlobalGetValueType(global), name_of(global));
+            copy = llvm_entry_alloca(function, LLVMGlobalGetValueType(global), name_of(global));
             map_put(module->arena, &copies, function, copy);
             position_before(module, first_after_allocas(function));
             if (!LLVMIsUndef(initializer))

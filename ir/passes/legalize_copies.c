@@ -81,7 +81,7 @@ static void copy_in_loop(Module *module, LLVMValueRef call, LLVMTypeRef unit, LL
                          bool may_overlap) {
     LLVMBuilderRef builder = module->builder;
     LLVMValueRef is_backwards = may_overlap ? must_copy_backwards(module, call) : NULL;
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = split_block_before(module, call);
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = split_block_before(call);
     LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(module->context, after, "");
     LLVMBasicBlockRef body = LLVMInsertBasicBlockInContext(module->context, after, "");
     LLVMPositionBuilderAtEnd(builder, before);
@@ -116,7 +116,7 @@ static void legalize_copy(Module *module, LLVMValueRef call, const char *name) {
 void legalize_copies(Module *module) {
     each_function(function, module->llvm) {
         LLVMUseRef use = LLVMGetFirstUse(function);
-        const char *name = use ? intrinsic_name(module, LLVMGetUser(use)) : NULL;
+        const char *name = use ? intrinsic_name(LLVMGetUser(use)) : NULL;
         bool is_copy = name && strncmp(name, "mem", strlen("mem")) == 0;
         if (!is_copy && !(name && strncmp(name, "lifetime", strlen("lifetime")) == 0))
             continue;

@@ -312,7 +312,7 @@ static void expand_call(Module *module, LLVMValueRef instruction, size_t row) {
 static void legalize_intrinsics(Module *module) {
     each_function(function, module->llvm) {
         LLVMUseRef use = LLVMGetFirstUse(function);
-        const char *name = use ? intrinsic_name(module, LLVMGetUser(use)) : NULL;
+        const char *name = use ? intrinsic_name(LLVMGetUser(use)) : NULL;
         for (size_t row = 0; name && row < COUNT_OF(expansions); row++)
             if (strcmp(name, expansions[row].name) == 0)
                 while ((use = LLVMGetFirstUse(function)))

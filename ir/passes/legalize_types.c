@@ -151,7 +151,7 @@ static LLVMValueRef clamp_to_width(Module *module, LLVMValueRef value, unsigned 
 }
 
 static LLVMValueRef legalize_call(Module *module, LLVMValueRef call, Lane *lane) {
-    const char *name = intrinsic_name(module, call);
+    const char *name = intrinsic_name(call);
     if (!name)
         return build_op_array(module, op_of(module, call), lane->type, lane->operands, lane->count);
     if (strcmp(name, "smin") == 0 || strcmp(name, "smax") == 0 || strcmp(name, "abs") == 0)
@@ -210,7 +210,7 @@ static bool legalize_lanes(Legalizer *legalizer, ValueVec *result) {
     bool is_call = LLVMIsACallInst(instruction) != NULL;
     unsigned count = is_call ? LLVMGetNumArgOperands(instruction) : (unsigned)LLVMGetNumOperands(instruction);
     if (!count || count > MOST_OPERANDS ||
-        (is_call && !intrinsic_name(module, instruction) && op_of(module, instruction) == OP_NONE))
+        (is_call && !intrinsic_name(instruction) && op_of(module, instruction) == OP_NONE))
         return false;
     ValueVec operands[MOST_OPERANDS];
     for (unsigned j = 0; j < count; j++)

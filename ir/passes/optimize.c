@@ -116,7 +116,7 @@ static void optimize(Module *module) {
     each_function(function, module->llvm) {
         if (LLVMIsDeclaration(function))
             continue;
-        if (!keeps_variables || has_marked_loop(module, function) ||
+        if (!keeps_variables || has_marked_loop(function) ||
             calls_waiting_for_constants(module, function).count)
             fold(module, function);
         else

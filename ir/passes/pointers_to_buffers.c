@@ -174,7 +174,7 @@ static void convert_struct(Converter *converter, const KernelArgument *argument,
         return;
     }
     LLVMTypeRef words = LLVMArrayType2(module->i32, align_up(type_size(module, type), WORD_SIZE) / WORD_SIZE);
-    LLVMValueRef copy = build_entry_alloca(module, converter->kernel->function, words, argument->name);
+    LLVMValueRef copy = llvm_entry_alloca(converter->kernel->function, words, argument->name);
     LLVMBuildStore(module->builder, read_value(converter, argument->offset, words), copy);
     LLVMReplaceAllUsesWith(group->root, copy);
 }

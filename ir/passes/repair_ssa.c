@@ -24,7 +24,7 @@ ValueVec demote_phis(Module *module, LLVMValueRef function) {
     each_block(block, function) {
         LLVMValueRef body = first_after_phis(block);
         for (LLVMValueRef phi; LLVMIsAPHINode(phi = LLVMGetFirstInstruction(block));) {
-            LLVMValueRef slot = build_entry_alloca(module, function, LLVMTypeOf(phi), name_of(phi));
+            LLVMValueRef slot = llvm_entry_alloca(function, LLVMTypeOf(phi), name_of(phi));
             vec_push(module->arena, &slots, slot);
             position_before(module, body);
             body = LLVMBuildLoad2(module->builder, LLVMTypeOf(phi), slot, "");
@@ -42,7 +42,7 @@ static LLVMValueRef slot_holding(Repair *repair, LLVMValueRef value) {
     Module *module = repair->module;
     LLVMValueRef slot = map_get(&repair->slot_of, value);
     if (!slot) {
-        slot = build_entry_alloca(module, repair->function, LLVMTypeOf(value), "");
+        slot = llvm_entry_alloca(repair->function, LLVMTypeOf(value), "");
         vec_push(module->arena, &repair->slots, slot);
         map_put(module->arena, &repair->slot_of, value, slot);
         position_before(module, LLVMGetNextInstruction(value));

@@ -170,7 +170,7 @@ static void switch_on_origin(Resolver *resolver, LLVMValueRef call, unsigned slo
                              ValueVec *calls) {
     Module *module = resolver->module;
     Pair pair = pair_of(resolver, LLVMGetOperand(call, slot));
-    LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = split_block_before(module, call);
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = split_block_before(call);
     position_before(module, call);
     bool has_result = LLVMTypeOf(call) != module->void_type;
     LLVMValueRef result = has_result ? LLVMBuildPhi(module->builder, LLVMTypeOf(call), "") : NULL,

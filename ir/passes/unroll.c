@@ -221,10 +221,10 @@ static bool unroll(Unroller *unroller) {
     return true;
 }
 
-static bool is_marked(Module *module, const CfgNode *header) {
+static bool is_marked(const CfgNode *header) {
     vec_each(from, &header->predecessors)
         if (cfg_dominates(header, *from) &&
-            loop_hint(module, LLVMGetBasicBlockTerminator((*from)->block)) == LOOP_HINT_UNROLL)
+            loop_hint(LLVMGetBasicBlockTerminator((*from)->block)) == LOOP_HINT_UNROLL)
             return true;
     return false;
 }
@@ -244,7 +244,7 @@ static bool unroll_round(Module *module, LLVMValueRef function, uint32_t *budget
     bool *is_stale = arena_array(module->arena, bool, cfg.nodes.count), changed = false;
     for (uint32_t i = cfg.nodes.count; i--;) {
         const CfgNode *header = cfg.nodes.items[i];
-        if (!header->is_loop_header || is_stale[i] || !is_marked(module, header))
+        if (!header->is_loop_header || is_stale[i] || !is_marked(header))
             continue;
         if (!unroll(&(Unroller){module, &cfg, header, members[i], blocks, .budget = budget}))
             continue;
@@ -257,9 +257,9 @@ static bool unroll_round(Module *module, LLVMValueRef function, uint32_t *budget
     return changed;
 }
 
-bool has_marked_loop(Module *module, LLVMValueRef function) {
+bool has_marked_loop(LLVMValueRef function) {
     each_block(block, function)
-        if (loop_hint(module, LLVMGetBasicBlockTerminator(block)) == LOOP_HINT_UNROLL)
+        if (loop_hint(LLVMGetBasicBlockTerminator(block)) == LOOP_HINT_UNROLL)
             return true;
     return false;
 }
@@ -267,7 +267,7 @@ bool has_marked_loop(Module *module, LLVMValueRef function) {
 bool unroll_marked_loops(Module *module, LLVMValueRef function) {
     uint32_t budget = MOST_INSTRUCTIONS;
     bool changed = false;
-    while (has_marked_loop(module, function) && unroll_round(module, function, &budget))
+    while (has_marked_loop(function) && unroll_round(module, function, &budget))
         changed = true;
     return changed;
 }

@@ -5,4 +5,4 @@
 
 // Returns whether any loop was unrolled. A loop that would pass the limits stays a loop.
 bool unroll_marked_loops(Module *module, LLVMValueRef function);
-bool has_marked_loop(Module *module, LLVMValueRef function);
+bool has_marked_loop(LLVMValueRef function);

@@ -73,8 +73,8 @@ static void split_off(Module *module, const PlainVariable *variable, const Piece
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(variable->slot));
     unsigned alignment = LLVMGetAlignment(variable->slot);
     uint64_t start = pieces[0].span.begin / alignment * alignment;
-    LLVMValueRef slot = build_entry_alloca(module, function, LLVMArrayType2(module->i8, end - start),
-                                           name_of(variable->slot));
+    LLVMValueRef slot =
+        llvm_entry_alloca(function, LLVMArrayType2(module->i8, end - start), name_of(variable->slot));
     LLVMSetAlignment(slot, alignment);
     for (uint32_t i = 0; i < count; i++)
         move_access(module, pieces[i].instruction, slot, start);

@@ -63,7 +63,7 @@ static LLVMValueRef copy_struct_argument(Module *module, LLVMValueRef function, 
     unsigned alignment = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(module->llvm), type);
     LLVMAddAttributeAtIndex(function, index + 1, LLVMCreateTypeAttribute(module->context, byref, type));
     add_parameter_attribute(module, function, index, "align", alignment);
-    LLVMValueRef copy = build_entry_alloca(module, function, type, "");
+    LLVMValueRef copy = llvm_entry_alloca(function, type, "");
     LLVMBuildMemCpy(module->builder, copy, alignment, LLVMGetParam(function, index), alignment,
                     const_int(module->i64, type_size(module, type)));
     return copy;

@@ -366,8 +366,8 @@ void lower_graphics_stage(Module *module, EntryPoint *entry) {
     record_wave_size(&shader);
     for (uint32_t i = 0; i < count; i++)
         if (entry->elements.items[i].direction == DIRECTION_OUTPUT)
-            shader.outputs[i] = build_entry_alloca(
-                module, entry->function,
+            shader.outputs[i] = llvm_entry_alloca(
+                entry->function,
                 LLVMArrayType2(module->i32, (uint64_t)entry->elements.items[i].rows * CHANNELS), "");
     for (size_t i = 0; i < COUNT_OF(LOWERINGS); i++) {
         ValueVec calls = calls_to(module, LOWERINGS[i].op);

@@ -102,7 +102,7 @@ static LaneLoop begin_lane_loop(Module *module, LLVMValueRef anchor, LLVMValueRe
     LLVMBuilderRef builder = module->builder;
     LLVMValueRef active = active_lanes(module);
     LLVMBasicBlockRef before = LLVMGetInstructionParent(anchor);
-    LaneLoop loop = {anchor, .after = split_block_before(module, anchor)};
+    LaneLoop loop = {anchor, .after = split_block_before(anchor)};
     loop.body = LLVMInsertBasicBlockInContext(module->context, loop.after, "lanes");
     LLVMPositionBuilderAtEnd(builder, before);
     LLVMBuildBr(builder, loop.body);

@@ -39,7 +39,7 @@ static LLVMValueRef build_flushed(Module *module, LLVMValueRef value) {
 void flush_library_operands(Module *module, LLVMValueRef function) {
     set_function_option(module, function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
     each_instruction_in(call, function) {
-        const char *name = intrinsic_name(module, call);
+        const char *name = intrinsic_name(call);
         for (size_t i = 0; name && i < COUNT_OF(LIBRARY_INTRINSICS); i++) {
             if (strcmp(name, LIBRARY_INTRINSICS[i]) != 0 || component_type(LLVMTypeOf(call)) != module->f32)
                 continue;
@@ -69,7 +69,7 @@ void flush_denormals_in(Module *module, LLVMValueRef function) {
     bool is_x86 = strncmp(LLVMGetTarget(module->llvm), "x86", strlen("x86")) == 0;
     if (!is_x86 && strncmp(LLVMGetTarget(module->llvm), "aarch64", strlen("aarch64")) != 0)
         return;
-    LLVMValueRef slot = is_x86 ? build_entry_alloca(module, function, module->i32, "mode") : NULL;
+    LLVMValueRef slot = is_x86 ? llvm_entry_alloca(function, module->i32, "mode") : NULL;
     position_at_start(module, function);
     LLVMValueRef before = read_mode(module, slot);
     write_mode(module, slot,

@@ -72,8 +72,7 @@ static LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
 }
 
 static void start_block_at(Module *module, LLVMValueRef instruction) {
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(instruction),
-                      after = split_block_before(module, instruction);
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(instruction), after = split_block_before(instruction);
     LLVMPositionBuilderAtEnd(module->builder, before);
     LLVMBuildBr(module->builder, after);
 }
@@ -101,7 +100,7 @@ static BlockVec edges_of_uniform_loop(Former *former, const Uniformity *uniformi
             return none;
         each_instruction(instruction, (*node)->block) // none of these can be vectorized
             if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction) ||
-                (called_function(instruction) && !intrinsic_name(module, instruction) &&
+                (called_function(instruction) && !intrinsic_name(instruction) &&
                  !calls_function(instruction, LOCAL_ID_FUNCTION)))
                 return none;
         vec_each(next, &(*node)->successors) {
@@ -146,7 +145,7 @@ static void add_region(Former *former, LLVMBasicBlockRef start) {
 }
 
 static LLVMValueRef add_variable(Former *former, LLVMTypeRef type) {
-    return build_entry_alloca(former->module, former->function, type, "");
+    return llvm_entry_alloca(former->function, type, "");
 }
 
 static ItemArray *add_item_array(Former *former, LLVMValueRef value, LLVMTypeRef type) {

@@ -318,7 +318,7 @@ static void attach_hints(Translator *t, DxValue *branch) {
     if (!LLVMHasMetadata(t->instruction))
         return;
     BranchHint hint = branch_hint(t->module, t->instruction);
-    if (loop_hint(t->module, t->instruction) == LOOP_HINT_LOOP) {
+    if (loop_hint(t->instruction) == LOOP_HINT_LOOP) {
         DxNode *disable = dx_node(t->dx, dx_text_node(t->dx, "llvm.loop.unroll.disable"));
         dx_attach(branch, DX_ATTACH_LOOP, dx_distinct_node(t->dx, &disable, 1));
     } else if (hint != BRANCH_HINT_NONE && branch->operand_count) {
@@ -347,7 +347,7 @@ static Parts *translate_call(Translator *t) {
     static Parts *(*const families[])(Translator *, Op) = {translate_math_op,    translate_buffer_op,
                                                            translate_texture_op, translate_stage_op,
                                                            translate_wave_op,    translate_ray_op};
-    const char *intrinsic = intrinsic_name(t->module, t->instruction);
+    const char *intrinsic = intrinsic_name(t->instruction);
     if (intrinsic)
         return translate_intrinsic(t, intrinsic);
     Op op = op_of(t->module, t->instruction);

@@ -69,7 +69,7 @@ static Id write_call(Writer *writer, LLVMValueRef call) {
     Op op = op_of(writer->module, call);
     if (op != OP_NONE)
         return write_operation(writer, op, call);
-    const char *intrinsic = intrinsic_name(writer->module, call);
+    const char *intrinsic = intrinsic_name(call);
     if (intrinsic)
         return write_intrinsic(writer, call, intrinsic);
     report_error_at(writer->module, call, "the function '%s' is called but never defined",

@@ -15,7 +15,7 @@ bool discard_demotes(const Module *module) {
 
 // The call is a terminator in SPIR-V, so nothing may follow it.
 static void end_block_after(Module *module, LLVMValueRef call) {
-    split_block_before(module, LLVMGetNextInstruction(call));
+    split_block_before(LLVMGetNextInstruction(call));
     LLVMPositionBuilderAtEnd(module->builder, LLVMGetInstructionParent(call));
     LLVMBuildUnreachable(module->builder);
 }
@@ -29,7 +29,7 @@ static void branch_around_discard(Module *module, LLVMValueRef discard) {
     if (!LLVMIsAConstantInt(condition)) {
         LLVMBasicBlockRef head = LLVMGetInstructionParent(discard),
                           tail = llvm_split_block(LLVMGetNextInstruction(discard));
-        LLVMBasicBlockRef taken = split_block_before(module, discard);
+        LLVMBasicBlockRef taken = split_block_before(discard);
         LLVMPositionBuilderAtEnd(module->builder, head);
         LLVMBuildCondBr(module->builder, condition, taken, tail);
     }
@@ -120,7 +120,7 @@ static void move_to_entry(Module *module, LLVMValueRef query, LLVMValueRef funct
 
 static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef call) {
     Op op = op_of(module, call);
-    const char *intrinsic = op == OP_NONE ? intrinsic_name(module, call) : NULL;
+    const char *intrinsic = op == OP_NONE ? intrinsic_name(call) : NULL;
     position_before(module, call);
     if (op == OP_DISCARD)
         branch_around_discard(module, call);

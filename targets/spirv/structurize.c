@@ -213,7 +213,7 @@ static void add_loop(Rewirer *rewirer, const Statement *statement) {
     LoopHint hint = LOOP_HINT_NONE;
     vec_each(from, &statement->node->predecessors)
         if (cfg_dominates(statement->node, *from) && !hint)
-            hint = loop_hint(rewirer->module, LLVMGetBasicBlockTerminator((*from)->block));
+            hint = loop_hint(LLVMGetBasicBlockTerminator((*from)->block));
     if (!rewirer->is_fresh) {
         LLVMBasicBlockRef header = new_block(rewirer);
         branch_to(rewirer, header);

@@ -30,7 +30,7 @@ void main() {
     HAS_TYPE(sqrt(i), float);
     HAS_TYPE(mul(m, v), float2);
     HAS_TYPE(transpose(m), float3x2);
-    HAS_TYPE(pick(1), bool);
+    HAS_TYPE(pick(i), bool);
     HAS_TYPE(pick(w), float);
     HAS_TYPE(pick(h), double);
     HAS_TYPE(pick(v > 0), half);

@@ -15,7 +15,7 @@ Place splat_place(const Type *type, LLVMValueRef scalar, Base base) {
 Place new_place(Emitter *e, const Type *type, const char *name) {
     bool holds_bits = type->kind != TYPE_MATRIX && is_numeric(type);
     LLVMTypeRef content = holds_bits ? value_llvm_type(e, type) : stored_llvm_type(e, type);
-    LLVMValueRef memory = build_entry_alloca(e->module, e->body->function, content, name);
+    LLVMValueRef memory = llvm_entry_alloca(e->body->function, content, name);
     return (Place){.kind = PLACE_MEMORY,
                    .is_temporary = true,
                    .holds_bits = holds_bits,

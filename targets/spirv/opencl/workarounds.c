@@ -65,7 +65,7 @@ static void widen_conditions(Module *module) {
 static void expand_bit_reversals(Module *module) {
     each_function(function, module->llvm)
         each_instruction_in(call, function) {
-            if (!intrinsic_name(module, call) || strcmp(intrinsic_name(module, call), "bitreverse") != 0)
+            if (!intrinsic_name(call) || strcmp(intrinsic_name(call), "bitreverse") != 0)
                 continue;
             position_before(module, call);
             LLVMTypeRef type = LLVMTypeOf(call);
