@@ -114,7 +114,7 @@
     X(WORK_DIM, "work_dim") \
     X(BYTE_SIZE, "byte_size") \
     X(COUNTER, "counter") \
-    X(PRINTF_BUFFER, "printf_" "buffer")
+    X(PRINTF_BUFFER, "printf_buffer")
 // clang-format on
 
 #define X(name, text) RESOURCE_##name,

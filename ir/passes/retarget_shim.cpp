@@ -83,8 +83,8 @@ Function *remapped_twin(Function &old, SpaceRemapper &types, ValueToValueMapTy &
 
 } // namespace
 
-void remap_address_spaces(LLVMModuleRef wrapped, const unsigned *spaces, unsigned count) {
-    Module &module = *unwrap(wrapped);
+void remap_address_spaces(LLVMModuleRef c_module, const unsigned *spaces, unsigned count) {
+    Module &module = *unwrap(c_module);
     SpaceRemapper types({spaces, count});
     ValueToValueMapTy values;
     SmallVector<GlobalValue *> replaced;
@@ -121,8 +121,8 @@ void remap_address_spaces(LLVMModuleRef wrapped, const unsigned *spaces, unsigne
         }
 }
 
-void retarget_debug_records(LLVMValueRef wrapped) {
-    Function &function = *unwrap<Function>(wrapped);
+void retarget_debug_records(LLVMValueRef c_function) {
+    Function &function = *unwrap<Function>(c_function);
     SmallVector<DbgVariableRecord *> records;
     for (Instruction &instruction : instructions(function))
         for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange()))
@@ -144,8 +144,8 @@ void retarget_debug_records(LLVMValueRef wrapped) {
     }
 }
 
-void fold_constant_operands(LLVMValueRef wrapped) {
-    Function &function = *unwrap<Function>(wrapped);
+void fold_constant_operands(LLVMValueRef c_function) {
+    Function &function = *unwrap<Function>(c_function);
     for (Instruction &instruction : instructions(function))
         for (Use &operand : instruction.operands())
             if (auto *constant = dyn_cast<Constant>(operand); constant && !constant->getType()->isPointerTy())

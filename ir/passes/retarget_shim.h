@@ -4,11 +4,11 @@
 #include <llvm-c/Types.h>
 
 // Address space N becomes spaces[N], for N below `count`.
-void remap_address_spaces(LLVMModuleRef module, const unsigned *spaces, unsigned count);
+void remap_address_spaces(LLVMModuleRef c_module, const unsigned *spaces, unsigned count);
 
 // Drops the address space that Clang puts in variables' locations for SPIR. Gathers the declarations
 // of variables after the allocas, and puts a record about a value after that value.
-void retarget_debug_records(LLVMValueRef function);
+void retarget_debug_records(LLVMValueRef c_function);
 
 // Works out the constant operands that LLVM leaves as expressions until it knows a data layout.
-void fold_constant_operands(LLVMValueRef function);
+void fold_constant_operands(LLVMValueRef c_function);

@@ -23,26 +23,19 @@ LLVMValueRef reduction_identity(Reduction reduction, LLVMTypeRef type) {
 }
 
 LLVMValueRef build_reduction_step(Module *module, Reduction reduction, LLVMValueRef a, LLVMValueRef b) {
-    static const struct {
-        LLVMOpcode opcode, float_opcode;
-        const char *intrinsic, *float_intrinsic;
-    } FORMS[] = {
-        [REDUCE_SUM] = {LLVMAdd, LLVMFAdd},
-        [REDUCE_PRODUCT] = {LLVMMul, LLVMFMul},
-        [REDUCE_MIN] = {.intrinsic = "llvm.smin", "llvm.minnum"},
-        [REDUCE_MAX] = {.intrinsic = "llvm.smax", "llvm.maxnum"},
-        [REDUCE_UMIN] = {.intrinsic = "llvm.umin"},
-        [REDUCE_UMAX] = {.intrinsic = "llvm.umax"},
-        [REDUCE_AND] = {LLVMAnd},
-        [REDUCE_OR] = {LLVMOr},
-        [REDUCE_XOR] = {LLVMXor},
-    };
-    bool is_float = is_float_type(LLVMTypeOf(a));
-    if (FORMS[reduction].intrinsic)
-        return build_intrinsic(module,
-                               is_float ? FORMS[reduction].float_intrinsic : FORMS[reduction].intrinsic,
-                               LLVMTypeOf(a), a, b);
-    return build_binary(module, is_float ? FORMS[reduction].float_opcode : FORMS[reduction].opcode, a, b);
+    LLVMTypeRef type = LLVMTypeOf(a);
+    bool is_float = is_float_type(type);
+    switch (reduction) {
+    case REDUCE_SUM: return build_binary(module, is_float ? LLVMFAdd : LLVMAdd, a, b);
+    case REDUCE_PRODUCT: return build_binary(module, is_float ? LLVMFMul : LLVMMul, a, b);
+    case REDUCE_MIN: return build_intrinsic(module, is_float ? "llvm.minnum" : "llvm.smin", type, a, b);
+    case REDUCE_MAX: return build_intrinsic(module, is_float ? "llvm.maxnum" : "llvm.smax", type, a, b);
+    case REDUCE_UMIN: return build_intrinsic(module, "llvm.umin", type, a, b);
+    case REDUCE_UMAX: return build_intrinsic(module, "llvm.umax", type, a, b);
+    case REDUCE_AND: return build_binary(module, LLVMAnd, a, b);
+    case REDUCE_OR: return build_binary(module, LLVMOr, a, b);
+    default: return build_binary(module, LLVMXor, a, b);
+    }
 }
 
 // From here on, code runs in all lanes, and the inactive ones hold the identity.

@@ -20,5 +20,5 @@ typedef struct StageVariable {
 // Works out the shapes and locations, and declares what must exist even if it is never used.
 void plan_stage_variables(Writer *writer);
 
-StageVariable *stage_variable(Writer *writer, uint32_t element);
+StageVariable *stage_variable(Writer *writer, uint32_t index);
 Id stage_scalar_type(Writer *writer, const StageVariable *stage);

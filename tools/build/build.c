@@ -39,8 +39,9 @@ static const char *read_shard(Arena *arena, Plan *plan) {
     char *count = arena_strdup(arena, plan->request.build.shard ? plan->request.build.shard : "1/1");
     const char *number = strsep(&count, "/");
     if (!count || !parse_number(number, &plan->shard) || !parse_number(count, &plan->shard_count) ||
-        plan->shard-- == 0 || plan->shard >= plan->shard_count)
+        plan->shard == 0 || plan->shard > plan->shard_count)
         return "--shard takes I/N, with I from 1 to N";
+    plan->shard--;
     return NULL;
 }
 

@@ -60,9 +60,11 @@ static uint32_t read_vector_swizzle(const char *text, const Type *type, uint8_t 
 static uint32_t read_matrix_swizzle(const char *text, const Type *type, uint8_t *components) {
     bool is_zero_based = text[0] && text[1] == 'm';
     uint32_t count = 0, first = is_zero_based ? '0' : '1';
-    for (; *text; text += 2) {
-        if (count == MAX_COMPONENTS || *text++ != '_' || (is_zero_based && *text++ != 'm') || !text[0])
+    const char *prefix = is_zero_based ? "_m" : "_";
+    for (size_t length = strlen(prefix); *text; text += 2) {
+        if (count == MAX_COMPONENTS || strncmp(text, prefix, length) != 0 || !text[length])
             return 0;
+        text += length;
         uint32_t row = (uint32_t)text[0] - first, column = (uint32_t)text[1] - first;
         if (row >= type->rows || column >= type->columns)
             return 0;

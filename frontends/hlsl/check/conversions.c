@@ -248,8 +248,8 @@ static Expr *cast_number(Parser *p, Expr *expr, const Type *to) {
         to->columns > expr->type->columns)
         return convert_quietly(p, expr, to);
     Expr *swizzle = new_expr(p, EXPR_SWIZZLE, expr->at, to, expr, NULL);
-    for (uint8_t i = 0; i < to->columns; i++)
-        swizzle->components[i] = i;
+    for (uint32_t i = 0; i < to->columns; i++)
+        swizzle->components[i] = (uint8_t)i;
     return fold(p, swizzle);
 }
 

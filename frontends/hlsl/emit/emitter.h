@@ -132,7 +132,7 @@ Place converted_place(Emitter *e, Place place, const Type *type); // a number as
 Place emit_inlined_call(Emitter *e, const Expr *call);
 Frame new_frame(Emitter *e, const Function *function);
 Place emit_function(Emitter *e, Frame *frame); // whose parameters are bound
-Place emit_intrinsic_call(Emitter *e, const Expr *call);
+Place emit_intrinsic_call(Emitter *e, const Expr *expr);
 
 // Variables (variables.c, globals.c)
 

@@ -187,7 +187,7 @@ struct Observer : clang::PPCallbacks {
     void FileChanged(clang::SourceLocation location, FileChangeReason reason,
                      clang::SrcMgr::CharacteristicKind, clang::FileID) override {
         if (reason == EnterFile)
-            lexer_enter_file(lexer, preprocessor.getSourceManager().getBufferName(location).data());
+            lexer_enter_file(lexer, preprocessor.getSourceManager().getBufferName(location).str().c_str());
         else if (reason == ExitFile)
             lexer_leave_file(lexer);
     }

@@ -159,9 +159,10 @@ const char *encode_array(Arena *arena, const char *path, const Array *array, con
 }
 
 static int index_of(const char *word, const char *const *words, int count) {
-    while (count-- && strcmp(word, words[count]) != 0)
-        continue;
-    return count;
+    for (int i = 0; i < count; i++)
+        if (strcmp(word, words[i]) == 0)
+            return i;
+    return -1;
 }
 
 const char *read_sampler(Arena *arena, const char *value, SamplerState *state) {
