@@ -142,9 +142,13 @@ const char *path_join(Arena *arena, const char *folder, const char *path) {
 char *path_with_slashes(Arena *arena, const char *path) {
     char *copy = arena_strdup(arena, path);
     char *end = copy;
-    for (; *path; path++)
-        if (*path != '\\' || path[1] != '\\') // people double them, as in a string
-            *end++ = *path == '\\' ? '/' : *path;
+    for (; *path; path++) {
+        // People double them, as in a string. Only "//server" and "scheme://" mean it.
+        if (!strchr("/\\", *path))
+            *end++ = *path;
+        else if (end - copy < 2 || end[-1] != '/' || end[-2] == ':')
+            *end++ = '/';
+    }
     *end = '\0';
     return copy;
 }

@@ -42,7 +42,7 @@ const SourceFile *sources_find(const Sources *sources, const char *path) {
 }
 
 const SourceFile *sources_open(Sources *sources, const char *path) {
-    if (!sources_find(sources, path) && strchr(path, '\\'))
+    if (!sources_find(sources, path) && (strchr(path, '\\') || strstr(path, "//")))
         path = path_with_slashes(sources->arena, path);
     const SourceFile *known = sources_find(sources, path);
     if (known)
