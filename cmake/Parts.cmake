@@ -11,8 +11,9 @@ target_compile_options(kiln_settings INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 
 if(KILN_SANITIZE)
-  target_compile_options(kiln_settings INTERFACE "$<$<COMPILE_LANGUAGE:C>:-fsanitize=${KILN_SANITIZE};-fno-sanitize-recover=all>"
-                         "$<$<COMPILE_LANGUAGE:C>:-gline-tables-only;-DKILN_SANITIZED>")
+  # Function types go unchecked, since the two sides of a COM call declare them apart.
+  target_compile_options(kiln_settings INTERFACE "$<$<COMPILE_LANGUAGE:C>:-fsanitize=${KILN_SANITIZE};-fno-sanitize=function>"
+                         "$<$<COMPILE_LANGUAGE:C>:-fno-sanitize-recover=all;-gline-tables-only;-DKILN_SANITIZED>")
   target_link_options(kiln_settings INTERFACE -fsanitize=${KILN_SANITIZE})
 endif()
 
