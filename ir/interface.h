@@ -297,7 +297,7 @@ typedef struct Interface {
     Vec(Resource) resources; // in order of declaration, used or not
     Vec(SpecConstant) spec_constants;
     Vec(Subobject) subobjects;
-    StringVec strings;          // printf's formats
+    StringVec strings;          // printf's formats, and the names of SPIR-V's instruction sets
     const char *root_signature; // the text of a rootsig profile, which has no entry point
     Bytes root_signature_blob;  // input DXIL's RTS0 part
     WordVec spirv_capabilities; // from [[vk::ext_capability]]

@@ -71,6 +71,7 @@ static const char *check_against_interface(Module *module, LLVMValueRef function
     case OP_HANDLE: return check_index(call, interface->resources.count);
     case OP_SPEC_CONSTANT: return check_index(call, interface->spec_constants.count);
     case OP_CALL_IMPORT: return check_index(call, interface->imports.count);
+    case OP_SPIRV_INSTRUCTION:
     case OP_PRINTF: return check_index(call, interface->strings.count);
     case OP_BUFFER_LOAD: return check_path(module, call, op, LLVMTypeOf(call));
     case OP_BUFFER_STORE: return check_path(module, call, op, LLVMTypeOf(op_operand(call, 1)));

@@ -45,10 +45,15 @@ typedef Vec(Function *) FunctionVec;
     X(VK_COMBINED_IMAGE_SAMPLER, "vk::combinedImageSampler", "") \
     X(VK_CONSTANT_ID, "vk::constant_id", "i") \
     X(VK_COUNTER_BINDING, "vk::counter_binding", "i") \
+    X(VK_DEPTH_UNCHANGED, "vk::depth_unchanged", "") \
+    X(VK_EARLY_AND_LATE_TESTS, "vk::early_and_late_tests", "") \
+    X(VK_EXECUTION_MODE, "vk::spvexecutionmode", "i") \
     X(VK_EXT_BUILTIN_INPUT, "vk::ext_builtin_input", "i") \
     X(VK_EXT_BUILTIN_OUTPUT, "vk::ext_builtin_output", "i") \
     X(VK_EXT_CAPABILITY, "vk::ext_capability", "i") \
     X(VK_EXT_EXTENSION, "vk::ext_extension", "s") \
+    X(VK_EXT_INSTRUCTION, "vk::ext_instruction", "iS") \
+    X(VK_EXT_LITERAL, "vk::ext_literal", "") \
     X(VK_IMAGE_FORMAT, "vk::image_format", "s") \
     X(VK_INDEX, "vk::index", "i") \
     X(VK_INPUT_ATTACHMENT_INDEX, "vk::input_attachment_index", "i") \
@@ -57,7 +62,13 @@ typedef Vec(Function *) FunctionVec;
     X(VK_POST_DEPTH_COVERAGE, "vk::post_depth_coverage", "") \
     X(VK_PUSH_CONSTANT, "vk::push_constant", "") \
     X(VK_SHADER_RECORD_EXT, "vk::shader_record_ext", "") \
-    X(VK_SHADER_RECORD_NV, "vk::shader_record_nv", "")
+    X(VK_SHADER_RECORD_NV, "vk::shader_record_nv", "") \
+    X(VK_STENCIL_UNCHANGED_FRONT, "vk::stencil_ref_unchanged_front", "") \
+    X(VK_STENCIL_GREATER_FRONT, "vk::stencil_ref_greater_equal_front", "") \
+    X(VK_STENCIL_LESS_FRONT, "vk::stencil_ref_less_equal_front", "") \
+    X(VK_STENCIL_UNCHANGED_BACK, "vk::stencil_ref_unchanged_back", "") \
+    X(VK_STENCIL_GREATER_BACK, "vk::stencil_ref_greater_equal_back", "") \
+    X(VK_STENCIL_LESS_BACK, "vk::stencil_ref_less_equal_back", "")
 
 #define HLSL_ATTRIBUTE_KIND(kind, spelling, arguments) ATTRIBUTE_##kind,
 typedef enum AttributeKind { HLSL_ATTRIBUTES(HLSL_ATTRIBUTE_KIND) ATTRIBUTE_COUNT } AttributeKind;

@@ -43,6 +43,7 @@ static Id write_operation(Writer *writer, Op op, LLVMValueRef call) {
         Op first, last;
         Id (*write)(Writer *writer, Op op, LLVMValueRef call);
     } KINDS[] = {
+        {OP_SPIRV_INSTRUCTION, OP_SPIRV_MODE, write_inline_spirv},
         {OP_SATURATE, OP_MSAD, write_math},
         {OP_GLOBAL_ID, OP_BARRIER, write_launch_op},
         {OP_BUFFER_LOAD, OP_BUFFER_COUNT, write_buffer_op},

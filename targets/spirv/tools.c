@@ -1,5 +1,6 @@
 #include "targets/spirv/tools.h"
 
+#include "ir/ops.h"
 #include "ir/pass.h"
 #include "targets/spirv/enumerants.h"
 
@@ -47,12 +48,14 @@ static bool has_tight_layout(const Module *module) {
 }
 
 // The source then answers for what it has asked for.
-static bool has_inline_spirv(const Interface *interface) {
+static bool has_inline_spirv(Module *module) {
+    const Interface *interface = &module->interface;
     vec_each(entry, &interface->entries)
         vec_each(element, &entry->elements)
             if (element->vulkan_builtin_id != UNSET)
                 return true;
-    return interface->spirv_capabilities.count || interface->spirv_extensions.count;
+    return interface->spirv_capabilities.count || interface->spirv_extensions.count ||
+           module_uses(module, OP_SPIRV_INSTRUCTION) || module_uses(module, OP_SPIRV_MODE);
 }
 
 static void validate(Module *module, const uint32_t *words, size_t count, uint32_t vulkan_version) {
@@ -65,8 +68,8 @@ static void validate(Module *module, const uint32_t *words, size_t count, uint32
     spv_diagnostic diagnostic = NULL;
     bool is_valid = spvValidateWithOptions(context, options, &(spv_const_binary_t){words, count},
                                            &diagnostic) == SPV_SUCCESS;
-    if (!is_valid && has_inline_spirv(&module->interface))
-        report_error_at(module, NULL, "with its vk::ext_ attributes, the SPIR-V is invalid: %s",
+    if (!is_valid && has_inline_spirv(module))
+        report_error_at(module, NULL, "with what the source spells in vk::, the SPIR-V is invalid: %s",
                         diagnostic ? diagnostic->error : "");
     else if (!is_valid)
         report_fault(module->diagnostics, "the SPIR-V is invalid: %s", diagnostic ? diagnostic->error : "");

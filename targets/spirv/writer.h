@@ -61,8 +61,7 @@ typedef struct Writer {
 #define emit_glsl(writer, instruction, type, ...) \
     emit(writer, SpvOpExtInst, type, import_instructions(&(writer)->binary, "GLSL.std.450"), instruction, \
          __VA_ARGS__)
-#define set_mode(writer, ...) \
-    write_instruction(&(writer)->binary, SECTION_MODES, SpvOpExecutionMode, (writer)->entry_id, __VA_ARGS__)
+#define set_mode(writer, ...) set_execution_mode(&(writer)->binary, (writer)->entry_id, WORDS(__VA_ARGS__))
 
 // values.c
 bool is_spirv_matrix(LLVMTypeRef type);
@@ -134,6 +133,9 @@ Scalar sampled_scalar(const Resource *resource);
 Id write_buffer_op(Writer *writer, Op op, LLVMValueRef call);  // buffers.c
 Id write_texture_op(Writer *writer, Op op, LLVMValueRef call); // textures.c
 Id write_wave_op(Writer *writer, Op op, LLVMValueRef call);    // waves.c
+
+// inline_spirv.c
+Id write_inline_spirv(Writer *writer, Op op, LLVMValueRef call);
 
 // rays.c
 Id write_ray_op(Writer *writer, Op op, LLVMValueRef call);

@@ -1,7 +1,7 @@
 // Inlines calls. Arguments are copied in and out, except where nothing could tell the difference.
 #include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 #include "frontends/hlsl/interface/entries.h"
-#include "frontends/hlsl/interface/resources.h"
 
 static const Statement *final_return_of(const Function *function) {
     const Statement *last = function->body->body;
@@ -31,6 +31,7 @@ Place emit_function(Emitter *e, Frame *frame) {
     describe_call(e, frame);
     e->frame = frame;
     move_to_token(e, function->at);
+    emit_execution_modes(e, function->attributes);
     vec_each(parameter, &function->parameters)
         describe_variable(e, *parameter, &frame->variables[(*parameter)->index]);
     emit_statement(e, function->body);
@@ -151,6 +152,8 @@ static Place *emit_arguments(Emitter *e, const Expr *call) {
 }
 
 Place emit_inlined_call(Emitter *e, const Expr *call) {
+    if (find_attribute(call->function->attributes, ATTRIBUTE_VK_EXT_INSTRUCTION))
+        return emit_spirv_instruction(e, call, emit_arguments(e, call));
     if (!call->function->body && !call->left && !(call->function->qualifiers & QUALIFIER_STATIC) &&
         e->module->interface.is_library && !e->module->target->is_vulkan)
         return emit_imported_call(e, call->function, emit_arguments(e, call));

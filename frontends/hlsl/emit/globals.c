@@ -1,5 +1,6 @@
 // Gives places to static, groupshared and host-set variables, each when an entry point first uses it.
 #include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 #include "frontends/hlsl/interface/resources.h"
 #include "frontends/hlsl/interface/signatures.h"
 #include "frontends/hlsl/intrinsics/intrinsic.h"

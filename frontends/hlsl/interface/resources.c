@@ -261,14 +261,3 @@ void declare_resources(Emitter *e) {
     }
     check_pack_offsets(e);
 }
-
-void note_vulkan_requirements(Emitter *e, const Attribute *attribute) {
-    Interface *interface = &e->module->interface;
-    for (; attribute; attribute = attribute->next) {
-        if (attribute->kind == ATTRIBUTE_VK_EXT_CAPABILITY)
-            vec_push(e->arena, &interface->spirv_capabilities,
-                     attribute_number(attribute, attribute->kind, 0, 0));
-        else if (attribute->kind == ATTRIBUTE_VK_EXT_EXTENSION)
-            vec_push(e->arena, &interface->spirv_extensions, attribute_string(attribute, attribute->kind));
-    }
-}

@@ -20,4 +20,3 @@ uint32_t sent_payload(Emitter *e, ResourceKind kind, const Type *type);
 Place payload_place(Emitter *e, uint32_t resource, const Type *type);
 
 // Records [[vk::ext_capability]] and [[vk::ext_extension]] of something that the shader uses.
-void note_vulkan_requirements(Emitter *e, const Attribute *attribute);

@@ -1,5 +1,6 @@
 #include "frontends/hlsl/interface/signatures.h"
 
+#include "frontends/hlsl/emit/inline_spirv.h"
 #include "frontends/hlsl/interface/resources.h"
 
 #include <ctype.h>

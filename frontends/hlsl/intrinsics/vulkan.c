@@ -1,4 +1,5 @@
 // The intrinsics of the vk namespace.
+#include "frontends/hlsl/emit/inline_spirv.h"
 #include "frontends/hlsl/intrinsics/lowering.h"
 
 static Place address_place(IntrinsicCall *call, const Type *type) {
@@ -27,7 +28,23 @@ static LLVMValueRef lower_address_store(IntrinsicCall *call) {
     return NULL;
 }
 
+static LLVMValueRef lower_read_clock(IntrinsicCall *call) {
+    if (!LLVMIsAConstantInt(call->values[0]))
+        return refuse_call(call, "the scope must be a constant");
+    return build_clock_read(call->e, call->values[0]);
+}
+
+static LLVMValueRef lower_execution_mode(IntrinsicCall *call) {
+    uint32_t count = 0;
+    for (; count < call->count && call->values[count]; count++)
+        if (!LLVMIsAConstantInt(call->values[count]))
+            return refuse_call(call, "an execution mode and its operands must be constants");
+    return build_op_array(call->module, OP_SPIRV_MODE, NULL, call->values, count);
+}
+
 const Intrinsic vulkan_intrinsics[] = {
+    {"ReadClock", "uint64_t: uint", lower_read_clock, .op = OP_SPIRV_INSTRUCTION},
+    {"ext_execution_mode", "void: uint | uint uint uint", lower_execution_mode, .op = OP_SPIRV_MODE},
     {"RawBufferLoad", "F: uint64_t | uint", lower_address_load, .op = OP_ADDRESS_LOAD},
     {"RawBufferStore", "void: uint64_t F | uint", lower_address_store, .op = OP_ADDRESS_STORE},
     {0},
