@@ -153,6 +153,12 @@ HANDLER(set_profile) {
     return NULL;
 }
 
+HANDLER(follow_direct3d_9) {
+    request->options.follows_direct3d_9 = true;
+    request->options.hlsl_version = 2016;
+    return NULL;
+}
+
 HANDLER(set_hlsl_version) {
     return CHOOSE(&request->options.hlsl_version, {"2016", 2016}, {"2017", 2017}, {"2018", 2018},
                   {"2021", 2021}, {"202x", 2029});

@@ -92,7 +92,8 @@ typedef struct Options {
     bool enable_16bit_types;
     bool row_major;     // -Zpr
     bool ieee_strict;   // -Gis: no fast-math flags at all
-    bool strict_syntax; // -Ges
+    bool follows_direct3d_9; // -Gec
+    bool reserves_unused_registers, ignores_line_directives;
     bool all_resources_bound, resources_may_alias;
     bool prefer_flow_control, avoid_flow_control; // -Gfp, -Gfa
     bool pack_optimized;

@@ -205,7 +205,8 @@ struct Variable {
     const Scope *scope;
     const Function *function; // of a local variable or a parameter
     uint32_t index;           // among its function's variables, or among the globals
-    bool is_modified;         // after its initialization
+    bool is_modified; // after its initialization
+bool is_writable_uniform; // if it is modified, each thread has a copy
     bool is_used;             // named anywhere
     bool needs_reference;     // a parameter that an intrinsic must find in the caller's own memory
     bool is_mesh_payload;     // a groupshared variable that is given to DispatchMesh
@@ -265,7 +266,7 @@ typedef struct Language {
     uint32_t version; // 2016, 2017, 2018, 2021, or 2029 for 202x
     uint32_t shader_model;
     const char *stage_prefix; // of the profile: "ps"
-    bool has_16bit_types, is_vulkan;
+    bool has_16bit_types, is_vulkan, has_writable_uniforms;
 } Language;
 
 enum { HLSL_2017 = 2017, HLSL_2018 = 2018, HLSL_2021 = 2021, HLSL_202X = 2029 };

@@ -68,11 +68,23 @@ static ResourceVec explicit_resources(Module *module, const ResourceVec *all, Re
     return taken;
 }
 
+static void reserve_unused(Module *module, ResourceVec *taken, RegisterClass class) {
+    vec_each(resource, &module->interface.resources) {
+        if (resource->is_used || resource->register_number == UNSET || !resource_is_bound(resource) || resource_register_class(resource) != class)
+            continue;
+        if (resource->register_space == UNSET)
+            resource->register_space = 0;
+        vec_push(module->arena, taken, resource);
+    }
+    if (taken->count)
+        qsort(taken->items, taken->count, sizeof *taken->items, compare_places);
+}
+
 static Gap *gaps_of_space(Arena *arena, const ResourceVec *taken, uint32_t space) {
     Gap *gaps = arena_new(arena, Gap), *last = gaps;
     vec_each(resource, taken) {
-        if ((*resource)->register_space != space)
-            continue;
+        if ((*resource)->register_space != space || last_register(*resource) < last->first)
+ continue;
         last->end = (*resource)->register_number;
         if (last->end > last->first)
             last = last->next = arena_new(arena, Gap);
@@ -99,7 +111,9 @@ static void take_registers(Module *module, Gap *gap, Resource *resource) {
 
 static void assign_class(Module *module, const ResourceVec *all, RegisterClass class) {
     ResourceVec taken = explicit_resources(module, all, class);
-    uint32_t default_space = module->options->auto_binding_space;
+    if (module->options->reserves_unused_registers)
+reserve_unused(module, &taken, class);
+uint32_t default_space = module->options->auto_binding_space;
     if (default_space == UNSET && module->interface.is_library)
         return; // left to the linker
     KeyMap gaps_by_space = {0};

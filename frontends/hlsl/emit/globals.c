@@ -20,7 +20,7 @@ static bool is_timeless(const Expr *expr) {
     case EXPR_VARIABLE: {
         const Variable *variable = expr->variable;
         if (variable->storage != STORAGE_STATIC)
-            return variable->storage == STORAGE_UNIFORM;
+            return variable->storage == STORAGE_UNIFORM && !variable->is_modified;
         return !variable->is_modified && (!variable->is_in_function || is_timeless(variable->initializer));
     }
     case EXPR_INTRINSIC:
@@ -138,7 +138,7 @@ static Global *find_global_place(Emitter *e, const Variable *variable) {
     else if (variable->storage == STORAGE_GROUPSHARED)
         global->place = shared_place(e, variable);
     else if (find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID) ||
-             (variable->storage == STORAGE_UNIFORM && !is_mixed))
+             (variable->storage == STORAGE_UNIFORM && !is_mixed && !(variable->is_writable_uniform && variable->is_modified)))
         global->place = uniform_place(e, variable);
     else
         emit_initialization(e, variable, global);

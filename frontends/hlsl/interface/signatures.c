@@ -86,6 +86,23 @@ static uint32_t rows_of(const Type *type, bool is_transposed) {
     return total_elements(type) * (is_transposed ? leaf->columns : leaf->rows);
 }
 
+static const char *modern_semantic(Stage stage, const Passage *passage, const char *name) {
+    static const struct {
+        Stage stage;
+        Direction direction;
+        const char *old, *modern;
+    } RENAMED[] = {
+        {STAGE_VERTEX, DIRECTION_OUTPUT, "POSITION", "SV_Position"},
+        {STAGE_PIXEL, DIRECTION_INPUT, "VPOS", "SV_Position"},
+        {STAGE_PIXEL, DIRECTION_OUTPUT, "COLOR", "SV_Target"},
+        {STAGE_PIXEL, DIRECTION_OUTPUT, "DEPTH", "SV_Depth"},
+    };
+    for (size_t i = 0; i < COUNT_OF(RENAMED); i++)
+        if (RENAMED[i].stage == stage && RENAMED[i].direction == passage->direction && strcasecmp(RENAMED[i].old, name) == 0)
+            return RENAMED[i].modern;
+    return name;
+}
+
 static SignatureElement describe_element(Emitter *e, const Context *context, const Type *type,
                                          bool is_transposed) {
     const Variable *variable = context->variable;
@@ -112,11 +129,11 @@ static SignatureElement describe_element(Emitter *e, const Context *context, con
     }
     Semantic *semantic = context->semantic;
     if (semantic) {
-        element.semantic = semantic->name;
+        element.semantic = e->module->options->follows_direct3d_9 ? modern_semantic(current_entry(e)->stage, &context->passage, semantic->name) : semantic->name;
         element.semantic_index = semantic->next_index;
         element.spells_index = semantic->spells_index;
-        element.system_value = system_value_named(semantic->name);
-        semantic->next_index += element.rows;
+        element.system_value = system_value_named(element.semantic);
+ semantic->next_index += element.rows;
     }
     element.direction = direction_of(current_entry(e), &context->passage, element.system_value);
     return element;

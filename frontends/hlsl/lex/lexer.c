@@ -98,6 +98,10 @@ Location token_location(Lexer *lexer, const Token *token) {
     return location;
 }
 
+bool lexer_follows_line_directives(const Lexer *lexer) {
+return !lexer->ignores_line_directives;
+}
+
 // Files
 
 const SourceFile *lexer_open(Lexer *lexer, const char *path) {

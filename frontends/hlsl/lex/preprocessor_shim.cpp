@@ -103,8 +103,8 @@ struct NoTarget : clang::TargetInfo {
     }
 };
 
-Location locate(const clang::SourceManager &sources, clang::SourceLocation location) {
-    clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location));
+Location locate(const Lexer *lexer, const clang::SourceManager &sources, clang::SourceLocation location) {
+    clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location), lexer_follows_line_directives(lexer));
     if (presumed.isInvalid())
         return {};
     return {presumed.getFilename(), presumed.getLine(), presumed.getColumn()};
@@ -123,7 +123,7 @@ struct Reporter : clang::DiagnosticConsumer {
                             : level == clang::DiagnosticsEngine::Warning ? SEVERITY_WARNING
                                                                          : SEVERITY_NOTE;
         Location at =
-            info.hasSourceManager() ? locate(info.getSourceManager(), info.getLocation()) : Location{};
+            info.hasSourceManager() ? locate(lexer, info.getSourceManager(), info.getLocation()) : Location{};
         std::string name = info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(info.getID()).str();
         lexer_report(lexer, severity, at, name.c_str(), message.c_str());
     }
@@ -195,7 +195,7 @@ struct Observer : clang::PPCallbacks {
                             clang::CharSourceRange name, clang::OptionalFileEntryRef, llvm::StringRef,
                             llvm::StringRef, const clang::Module *, bool,
                             clang::SrcMgr::CharacteristicKind) override {
-        lexer_include_found(lexer, locate(preprocessor.getSourceManager(), name.getBegin()));
+        lexer_include_found(lexer, locate(lexer, preprocessor.getSourceManager(), name.getBegin()));
     }
     void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
                       const clang::MacroArgs *) override {
@@ -274,5 +274,5 @@ void preprocessor_run(ClangPreprocessor *preprocessor) {
 }
 
 Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t position) {
-    return locate(preprocessor->sources, clang::SourceLocation::getFromRawEncoding(position));
+    return locate(preprocessor->lexer, preprocessor->sources, clang::SourceLocation::getFromRawEncoding(position));
 }
