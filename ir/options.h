@@ -90,8 +90,8 @@ typedef struct Options {
     uint32_t shader_model; // 60 to 68; 10 or 11 for rootsig profiles; 0 without -T
     uint32_t hlsl_version; // 2016, 2017, 2018, 2021, or 2029 for 202x
     bool enable_16bit_types;
-    bool row_major;     // -Zpr
-    bool ieee_strict;   // -Gis: no fast-math flags at all
+    bool row_major;          // -Zpr
+    bool ieee_strict;        // -Gis: no fast-math flags at all
     bool follows_direct3d_9; // -Gec
     bool reserves_unused_registers, ignores_line_directives;
     bool all_resources_bound, resources_may_alias;

@@ -205,8 +205,8 @@ struct Variable {
     const Scope *scope;
     const Function *function; // of a local variable or a parameter
     uint32_t index;           // among its function's variables, or among the globals
-    bool is_modified; // after its initialization
-bool is_writable_uniform; // if it is modified, each thread has a copy
+    bool is_modified;         // after its initialization
+    bool is_writable_uniform; // if it is modified, each thread has a copy
     bool is_used;             // named anywhere
     bool needs_reference;     // a parameter that an intrinsic must find in the caller's own memory
     bool is_mesh_payload;     // a groupshared variable that is given to DispatchMesh

@@ -81,7 +81,7 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
                   .stage_prefix = stage_name(options->stage),
                   .has_16bit_types = options->enable_16bit_types,
                   .has_writable_uniforms = options->follows_direct3d_9,
-.is_vulkan = module->target->is_vulkan}};
+                  .is_vulkan = module->target->is_vulkan}};
     if (macro && !(unit.root_signature = take_root_signature(module, lexer, macro)))
         return;
     if (options->has_profile && options->stage == STAGE_ROOT_SIGNATURE) {
@@ -125,7 +125,8 @@ static void read_hlsl(Module *module, const SourceFile *source) {
     const char *macro = root_signature_macro(options);
     Lexer *lexer = arena_new(module->arena, Lexer);
     *lexer = (Lexer){module->diagnostics, module->arena, &options->include_folders,
-                     .keeps_pragmas = options->preprocess_only, .ignores_line_directives = options->ignores_line_directives};
+                     .keeps_pragmas = options->preprocess_only,
+                     .ignores_line_directives = options->ignores_line_directives};
     lexer_run(lexer, macro ? with_macro_at_end(module->arena, source, macro) : source,
               predefined_macros(module, MODEL_WITHOUT_PROFILE));
     if (options->preprocess_only)

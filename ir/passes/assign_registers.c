@@ -70,7 +70,8 @@ static ResourceVec explicit_resources(Module *module, const ResourceVec *all, Re
 
 static void reserve_unused(Module *module, ResourceVec *taken, RegisterClass class) {
     vec_each(resource, &module->interface.resources) {
-        if (resource->is_used || resource->register_number == UNSET || !resource_is_bound(resource) || resource_register_class(resource) != class)
+        if (resource->is_used || resource->register_number == UNSET || !resource_is_bound(resource) ||
+            resource_register_class(resource) != class)
             continue;
         if (resource->register_space == UNSET)
             resource->register_space = 0;
@@ -84,7 +85,7 @@ static Gap *gaps_of_space(Arena *arena, const ResourceVec *taken, uint32_t space
     Gap *gaps = arena_new(arena, Gap), *last = gaps;
     vec_each(resource, taken) {
         if ((*resource)->register_space != space || last_register(*resource) < last->first)
- continue;
+            continue;
         last->end = (*resource)->register_number;
         if (last->end > last->first)
             last = last->next = arena_new(arena, Gap);
@@ -112,8 +113,8 @@ static void take_registers(Module *module, Gap *gap, Resource *resource) {
 static void assign_class(Module *module, const ResourceVec *all, RegisterClass class) {
     ResourceVec taken = explicit_resources(module, all, class);
     if (module->options->reserves_unused_registers)
-reserve_unused(module, &taken, class);
-uint32_t default_space = module->options->auto_binding_space;
+        reserve_unused(module, &taken, class);
+    uint32_t default_space = module->options->auto_binding_space;
     if (default_space == UNSET && module->interface.is_library)
         return; // left to the linker
     KeyMap gaps_by_space = {0};

@@ -60,8 +60,9 @@ static const char *why_unassignable(const Expr *expr) {
     case EXPR_VARIABLE:
         if (expr->variable->qualifiers & QUALIFIER_CONST)
             return "it is const";
-        return expr->variable->storage == STORAGE_UNIFORM && !expr->variable->is_writable_uniform ? "a global that is not static is set by the host"
-                                                          : NULL;
+        return expr->variable->storage == STORAGE_UNIFORM && !expr->variable->is_writable_uniform
+                   ? "a global that is not static is set by the host"
+                   : NULL;
     case EXPR_MEMBER:
         return expr->variable->qualifiers & QUALIFIER_CONST ? "it is const" : why_unassignable(expr->left);
     case EXPR_SWIZZLE:

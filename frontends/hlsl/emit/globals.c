@@ -138,7 +138,8 @@ static Global *find_global_place(Emitter *e, const Variable *variable) {
     else if (variable->storage == STORAGE_GROUPSHARED)
         global->place = shared_place(e, variable);
     else if (find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID) ||
-             (variable->storage == STORAGE_UNIFORM && !is_mixed && !(variable->is_writable_uniform && variable->is_modified)))
+             (variable->storage == STORAGE_UNIFORM && !is_mixed &&
+              !(variable->is_writable_uniform && variable->is_modified)))
         global->place = uniform_place(e, variable);
     else
         emit_initialization(e, variable, global);

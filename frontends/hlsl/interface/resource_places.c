@@ -53,8 +53,9 @@ Place assemble_uniform(Emitter *e, const Variable *variable) {
     uint32_t next_resource = e->uniforms[variable->index].first_resource;
     Place place = new_place(e, variable->type, variable->name->text);
     if (next_resource != UNSET || variable->is_writable_uniform)
- assemble_parts(e, place, numbers_place(e, variable), &next_resource);
-    place.is_temporary = false; place.is_read_only = !variable->is_writable_uniform;
+        assemble_parts(e, place, numbers_place(e, variable), &next_resource);
+    place.is_temporary = false;
+    place.is_read_only = !variable->is_writable_uniform;
     return place;
 }
 

@@ -98,7 +98,8 @@ static const char *modern_semantic(Stage stage, const Passage *passage, const ch
         {STAGE_PIXEL, DIRECTION_OUTPUT, "DEPTH", "SV_Depth"},
     };
     for (size_t i = 0; i < COUNT_OF(RENAMED); i++)
-        if (RENAMED[i].stage == stage && RENAMED[i].direction == passage->direction && strcasecmp(RENAMED[i].old, name) == 0)
+        if (RENAMED[i].stage == stage && RENAMED[i].direction == passage->direction &&
+            strcasecmp(RENAMED[i].old, name) == 0)
             return RENAMED[i].modern;
     return name;
 }
@@ -129,11 +130,13 @@ static SignatureElement describe_element(Emitter *e, const Context *context, con
     }
     Semantic *semantic = context->semantic;
     if (semantic) {
-        element.semantic = e->module->options->follows_direct3d_9 ? modern_semantic(current_entry(e)->stage, &context->passage, semantic->name) : semantic->name;
+        element.semantic = e->module->options->follows_direct3d_9
+                               ? modern_semantic(current_entry(e)->stage, &context->passage, semantic->name)
+                               : semantic->name;
         element.semantic_index = semantic->next_index;
         element.spells_index = semantic->spells_index;
         element.system_value = system_value_named(element.semantic);
- semantic->next_index += element.rows;
+        semantic->next_index += element.rows;
     }
     element.direction = direction_of(current_entry(e), &context->passage, element.system_value);
     return element;

@@ -99,7 +99,7 @@ Location token_location(Lexer *lexer, const Token *token) {
 }
 
 bool lexer_follows_line_directives(const Lexer *lexer) {
-return !lexer->ignores_line_directives;
+    return !lexer->ignores_line_directives;
 }
 
 // Files

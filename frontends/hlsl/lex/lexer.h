@@ -17,7 +17,7 @@ struct Lexer {
     Arena *arena;
     const StringVec *include_folders;
     bool keeps_pragmas; // among the tokens, to be printed
-bool ignores_line_directives;
+    bool ignores_line_directives;
 
     Vec(Token) tokens; // ends with TOKEN_END
     ClangPreprocessor *preprocessor;

@@ -104,7 +104,8 @@ struct NoTarget : clang::TargetInfo {
 };
 
 Location locate(const Lexer *lexer, const clang::SourceManager &sources, clang::SourceLocation location) {
-    clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location), lexer_follows_line_directives(lexer));
+    clang::PresumedLoc presumed =
+        sources.getPresumedLoc(sources.getFileLoc(location), lexer_follows_line_directives(lexer));
     if (presumed.isInvalid())
         return {};
     return {presumed.getFilename(), presumed.getLine(), presumed.getColumn()};
@@ -274,5 +275,6 @@ void preprocessor_run(ClangPreprocessor *preprocessor) {
 }
 
 Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t position) {
-    return locate(preprocessor->lexer, preprocessor->sources, clang::SourceLocation::getFromRawEncoding(position));
+    return locate(preprocessor->lexer, preprocessor->sources,
+                  clang::SourceLocation::getFromRawEncoding(position));
 }

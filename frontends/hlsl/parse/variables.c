@@ -123,7 +123,9 @@ static void parse_variable_initializer(Parser *p, Variable *variable, bool is_au
 }
 
 static void check_type(Parser *p, Variable *variable, bool is_auto) {
-variable->is_writable_uniform = p->language->has_writable_uniforms && variable->storage == STORAGE_UNIFORM && !contains_objects(variable->type) && !find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID);
+    variable->is_writable_uniform =
+        p->language->has_writable_uniforms && variable->storage == STORAGE_UNIFORM &&
+        !contains_objects(variable->type) && !find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID);
     const Type *type = variable->type;
     bool is_host_set = variable->storage == STORAGE_UNIFORM ||
                        find_attribute(variable->attributes, ATTRIBUTE_VK_EXT_BUILTIN_INPUT);
