@@ -2,84 +2,93 @@
 // program's start-up time.
 #include "ir/llvm_shim.h"
 
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/BasicAliasAnalysis.h>
-#include <llvm/Analysis/BlockFrequencyInfo.h>
-#include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CycleAnalysis.h>
-#include <llvm/Analysis/LastRunTrackingAnalysis.h>
 #include <llvm/Analysis/LazyValueInfo.h>
-#include <llvm/Analysis/MemoryDependenceAnalysis.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/MemorySSA.h>
-#include <llvm/Analysis/OptimizationRemarkEmitter.h>
-#include <llvm/Analysis/PostDominators.h>
-#include <llvm/Analysis/ProfileSummaryInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/PassInstrumentation.h>
-#include <llvm/Transforms/InstCombine/InstCombine.h>
-#include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
-#include <llvm/Transforms/Scalar/GVN.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
-#include <llvm/Transforms/Scalar/LICM.h>
-#include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Scalar/SROA.h>
-#include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
+#include <llvm/Transforms/Utils/SimplifyCFGOptions.h>
+#include <llvm/Transforms/Utils/UnifyFunctionExitNodes.h>
 
 using namespace llvm;
 
 struct LlvmPasses {
-    LoopAnalysisManager loops;
     FunctionAnalysisManager functions;
-    ModuleAnalysisManager modules;
 
     template <typename... Analysis> void add_function_analyses() {
         (functions.registerPass([] { return Analysis(); }), ...);
     }
 
     LlvmPasses() {
-        add_function_analyses<AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis,
-                              CycleAnalysis, DominatorTreeAnalysis, LastRunTrackingAnalysis,
-                              LazyValueAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis,
-                              OptimizationRemarkEmitterAnalysis, PassInstrumentationAnalysis,
-                              PostDominatorTreeAnalysis, ScalarEvolutionAnalysis, TargetIRAnalysis>();
+        add_function_analyses<AssumptionAnalysis, CycleAnalysis, DominatorTreeAnalysis, LazyValueAnalysis,
+                              LoopAnalysis, MemorySSAAnalysis, PassInstrumentationAnalysis,
+                              ScalarEvolutionAnalysis, TargetIRAnalysis>();
         functions.registerPass([] {
             // An AMD triple has no C library, so no call is taken for one of its functions.
             return TargetLibraryAnalysis(TargetLibraryInfoImpl(Triple("amdgcn--")));
         });
-        functions.registerPass([] {
-            AAManager aliasing;
-            aliasing.registerFunctionAnalysis<BasicAA>();
-            return aliasing;
-        });
-        functions.registerPass([this] { return ModuleAnalysisManagerFunctionProxy(modules); });
-        functions.registerPass([this] { return LoopAnalysisManagerFunctionProxy(loops); });
-        loops.registerPass([this] { return FunctionAnalysisManagerLoopProxy(functions); });
-        loops.registerPass([] { return PassInstrumentationAnalysis(); });
-        modules.registerPass([] { return ProfileSummaryAnalysis(); });
     }
 };
+
+// SimplifyCFGPass would search all loop headers at each block. Here a block is given only those that
+// it can affect: itself and its successors.
+static bool simplify_blocks(Function &function, const TargetTransformInfo &costs,
+                            const SimplifyCFGOptions &options) {
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
+    FindFunctionBackedges(function, back_edges);
+    DenseMap<const BasicBlock *, WeakVH> headers; // null once the block is gone
+    for (auto [latch, header] : back_edges)
+        headers[header] = const_cast<BasicBlock *>(header);
+    bool has_changed = false;
+    for (bool is_settled = false; !std::exchange(is_settled, true);) {
+        for (BasicBlock &block : make_early_inc_range(function)) {
+            SmallVector<WeakVH> near;
+            if (!headers.empty()) {
+                near.push_back(headers.lookup(&block));
+                for (BasicBlock *next : successors(&block))
+                    near.push_back(headers.lookup(next));
+            }
+            if (simplifyCFG(&block, costs, nullptr, options, near))
+                has_changed = true, is_settled = false;
+        }
+    }
+    return has_changed;
+}
+
+static PreservedAnalyses simplify_cfg(Function &function, FunctionAnalysisManager &analyses) {
+    SimplifyCFGOptions options;
+    options.setAssumptionCache(&analyses.getResult<AssumptionAnalysis>(function));
+    const TargetTransformInfo &costs = analyses.getResult<TargetIRAnalysis>(function);
+    bool has_changed = removeUnreachableBlocks(function);
+    has_changed |= !UnifyFunctionExitNodesPass().run(function, analyses).areAllPreserved();
+    while (simplify_blocks(function, costs, options)) {
+        has_changed = true;
+        if (!removeUnreachableBlocks(function))
+            break;
+    }
+    return has_changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
 
 static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysisManager &analyses) {
     switch (pass) {
     case LLVM_PASS_SROA: return SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
     case LLVM_PASS_EARLY_CSE: return EarlyCSEPass().run(function, analyses);
-    case LLVM_PASS_SIMPLIFY_CFG: return SimplifyCFGPass().run(function, analyses);
+    case LLVM_PASS_SIMPLIFY_CFG: return simplify_cfg(function, analyses);
     case LLVM_PASS_INST_SIMPLIFY: return InstSimplifyPass().run(function, analyses);
-    case LLVM_PASS_INST_COMBINE:
-        return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false)).run(function, analyses);
-    case LLVM_PASS_ADCE: return ADCEPass().run(function, analyses);
-    case LLVM_PASS_GVN: return GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)).run(function, analyses);
-    case LLVM_PASS_LICM:
-        return createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true)
-            .run(function, analyses);
     case LLVM_PASS_LOWER_SWITCH: return LowerSwitchPass().run(function, analyses);
     case LLVM_PASS_FIX_IRREDUCIBLE:
         // It mixes up phis where one branch leads to two of a cycle's entries.
@@ -100,7 +109,6 @@ bool llvm_run_pass(LlvmPasses **passes, LlvmPass pass, LLVMValueRef function) {
         *passes = new LlvmPasses;
     bool changed = !run(pass, *unwrap<Function>(function), (*passes)->functions).areAllPreserved();
     // Kiln's own passes change code without telling the managers.
-    (*passes)->loops.clear();
     (*passes)->functions.clear();
     return changed;
 }

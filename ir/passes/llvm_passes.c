@@ -78,12 +78,6 @@ static void run_everywhere(Module *module, LlvmPass pass) {
     const Pass name##_pass = {#name, run_##name}
 
 WRAP_LLVM_PASS(early_cse, LLVM_PASS_EARLY_CSE);
-WRAP_LLVM_PASS(simplify_cfg, LLVM_PASS_SIMPLIFY_CFG);
-WRAP_LLVM_PASS(inst_simplify, LLVM_PASS_INST_SIMPLIFY);
-WRAP_LLVM_PASS(inst_combine, LLVM_PASS_INST_COMBINE);
-WRAP_LLVM_PASS(adce, LLVM_PASS_ADCE);
-WRAP_LLVM_PASS(gvn, LLVM_PASS_GVN);
-WRAP_LLVM_PASS(licm, LLVM_PASS_LICM);
 WRAP_LLVM_PASS(lower_switch, LLVM_PASS_LOWER_SWITCH);
 WRAP_LLVM_PASS(fix_irreducible, LLVM_PASS_FIX_IRREDUCIBLE);
 WRAP_LLVM_PASS(remove_unreachable, LLVM_PASS_REMOVE_UNREACHABLE);

@@ -1,6 +1,7 @@
 // The short optimizer. Drivers optimize again, so it does only what pays for itself.
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/passes/dead_code.h"
 #include "ir/passes/dead_loops.h"
 #include "ir/passes/llvm_passes.h"
 #include "ir/passes/passes.h"
@@ -135,7 +136,7 @@ static void optimize(Module *module) {
         }
         if (!keeps_variables && LLVMCountBasicBlocks(function) > 1) {
             do {
-                run_llvm_pass(module, LLVM_PASS_ADCE, function);
+                remove_dead_code(module, function);
                 run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
             } while (bypass_dead_loops(module, function));
         } else if (!keeps_variables) {

@@ -32,5 +32,4 @@ void expand_math(Module *module, bool (*is_native)(Module *module, Op op, LLVMVa
 extern const Pass expand_all_math_pass;
 
 // LLVM's passes, set up for GPU code: they make no lookup tables and move no convergent call.
-extern const Pass sroa_pass, early_cse_pass, simplify_cfg_pass, inst_simplify_pass, inst_combine_pass,
-    adce_pass, gvn_pass, licm_pass, lower_switch_pass, fix_irreducible_pass, remove_unreachable_pass;
+extern const Pass sroa_pass, early_cse_pass, lower_switch_pass, fix_irreducible_pass, remove_unreachable_pass;

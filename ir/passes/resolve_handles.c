@@ -2,6 +2,7 @@
 // travels as two integers instead: which origin, and which index into it.
 #include "ir/build.h"
 #include "ir/llvm_shim.h"
+#include "ir/passes/dead_code.h"
 #include "ir/passes/passes.h"
 
 // An origin is a resource's index, or the resource count plus a ray query's number.
@@ -263,7 +264,7 @@ static void resolve_function(Module *module, LLVMValueRef function) {
     vec_each(carrier, &resolver.carriers)
         replace_instruction(*carrier, LLVMGetPoison(module->handle_type));
     if (resolver.carriers.count || resolver.escapes.count)
-        adce_pass.run(module);
+        dead_code_pass.run(module);
 }
 
 // A handle is non-uniform if its index is computed from a marked value.

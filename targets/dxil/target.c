@@ -3,6 +3,7 @@
 
 #include "ir/dxil/disassemble.h"
 
+#include "ir/passes/dead_code.h"
 #include "ir/passes/dead_loops.h"
 #include "ir/passes/flatten_memory.h"
 #include "ir/passes/legalize.h"
@@ -22,12 +23,13 @@ static void expand_foreign_math(Module *module) {
 // unoptimized code is in registers, and has no dead parts that would need resources, as with dxc's -Od.
 static void promote_unoptimized(Module *module) {
     static const LlvmPass steps[] = {LLVM_PASS_SROA, LLVM_PASS_INST_SIMPLIFY, LLVM_PASS_REMOVE_UNREACHABLE,
-                                     LLVM_PASS_INST_SIMPLIFY, LLVM_PASS_ADCE};
+                                     LLVM_PASS_INST_SIMPLIFY};
     each_function(function, module->llvm) {
         if (LLVMIsDeclaration(function) || module->options->opt_level > OPT_DEBUG)
             continue;
         for (size_t i = 0; i < COUNT_OF(steps); i++)
             run_llvm_pass(module, steps[i], function);
+        remove_dead_code(module, function);
         if (bypass_dead_loops(module, function))
             run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
     }

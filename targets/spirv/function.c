@@ -9,7 +9,8 @@ typedef struct FunctionWriter {
     Cfg cfg;
     Map constructs;
     Map labels;
-    KeyMap phi_inputs; // the id that a phi takes from a block
+    KeyMap phi_values; // what a phi takes from a block, since LLVM would search the phi for it
+    KeyMap phi_inputs; // the same as an id
     Vec(struct PhiGap {
         LLVMValueRef phi;
         LLVMBasicBlockRef from;
@@ -96,6 +97,17 @@ static Id write_phi(FunctionWriter *function, LLVMValueRef phi) {
     return id;
 }
 
+static void index_phi_values(FunctionWriter *function, LLVMBasicBlockRef block) {
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            const void *key[] = {phi, LLVMGetIncomingBlock(phi, i)};
+            keymap_put(function->writer->module->arena, &function->phi_values, key, sizeof key,
+                       LLVMGetIncomingValue(phi, i));
+        }
+    }
+}
+
 static void write_phi_inputs(FunctionWriter *function) {
     Writer *writer = function->writer;
     LLVMBasicBlockRef block = writer->node->block;
@@ -104,7 +116,7 @@ static void write_phi_inputs(FunctionWriter *function) {
              phi = LLVMGetNextInstruction(phi)) {
             const void *key[] = {phi, block};
             keymap_put_number(writer->module->arena, &function->phi_inputs, key, sizeof key,
-                              value_id(writer, incoming_value(phi, block)));
+                              value_id(writer, keymap_get(&function->phi_values, key, sizeof key)));
         }
     }
 }
@@ -223,6 +235,8 @@ void write_function(Writer *writer, LLVMValueRef llvm_function, Id id, const cha
     // Structurizing frees values, whose addresses may come back as new ones.
     writer->values = writer->built = (Map){0};
     begin_function(writer, id, name);
+    each_block(block, llvm_function)
+        index_phi_values(&function, block);
     each_block(block, llvm_function)
         write_block(&function, block);
     write_words(&writer->binary, SECTION_CODE, SpvOpFunctionEnd, NO_WORDS);

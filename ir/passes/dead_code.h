@@ -1,0 +1,8 @@
+// Removes the instructions and branches that no effect depends on. Loops stay: see dead_loops.h.
+// LLVM's ADCE does the same in time that is quadratic in the number of blocks.
+#pragma once
+
+#include "ir/pass.h"
+
+void remove_dead_code(Module *module, LLVMValueRef function);
+extern const Pass dead_code_pass;
