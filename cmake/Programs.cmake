@@ -20,6 +20,7 @@ if(NOT KILN_SANITIZE)
 endif()
 # scripts/update-link-order says why.
 target_link_options(kiln PRIVATE LINKER:--symbol-ordering-file=${PROJECT_SOURCE_DIR}/cmake/link_order.txt,--no-warn-symbol-ordering)
+set_property(TARGET kiln APPEND PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/link_order.txt)
 add_custom_command(TARGET kiln POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-dxc)
 
 kiln_program(kiln-full libexec/kiln)

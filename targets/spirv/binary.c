@@ -89,16 +89,22 @@ bool extension_is_named(const Options *options, const char *name) {
     return false;
 }
 
+bool declare_extension(Binary *binary, const char *name) {
+    bool is_new = is_first_time(binary, name, strlen(name));
+    if (is_new)
+        write_with_text(binary, SECTION_EXTENSIONS, SpvOpExtension, NO_WORDS, name, NO_WORDS);
+    return is_new;
+}
+
 void need_extension(Binary *binary, const char *name, uint32_t core_version) {
     const Options *options = binary->module->options;
-    if ((core_version && binary->version >= core_version) || !is_first_time(binary, name, strlen(name)))
+    if ((core_version && binary->version >= core_version) || !declare_extension(binary, name))
         return;
     bool is_khronos = strncmp(name, "SPV_KHR_", strlen("SPV_KHR_")) == 0;
     if (options->spirv_extensions.count && !extension_is_named(options, name) &&
         !(is_khronos && extension_is_named(options, "KHR")))
         report_error_at(binary->module, binary->site,
                         "this needs the extension %s, which no -fspv-extension allows", name);
-    write_with_text(binary, SECTION_EXTENSIONS, SpvOpExtension, NO_WORDS, name, NO_WORDS);
 }
 
 static Id shared_text(Binary *binary, Section section, SpvOp op, const char *key, const char *text) {

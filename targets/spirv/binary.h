@@ -56,6 +56,8 @@ void set_execution_mode(Binary *binary, Id entry,
 void need_capability(Binary *binary, uint32_t capability);
 // Nothing is needed from `core_version` on, unless that is 0. It is an error if -fspv-extension forbids it.
 void need_extension(Binary *binary, const char *name, uint32_t core_version);
+// For one that the source names itself, which -fspv-extension does not limit. Returns whether it is new.
+bool declare_extension(Binary *binary, const char *name);
 bool extension_is_named(const Options *options, const char *name);
 Id import_instructions(Binary *binary, const char *set);
 Id string_id(Binary *binary, const char *text);

@@ -136,7 +136,7 @@ static void write_module_wide(Writer *writer) {
     vec_each(capability, &module->interface.spirv_capabilities)
         need_capability(binary, *capability);
     vec_each(extension, &module->interface.spirv_extensions)
-        need_extension(binary, *extension, 0);
+        declare_extension(binary, *extension);
     if (writer->has_float_controls) {
         need_capability(binary, LATER_CAPABILITY_FLOAT_CONTROLS_2);
         need_extension(binary, "SPV_KHR_float_controls2", 0);

@@ -1,4 +1,7 @@
 // RUN: kiln compile %s -T ps_6_0 -t spirv -S | FileCheck %s --implicit-check-not=OpExecutionMode
+// The extensions that the source names need no -fspv-extension.
+// RUN: kiln compile %s -T ps_6_0 -t spirv -S -fspv-extension=SPV_AMD_shader_early_and_late_fragment_tests -fspv-extension=SPV_EXT_shader_stencil_export | FileCheck %s
+// CHECK-DAG: OpExtension "SPV_KHR_float_controls"
 // CHECK-DAG: OpExtension "SPV_AMD_shader_early_and_late_fragment_tests"
 // CHECK-DAG: OpExecutionMode %main OriginUpperLeft
 // CHECK-DAG: OpExecutionMode %main EarlyAndLateFragmentTestsAMD
