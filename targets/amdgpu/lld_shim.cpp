@@ -5,19 +5,57 @@ extern "C" {
 
 #include <lld/Common/Driver.h>
 #include <llvm-c/Core.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <cstring>
+#include <fcntl.h>
+#include <future>
 #include <mutex>
+#include <sys/mman.h>
+#include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
 
-bool lld_link(const char *const *arguments, unsigned count, char **message) {
+static std::string path_of(int descriptor) {
+    return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+static bool run_lld(int input, int output, std::string &complaint) {
     static std::mutex lld_is_not_reentrant;
     std::lock_guard<std::mutex> lock(lld_is_not_reentrant);
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    bool linked =
-        lld::lldMain({arguments, count}, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode == 0;
-    *message = linked ? nullptr : LLVMCreateMessage(text.c_str());
-    return linked;
+    std::string from = path_of(input), to = path_of(output);
+    llvm::raw_string_ostream stream(complaint);
+    return lld::lldMain(
+               {"ld.lld", "-shared", "--no-undefined", "--threads=1", from.c_str(), "-o", to.c_str()}, stream,
+               stream, {{lld::Gnu, &lld::elf::link}})
+               .retCode == 0;
+}
+
+// The output is a pipe: for a file, LLVM would take over the host's signals and leak a record of it.
+bool lld_link(const void *object, size_t size, LLVMMemoryBufferRef *result) {
+    std::string complaint;
+    *result = nullptr;
+    int input = memfd_create("object", MFD_CLOEXEC), ends[2];
+    if (input < 0 || write(input, object, size) != static_cast<ssize_t>(size) ||
+        pipe2(ends, O_CLOEXEC) != 0) {
+        complaint = std::strerror(errno);
+    } else {
+        auto reader = std::async(std::launch::async,
+                                 [&ends] { return llvm::MemoryBuffer::getOpenFile(ends[0], "", -1); });
+        bool is_linked = run_lld(input, ends[1], complaint);
+        close(ends[1]);
+        auto output = reader.get();
+        close(ends[0]);
+        if (!output)
+            complaint = output.getError().message();
+        else if (is_linked)
+            *result = llvm::wrap(output->release());
+    }
+    if (input >= 0)
+        close(input);
+    if (*result)
+        return true;
+    *result = LLVMCreateMemoryBufferWithMemoryRangeCopy(complaint.data(), complaint.size(), "");
+    return false;
 }

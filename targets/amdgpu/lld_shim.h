@@ -1,7 +1,9 @@
 // LLD's ELF linker, in process.
 #pragma once
 
+#include <llvm-c/Types.h>
 #include <stdbool.h>
+#include <stddef.h>
 
-// Runs `ld.lld ARGUMENTS`. On failure, *message is LLD's complaint, for LLVMDisposeMessage.
-bool lld_link(const char *const *arguments, unsigned count, char **message);
+// *result is the shared object, or on failure the cause.
+bool lld_link(const void *object, size_t size, LLVMMemoryBufferRef *result);

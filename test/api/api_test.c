@@ -8,6 +8,7 @@
 #include <kiln.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -91,6 +92,14 @@ static void failures_are_results(__attribute__((unused)) void **state) {
     expect_failure((Case){"a.dxil", "DXBC and no more", {"-tspirv"}}, KILN_BAD_INPUT, "a.dxil: error:");
 }
 
+static void signals_stay_with_the_host(__attribute__((unused)) void **state) {
+    struct sigaction action;
+    for (size_t i = 0; i < CASE_COUNT; i++)
+        kiln_result_free(compile_case(&CASES[i], "#define SCALE 2.0f"));
+    assert_int_equal(sigaction(SIGTERM, NULL, &action), 0);
+    assert_true(action.sa_handler == SIG_DFL);
+}
+
 typedef struct Work {
     KilnResult *alone[CASE_COUNT];
     atomic_long left, mismatches;
@@ -136,6 +145,7 @@ static void threads_give_the_same_bytes_and_keep_nothing(__attribute__((unused))
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(includes_come_from_the_host),
                                        cmocka_unit_test(failures_are_results),
+                                       cmocka_unit_test(signals_stay_with_the_host),
                                        cmocka_unit_test(threads_give_the_same_bytes_and_keep_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
