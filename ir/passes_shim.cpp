@@ -53,8 +53,9 @@ static bool simplify_blocks(Function &function, const TargetTransformInfo &costs
     DenseMap<const BasicBlock *, WeakVH> headers; // null once the block is gone
     for (auto [latch, header] : back_edges)
         headers[header] = const_cast<BasicBlock *>(header);
-    bool has_changed = false;
-    for (bool is_settled = false; !std::exchange(is_settled, true);) {
+    bool has_changed = false, sweep_changed = false;
+    do {
+        sweep_changed = false;
         for (BasicBlock &block : make_early_inc_range(function)) {
             SmallVector<WeakVH> near;
             if (!headers.empty()) {
@@ -62,10 +63,10 @@ static bool simplify_blocks(Function &function, const TargetTransformInfo &costs
                 for (BasicBlock *next : successors(&block))
                     near.push_back(headers.lookup(next));
             }
-            if (simplifyCFG(&block, costs, nullptr, options, near))
-                has_changed = true, is_settled = false;
+            sweep_changed |= simplifyCFG(&block, costs, nullptr, options, near);
         }
-    }
+        has_changed |= sweep_changed;
+    } while (sweep_changed);
     return has_changed;
 }
 

@@ -127,11 +127,3 @@ void remove_dead_code(Module *module, LLVMValueRef function) {
     if (branches.count || marker.cfg.nodes.count < LLVMCountBasicBlocks(function))
         run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
 }
-
-static void remove_all_dead_code(Module *module) {
-    each_function(function, module->llvm)
-        if (!LLVMIsDeclaration(function))
-            remove_dead_code(module, function);
-}
-
-const Pass dead_code_pass = {"dead_code", remove_all_dead_code};

@@ -2,7 +2,6 @@
 // LLVM's ADCE does the same in time that is quadratic in the number of blocks.
 #pragma once
 
-#include "ir/pass.h"
+#include "ir/module.h"
 
 void remove_dead_code(Module *module, LLVMValueRef function);
-extern const Pass dead_code_pass;

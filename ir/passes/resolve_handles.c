@@ -264,7 +264,7 @@ static void resolve_function(Module *module, LLVMValueRef function) {
     vec_each(carrier, &resolver.carriers)
         replace_instruction(*carrier, LLVMGetPoison(module->handle_type));
     if (resolver.carriers.count || resolver.escapes.count)
-        dead_code_pass.run(module);
+        remove_dead_code(module, function);
 }
 
 // A handle is non-uniform if its index is computed from a marked value.

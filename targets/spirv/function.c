@@ -4,16 +4,20 @@
 
 #include <string.h>
 
+// What a phi takes from one block. It gets its id when that block is written.
+typedef struct PhiInput {
+    LLVMValueRef value;
+    Id id;
+} PhiInput;
+
 typedef struct FunctionWriter {
     Writer *writer;
     Cfg cfg;
     Map constructs;
     Map labels;
-    KeyMap phi_values; // what a phi takes from a block, since LLVM would search the phi for it
-    KeyMap phi_inputs; // the same as an id
+    KeyMap phi_inputs; // by phi and block, since LLVM would search the phi for the block
     Vec(struct PhiGap {
-        LLVMValueRef phi;
-        LLVMBasicBlockRef from;
+        const PhiInput *input;
         uint32_t word;
     }) gaps;
     Location line;
@@ -79,6 +83,11 @@ static Id write_call(Writer *writer, LLVMValueRef call) {
     return 0;
 }
 
+static PhiInput *phi_input(const FunctionWriter *function, LLVMValueRef phi, LLVMBasicBlockRef from) {
+    const void *key[] = {phi, from};
+    return keymap_get(&function->phi_inputs, key, sizeof key);
+}
+
 // Its inputs may not have ids yet, so they are filled in at the end of the function.
 static Id write_phi(FunctionWriter *function, LLVMValueRef phi) {
     enum { WORDS_BEFORE_INPUTS = 3 };
@@ -87,7 +96,7 @@ static Id write_phi(FunctionWriter *function, LLVMValueRef phi) {
     WordVec inputs = {0};
     uint32_t first = writer->binary.sections[SECTION_CODE].count + WORDS_BEFORE_INPUTS;
     vec_each(from, &writer->node->predecessors) {
-        vec_push(arena, &function->gaps, {phi, (*from)->block, first + inputs.count});
+        vec_push(arena, &function->gaps, {phi_input(function, phi, (*from)->block), first + inputs.count});
         vec_push(arena, &inputs, 0);
         vec_push(arena, &inputs, label_of(function, (*from)->block));
     }
@@ -97,13 +106,15 @@ static Id write_phi(FunctionWriter *function, LLVMValueRef phi) {
     return id;
 }
 
-static void index_phi_values(FunctionWriter *function, LLVMBasicBlockRef block) {
+static void index_phi_inputs(FunctionWriter *function, LLVMBasicBlockRef block) {
+    Arena *arena = function->writer->module->arena;
     for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
             const void *key[] = {phi, LLVMGetIncomingBlock(phi, i)};
-            keymap_put(function->writer->module->arena, &function->phi_values, key, sizeof key,
-                       LLVMGetIncomingValue(phi, i));
+            PhiInput *input = arena_new(arena, PhiInput);
+            input->value = LLVMGetIncomingValue(phi, i);
+            keymap_put(arena, &function->phi_inputs, key, sizeof key, input);
         }
     }
 }
@@ -114,9 +125,8 @@ static void write_phi_inputs(FunctionWriter *function) {
     vec_each(next, &writer->node->successors) {
         for (LLVMValueRef phi = LLVMGetFirstInstruction((*next)->block); LLVMIsAPHINode(phi);
              phi = LLVMGetNextInstruction(phi)) {
-            const void *key[] = {phi, block};
-            keymap_put_number(writer->module->arena, &function->phi_inputs, key, sizeof key,
-                              value_id(writer, keymap_get(&function->phi_values, key, sizeof key)));
+            PhiInput *input = phi_input(function, phi, block);
+            input->id = value_id(writer, input->value);
         }
     }
 }
@@ -236,14 +246,11 @@ void write_function(Writer *writer, LLVMValueRef llvm_function, Id id, const cha
     writer->values = writer->built = (Map){0};
     begin_function(writer, id, name);
     each_block(block, llvm_function)
-        index_phi_values(&function, block);
+        index_phi_inputs(&function, block);
     each_block(block, llvm_function)
         write_block(&function, block);
     write_words(&writer->binary, SECTION_CODE, SpvOpFunctionEnd, NO_WORDS);
     writer->binary.site = NULL;
-    vec_each(gap, &function.gaps) {
-        const void *key[] = {gap->phi, gap->from};
-        writer->binary.sections[SECTION_CODE].items[gap->word] =
-            (Id)keymap_get_number(&function.phi_inputs, key, sizeof key);
-    }
+    vec_each(gap, &function.gaps)
+        writer->binary.sections[SECTION_CODE].items[gap->word] = gap->input->id;
 }
