@@ -133,10 +133,13 @@ static void embed_source(Binary *binary, const SourceFile *file) {
 static void write_module_wide(Writer *writer) {
     Module *module = writer->module;
     Binary *binary = &writer->binary;
-    vec_each(capability, &module->interface.spirv_capabilities)
-        need_capability(binary, *capability);
     vec_each(extension, &module->interface.spirv_extensions)
         declare_extension(binary, *extension);
+    vec_each(capability, &module->interface.spirv_capabilities) {
+        need_capability(binary, *capability);
+        if (*capability == SpvCapabilityShaderClockKHR) // vk::ReadClock names no extension
+            need_extension(binary, "SPV_KHR_shader_clock", 0);
+    }
     if (writer->has_float_controls) {
         need_capability(binary, LATER_CAPABILITY_FLOAT_CONTROLS_2);
         need_extension(binary, "SPV_KHR_float_controls2", 0);

@@ -82,7 +82,6 @@ Place emit_spirv_instruction(Emitter *e, const Expr *call, const Place *argument
 LLVMValueRef build_clock_read(Emitter *e, LLVMValueRef scope) {
     Module *module = e->module;
     vec_push(e->arena, &module->interface.spirv_capabilities, SpvCapabilityShaderClockKHR);
-    vec_push(e->arena, &module->interface.spirv_extensions, "SPV_KHR_shader_clock");
     return build_op(module, OP_SPIRV_INSTRUCTION, module->i64, add_string(e, ""),
                     const_i32(module, SpvOpReadClockKHR), const_i32(module, 0), scope);
 }
