@@ -43,7 +43,7 @@ bool read_file(Arena *arena, const char *path, Bytes *content) {
     return done;
 }
 
-static bool write_all(int file, const char *data, size_t size) {
+bool write_all(int file, const char *data, size_t size) {
     while (size) {
         ssize_t written = write(file, data, size);
         if (written < 0)

@@ -17,3 +17,6 @@ const char *path_file_name(const char *path);
 const char *path_extension(const char *path);                              // with its dot, or ""
 const char *path_join(Arena *arena, const char *folder, const char *path); // an absolute path stays
 char *path_with_slashes(Arena *arena, const char *path);                   // in place of backslashes
+
+// Goes on after a short write, so that errno names the cause of a failure.
+bool write_all(int file, const char *data, size_t size);

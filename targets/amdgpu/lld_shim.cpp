@@ -8,11 +8,8 @@ extern "C" {
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include <cstring>
-#include <fcntl.h>
 #include <future>
 #include <mutex>
-#include <sys/mman.h>
 #include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
@@ -32,30 +29,20 @@ static bool run_lld(int input, int output, std::string &complaint) {
                .retCode == 0;
 }
 
-// The output is a pipe: for a file, LLVM would take over the host's signals and leak a record of it.
-bool lld_link(const void *object, size_t size, LLVMMemoryBufferRef *result) {
+bool lld_link(int input, const int ends[2], LLVMMemoryBufferRef *result) {
+    auto reader =
+        std::async(std::launch::async, [ends] { return llvm::MemoryBuffer::getOpenFile(ends[0], "", -1); });
     std::string complaint;
-    *result = nullptr;
-    int input = memfd_create("object", MFD_CLOEXEC), ends[2];
-    if (input < 0 || write(input, object, size) != static_cast<ssize_t>(size) ||
-        pipe2(ends, O_CLOEXEC) != 0) {
-        complaint = std::strerror(errno);
-    } else {
-        auto reader = std::async(std::launch::async,
-                                 [&ends] { return llvm::MemoryBuffer::getOpenFile(ends[0], "", -1); });
-        bool is_linked = run_lld(input, ends[1], complaint);
-        close(ends[1]);
-        auto output = reader.get();
-        close(ends[0]);
-        if (!output)
-            complaint = output.getError().message();
-        else if (is_linked)
-            *result = llvm::wrap(output->release());
-    }
-    if (input >= 0)
-        close(input);
-    if (*result)
+    bool is_linked = run_lld(input, ends[1], complaint);
+    close(ends[1]);
+    auto output = reader.get();
+    close(ends[0]);
+    if (is_linked && output) {
+        *result = llvm::wrap(output->release());
         return true;
+    }
+    if (!output)
+        complaint = output.getError().message();
     *result = LLVMCreateMemoryBufferWithMemoryRangeCopy(complaint.data(), complaint.size(), "");
     return false;
 }

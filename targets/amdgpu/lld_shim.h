@@ -3,7 +3,7 @@
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
-#include <stddef.h>
 
+// Links the open file `input` through a pipe, whose ends it closes.
 // *result is the shared object, or on failure the cause.
-bool lld_link(const void *object, size_t size, LLVMMemoryBufferRef *result);
+bool lld_link(int input, const int ends[2], LLVMMemoryBufferRef *result);
