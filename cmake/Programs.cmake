@@ -16,7 +16,14 @@ endfunction()
 
 kiln_program(kiln bin)
 if(NOT KILN_SANITIZE)
-  target_link_options(kiln PRIVATE -static)
+  # The allocator has no locks, so this makes it a link error to start a thread.
+  target_link_options(kiln PRIVATE LINKER:--wrap=pthread_create)
+  set_source_files_properties(tools/startup/allocator.c PROPERTIES COMPILE_OPTIONS -fno-builtin)
+  set(unused_constructors ${PROJECT_SOURCE_DIR}/tools/startup/unused_constructors.ld)
+  target_sources(kiln PRIVATE tools/startup/allocator.c tools/startup/llvm_wraps.c)
+  target_link_options(kiln PRIVATE -static LINKER:-T,${unused_constructors}
+                      LINKER:--wrap=_ZN4llvm2cl6Option11addArgumentEv,--wrap=__cxa_atexit,--wrap=_ZN4llvm13StringMapImplC2Ejj)
+  set_property(TARGET kiln APPEND PROPERTY LINK_DEPENDS ${unused_constructors})
 endif()
 # scripts/update-link-order says why.
 target_link_options(kiln PRIVATE LINKER:--symbol-ordering-file=${PROJECT_SOURCE_DIR}/cmake/link_order.txt,--no-warn-symbol-ordering)
@@ -24,6 +31,7 @@ set_property(TARGET kiln APPEND PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmak
 add_custom_command(TARGET kiln POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-dxc)
 
 kiln_program(kiln-full libexec/kiln)
+target_sources(kiln-full PRIVATE tools/startup/huge_pages.c)
 target_compile_definitions(kiln-full PRIVATE KILN_FULL)
 # A fixed address spares the loader megabytes of relocations.
 target_link_options(kiln-full PRIVATE -no-pie)

@@ -46,19 +46,22 @@ const OpInfo *op_info(Op op) {
     return &OPS[op];
 }
 
+static Op op_named(const char *name, size_t length) {
+    for (Op op = OP_NONE + 1; op < OP_COUNT; op++)
+        if (OPS[op].name[0] == name[0] && strncmp(OPS[op].name, name, length) == 0 && !OPS[op].name[length])
+            return op;
+    return OP_NONE;
+}
+
 Op op_of_function(Module *module, LLVMValueRef function) {
     size_t length = 0;
     const char *name = LLVMGetValueName2(function, &length);
     if (length <= PREFIX_LENGTH || memcmp(name, PREFIX, PREFIX_LENGTH) != 0)
         return OP_NONE;
-    name += PREFIX_LENGTH;
-    length = strcspn(name, ".");
     Op op = (Op)keymap_get_number(&module->ops_by_name, name, length);
-    for (Op candidate = OP_NONE + 1; !op && candidate < OP_COUNT; candidate++) {
-        if (strncmp(OPS[candidate].name, name, length) == 0 && !OPS[candidate].name[length]) {
-            op = candidate;
-            keymap_put_number(module->arena, &module->ops_by_name, name, length, op);
-        }
+    if (!op) {
+        op = op_named(name + PREFIX_LENGTH, strcspn(name + PREFIX_LENGTH, "."));
+        keymap_put_number(module->arena, &module->ops_by_name, name, length, op);
     }
     return op;
 }

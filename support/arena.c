@@ -4,27 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { CHUNK_SIZE = 256 * 1024, LARGE_ALLOCATION = CHUNK_SIZE / 4, SMALL_CHUNKS = 2, HUGE_PAGE = 2 << 20 };
+enum { CHUNK_SIZE = 32 * 1024, LARGE_ALLOCATION = CHUNK_SIZE / 4, USUAL_TEXT = 512 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
     max_align_t data[];
 } ArenaChunk;
 
-// One fault for a huge page costs a small part of those for its 512 pages.
-static void *allocate_pages(size_t size) {
-    void *memory = size == HUGE_PAGE ? aligned_alloc(HUGE_PAGE, size) : malloc(size);
-    if (memory && size == HUGE_PAGE)
-        madvise(memory, size, MADV_HUGEPAGE);
-    return memory;
-}
-
 static char *add_chunk(Arena *arena, size_t size, bool zeroed) {
     ArenaChunk *chunk = NULL;
     if (size < SIZE_MAX / 2)
-        chunk = zeroed ? calloc(1, sizeof *chunk + size) : allocate_pages(sizeof *chunk + size);
+        chunk = zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
     if (!chunk) {
         if (arena->on_exhausted)
             longjmp(*arena->on_exhausted, 1);
@@ -47,11 +38,8 @@ void *arena_alloc(Arena *arena, size_t size) {
         return add_chunk(arena, size, true);
     size = align_up(size ? size : 1, alignof(max_align_t));
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {
-        // Zeroed piecemeal, so that a small compilation touches few pages.
-        size_t chunk_size =
-            arena->small_chunks++ < SMALL_CHUNKS ? CHUNK_SIZE : HUGE_PAGE - sizeof(ArenaChunk);
-        arena->next = add_chunk(arena, chunk_size, false);
-        arena->end = arena->next + chunk_size;
+        arena->next = add_chunk(arena, CHUNK_SIZE - sizeof(ArenaChunk), false);
+        arena->end = arena->next + CHUNK_SIZE - sizeof(ArenaChunk);
     }
     void *memory = arena->next;
     arena->next += size;
@@ -75,9 +63,12 @@ char *arena_strdup(Arena *arena, const char *text) {
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);
-    int length = vsnprintf(NULL, 0, format, measured);
+    char usual[USUAL_TEXT];
+    int length = vsnprintf(usual, sizeof usual, format, measured);
     va_end(measured);
-    size_t size = length < 0 ? 1 : (size_t)length + 1;
+    if (length < USUAL_TEXT)
+        return arena_strndup(arena, usual, length < 0 ? 0 : (size_t)length);
+    size_t size = (size_t)length + 1;
     char *text = arena_alloc(arena, size);
     vsnprintf(text, size, format, arguments);
     return text;

@@ -14,7 +14,6 @@
 typedef struct Arena {
     struct ArenaChunk *chunks;
     char *next, *end;
-    uint32_t small_chunks;
     jmp_buf *on_exhausted; // where to go when memory runs out, so that no caller checks for NULL
 } Arena;
 

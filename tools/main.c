@@ -2,7 +2,6 @@
 #include "support/files.h"
 #include "tools/build/build.h"
 #include "tools/common/command.h"
-#include "tools/common/heap.h"
 #include "tools/compile/compile.h"
 #include "tools/dxc/dxc.h"
 #include "tools/inspect/inspect.h"
@@ -55,11 +54,6 @@ static int dispatch(int argc, char **argv) {
         fail(STATUS_BAD_USAGE, "unknown command '%s'", name);
     print_usage(stderr);
     return STATUS_BAD_USAGE;
-}
-
-// Before LLVM's own constructors, which allocate.
-__attribute__((constructor(101))) static void prepare_heap(void) {
-    use_huge_pages();
 }
 
 int main(int argc, char **argv) {

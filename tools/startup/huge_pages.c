@@ -1,6 +1,4 @@
-// Puts the program's heap on huge pages. A small shader otherwise spends a tenth of its time on page faults.
-#include "tools/common/heap.h"
-
+// Puts kiln-full's heap on huge pages, which spares it most page faults.
 #include "support/arena.h"
 
 #include <malloc.h>
@@ -8,7 +6,8 @@
 
 enum { HUGE_PAGE = 2 << 20, LARGEST_ON_HEAP = 16 << 20, RESERVED = 256 << 20 };
 
-void use_huge_pages(void) {
+// Before LLVM's own constructors, which allocate.
+__attribute__((constructor(101))) static void use_huge_pages(void) {
     mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
     mallopt(M_TRIM_THRESHOLD, 2 * RESERVED);
     mallopt(M_TOP_PAD, RESERVED);

@@ -1,4 +1,0 @@
-#pragma once
-
-// Call it before anything else allocates.
-void use_huge_pages(void);

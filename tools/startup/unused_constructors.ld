@@ -1,0 +1,45 @@
+/* LLVM's static constructors that bin/kiln does without. They set up options that only unreached code
+   reads. The options go with them, so the link fails once one is read: then take its file off the list. */
+SECTIONS {
+  /DISCARD/ : {
+    *libLLVM*.a:AliasSetTracker.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:BasicAliasAnalysis.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:BlockFrequencyInfo.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:BlockFrequencyInfoImpl.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:CFGPrinter.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:CallPrinter.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:CtxProfAnalysis.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:Delinearization.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:DomPrinter.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:GlobalsModRef.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:IRSimilarityIdentifier.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:IRSymtab.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:IndirectCallPromotionAnalysis.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:InstrProf.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:LCSSA.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:LLParser.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:Loads.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:LoopAccessAnalysis.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:MCAsmParser.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:MemoryDependenceAnalysis.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:ModuleSummaryAnalysis.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:PHITransAddr.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:PrintPasses.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:ProfileSummaryBuilder.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:ProfileSummaryInfo.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:RegionPrinter.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:RemarkStreamer.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:SafepointIRVerifier.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:SampleProf.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:SampleProfReader.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:ScalarEvolutionExpander.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:ScopedNoAliasAA.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:TargetMachine.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:TypeBasedAliasAnalysis.cpp.o(.init_array .text.startup .bss.*)
+    *libLLVM*.a:VectorUtils.cpp.o(.init_array .text.startup .bss.*)
+    *libclangBasic.a:SPIR.cpp.o(.init_array .text.startup .bss.*)
+
+    /* This one fills 100 KB with the names in vector math libraries, of which Kiln selects none. */
+    *libLLVM*.a:TargetLibraryInfo.cpp.o(.init_array .text.startup)
+  }
+} INSERT BEFORE .text;
