@@ -1,7 +1,15 @@
 #include "ir/cfg.h"
 
+#include "ir/llvm_shim.h"
+
+bool has_branches(LLVMValueRef function) {
+    return LLVMGetFirstBasicBlock(function) != LLVMGetLastBasicBlock(function);
+}
+
 CfgNode *cfg_node(const Cfg *cfg, LLVMBasicBlockRef block) {
-    return map_get(&cfg->by_block, block);
+    unsigned number = llvm_block_number(block);
+    CfgNode *node = number < cfg->by_number.count ? cfg->by_number.items[number] : NULL;
+    return node && node->block == block ? node : NULL;
 }
 
 bool cfg_dominates(const CfgNode *dominator, const CfgNode *node) {
@@ -15,11 +23,27 @@ bool cfg_loop_holds(const CfgNode *header, const CfgNode *node) {
     return loop != NULL;
 }
 
-static CfgNode *add_node(Arena *arena, Cfg *cfg, LLVMBasicBlockRef block) {
-    CfgNode *node = arena_new(arena, CfgNode);
-    node->block = block;
-    map_put(arena, &cfg->by_block, block, node);
-    return node;
+enum { UNVISITED = 0, VISITED = 1 }; // in `order`, until that is known
+
+static CfgNode *node_for(Arena *arena, Cfg *cfg, LLVMBasicBlockRef block) {
+    CfgNode **node = &cfg->by_number.items[llvm_block_number(block)];
+    if (!*node) {
+        *node = arena_new(arena, CfgNode);
+        (*node)->block = block;
+    }
+    return *node;
+}
+
+// Reads the node's edges, of which several may lead to one successor.
+static void visit(Arena *arena, Cfg *cfg, CfgNode *node) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
+    unsigned count = LLVMGetNumSuccessors(terminator);
+    node->order = VISITED;
+    node->successors = (CfgNodeVec){arena_array(arena, CfgNode *, count), count, count};
+    for (unsigned i = 0; i < count; i++) {
+        node->successors.items[i] = node_for(arena, cfg, LLVMGetSuccessor(terminator, i));
+        node->successors.items[i]->predecessors.capacity++;
+    }
 }
 
 // Successors are visited last to first, so that the order keeps the source's then before its else.
@@ -29,36 +53,36 @@ static void order_nodes(Arena *arena, Cfg *cfg, LLVMValueRef function) {
         unsigned waiting;
     } Visit;
     Vec(Visit) stack = {0};
-    CfgNodeVec finished = {0};
-    for (LLVMBasicBlockRef found = LLVMGetEntryBasicBlock(function); found || stack.count;) {
-        if (found)
-            vec_push(arena, &stack,
-                     {add_node(arena, cfg, found), LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(found))});
-        Visit *top = &vec_last(&stack);
-        found = NULL;
-        if (!top->waiting) {
-            vec_push(arena, &finished, vec_pop(&stack).node);
-            continue;
+    unsigned limit = llvm_block_number_limit(function), finished = 0;
+    cfg->by_number = (CfgNodeVec){arena_array(arena, CfgNode *, limit), limit, limit};
+    CfgNode **end = arena_array(arena, CfgNode *, limit) + limit;
+    for (CfgNode *found = node_for(arena, cfg, LLVMGetEntryBasicBlock(function)); found || stack.count;) {
+        if (found && found->order == UNVISITED) {
+            visit(arena, cfg, found);
+            vec_push(arena, &stack, {found, found->successors.count});
         }
-        LLVMBasicBlockRef next =
-            LLVMGetSuccessor(LLVMGetBasicBlockTerminator(top->node->block), --top->waiting);
-        found = cfg_node(cfg, next) ? NULL : next;
+        Visit *top = &vec_last(&stack);
+        found = top->waiting ? top->node->successors.items[--top->waiting] : NULL;
+        if (!found)
+            *(end - ++finished) = vec_pop(&stack).node;
     }
-    while (finished.count) {
-        vec_last(&finished)->order = cfg->nodes.count;
-        vec_push(arena, &cfg->nodes, vec_pop(&finished));
-    }
+    cfg->nodes = (CfgNodeVec){end - finished, finished, finished};
 }
 
 static void link_nodes(Arena *arena, Cfg *cfg) {
-    vec_each(node, &cfg->nodes) {
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator((*node)->block);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
-            CfgNode *next = cfg_node(cfg, LLVMGetSuccessor(terminator, i));
-            if (next->predecessors.count && vec_last(&next->predecessors) == *node)
+    for (uint32_t order = 0; order < cfg->nodes.count; order++) {
+        CfgNode *node = cfg->nodes.items[order];
+        const CfgNodeVec edges = node->successors;
+        node->order = order;
+        node->successors.count = 0;
+        vec_each(next, &edges) {
+            CfgNodeVec *sources = &(*next)->predecessors;
+            if (!sources->count)
+                sources->items = arena_array(arena, CfgNode *, sources->capacity);
+            else if (vec_last(sources) == node)
                 continue;
-            vec_push(arena, &next->predecessors, *node);
-            vec_push(arena, &(*node)->successors, next);
+            sources->items[sources->count++] = node;
+            node->successors.items[node->successors.count++] = *next;
         }
     }
 }

@@ -20,9 +20,11 @@ struct CfgNode {
 
 typedef struct Cfg {
     CfgNodeVec nodes; // the reachable blocks, in reverse post-order
-    Map by_block;
+    CfgNodeVec by_number; // of the block
     bool is_irreducible;
 } Cfg;
+
+bool has_branches(LLVMValueRef function);
 
 Cfg cfg_build(Arena *arena, LLVMValueRef function);
 CfgNode *cfg_node(const Cfg *cfg, LLVMBasicBlockRef block); // NULL if it is unreachable

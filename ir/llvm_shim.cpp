@@ -107,6 +107,14 @@ bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option) {
     return loop && findOptionMDForLoopID(loop, option);
 }
 
+unsigned llvm_block_number(LLVMBasicBlockRef block) {
+    return unwrap(block)->getNumber();
+}
+
+unsigned llvm_block_number_limit(LLVMValueRef function) {
+    return unwrap<Function>(function)->getMaxBlockNumber();
+}
+
 bool llvm_has_side_effects(LLVMValueRef instruction) {
     return unwrap<Instruction>(instruction)->mayHaveSideEffects();
 }

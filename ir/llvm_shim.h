@@ -20,6 +20,10 @@ LLVMValueRef llvm_known_component(LLVMValueRef vector, unsigned index);
 // LLVMSetFastMathFlags only adds flags.
 void llvm_replace_fast_math(LLVMValueRef instruction, LLVMFastMathFlags flags);
 
+// Unique in its function, and below llvm_block_number_limit.
+unsigned llvm_block_number(LLVMBasicBlockRef block);
+unsigned llvm_block_number_limit(LLVMValueRef function);
+
 bool llvm_has_side_effects(LLVMValueRef instruction);
 // Whether two values are instructions that differ at most in their operands.
 bool llvm_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);

@@ -1,5 +1,6 @@
 // Inlines every call into the entry points, simplifying each callee once before it is copied.
 #include "ir/build.h"
+#include "ir/cfg.h"
 #include "ir/passes/llvm_passes.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/precise.h"
@@ -92,7 +93,7 @@ static const Callee *flatten(Inliner *inliner, LLVMValueRef function) {
         promote_variables(module, function);
         if (inliner->may_simplify) {
             run_llvm_pass(module, LLVM_PASS_EARLY_CSE, function);
-            if (LLVMCountBasicBlocks(function) > 1)
+            if (has_branches(function))
                 run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
         }
     }

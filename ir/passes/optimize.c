@@ -72,7 +72,7 @@ static bool has_alloca(LLVMValueRef function) {
 
 static void clean_up(Module *module, LLVMValueRef function) {
     run_llvm_pass(module, LLVM_PASS_EARLY_CSE, function);
-    if (LLVMCountBasicBlocks(function) > 1)
+    if (has_branches(function))
         run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
 }
 
@@ -134,7 +134,7 @@ static void optimize(Module *module) {
                 run_llvm_pass(module, LLVM_PASS_SROA, function);
             run_llvm_pass(module, LLVM_PASS_EARLY_CSE, function);
         }
-        if (!keeps_variables && LLVMCountBasicBlocks(function) > 1) {
+        if (!keeps_variables && has_branches(function)) {
             do {
                 remove_dead_code(module, function);
                 run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);

@@ -269,7 +269,7 @@ static void split_entry(Module *module, LLVMValueRef function) {
 Map structurize(Module *module, LLVMValueRef function) {
     Rewirer rewirer = {module, function};
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
-    if (LLVMCountBasicBlocks(function) == 1)
+    if (!has_branches(function))
         return rewirer.constructs;
     split_entry(module, function);
     Cfg cfg = cfg_build(module->arena, function);

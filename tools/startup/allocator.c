@@ -19,6 +19,8 @@ enum {
     HUGE_PAGE = 2 << 20,
     SMALL_STEP = 32 << 10,
     SMALL_HEAP = 1 << 20,
+    RUN = 32 << 10,
+    LARGEST_IN_RUN = 512,
 };
 
 // The word before a block: its size with the header, or for an aligned place inside a block, its offset.
@@ -90,19 +92,37 @@ static bool is_mapped(size_t size) {
     return size > LARGEST_ON_HEAP + GRAIN;
 }
 
+static char *take_unused(size_t size) {
+    if (heap_end - unused < (ptrdiff_t)size && !grow_heap(size))
+        return NULL;
+    unused += size;
+    return unused - size;
+}
+
+// Blocks of one size lie side by side in a large heap. A walk over a function that outgrew the cache then
+// reads a few dense streams, which the processor fetches ahead.
+static __attribute__((noinline)) void *fresh_block(size_t size) {
+    size_t count = heap_size > SMALL_HEAP && size <= LARGEST_IN_RUN ? RUN / size : 1;
+    char *start = take_unused(count * size);
+    if (!start)
+        return NULL;
+    for (FreeBlock **list = free_list(size); --count;) {
+        FreeBlock *spare = block_at(start + count * size, size);
+        spare->next = *list;
+        *list = spare;
+    }
+    return block_at(start, size);
+}
+
 static inline void *allocate(size_t wanted, bool zeroed) {
     if (wanted > LARGEST_ON_HEAP)
         return map_block(wanted);
     size_t size = class_size(wanted);
     FreeBlock **list = free_list(size), *block = *list;
-    if (block) {
-        *list = block->next;
-        return zeroed ? memset(block, 0, wanted) : block;
-    }
-    if (heap_end - unused < (ptrdiff_t)size && !grow_heap(size))
-        return NULL;
-    unused += size;
-    return block_at(unused - size, size);
+    if (!block)
+        return fresh_block(size); // zeros, as the system gave them
+    *list = block->next;
+    return zeroed ? memset(block, 0, wanted) : block;
 }
 
 void *malloc(size_t size) {
