@@ -25,6 +25,8 @@ if(NOT KILN_SANITIZE)
                       LINKER:--wrap=_ZN4llvm2cl6Option11addArgumentEv,--wrap=__cxa_atexit,--wrap=_ZN4llvm13StringMapImplC2Ejj)
   set_property(TARGET kiln APPEND PROPERTY LINK_DEPENDS ${unused_constructors})
 endif()
+# Written this way, the file lies in the page cache in large pieces, as a copy does, and starts as fast.
+target_link_options(kiln PRIVATE LINKER:--mmap-output-file)
 # scripts/update-link-order says why.
 target_link_options(kiln PRIVATE LINKER:--symbol-ordering-file=${PROJECT_SOURCE_DIR}/cmake/link_order.txt,--no-warn-symbol-ordering)
 set_property(TARGET kiln APPEND PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/link_order.txt)

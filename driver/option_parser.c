@@ -30,7 +30,8 @@ static bool fits(const OptionRow *row, const char *spelling, size_t length, cons
 static Match find_option(const char *argument) {
     Match best = {0};
     for (const OptionRow *row = OPTION_TABLE; row->help; row++) {
-        for (const char *spelling = row->spellings, *end; spelling && *spelling; spelling = end + (*end == ' ')) {
+        for (const char *spelling = row->spellings, *end; spelling && *spelling;
+             spelling = end + (*end == ' ')) {
             end = strchrnul(spelling, ' ');
             size_t length = (size_t)(end - spelling);
             if (length > best.length && spelling[1] == argument[1] && fits(row, spelling, length, argument))

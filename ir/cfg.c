@@ -165,3 +165,10 @@ Cfg cfg_build(Arena *arena, LLVMValueRef function) {
     find_loops(arena, &cfg);
     return cfg;
 }
+
+CfgNodeVec cfg_tree_order(Arena *arena, const Cfg *cfg) {
+    CfgNodeVec tree = {arena_array(arena, CfgNode *, cfg->nodes.count), cfg->nodes.count, cfg->nodes.count};
+    vec_each(node, &cfg->nodes)
+        tree.items[(*node)->tree_first] = *node;
+    return tree;
+}

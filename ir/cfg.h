@@ -19,7 +19,7 @@ struct CfgNode {
 };
 
 typedef struct Cfg {
-    CfgNodeVec nodes; // the reachable blocks, in reverse post-order
+    CfgNodeVec nodes;     // the reachable blocks, in reverse post-order
     CfgNodeVec by_number; // of the block
     bool is_irreducible;
 } Cfg;
@@ -27,6 +27,7 @@ typedef struct Cfg {
 bool has_branches(LLVMValueRef function);
 
 Cfg cfg_build(Arena *arena, LLVMValueRef function);
+CfgNodeVec cfg_tree_order(Arena *arena, const Cfg *cfg);    // each node, then those that it dominates
 CfgNode *cfg_node(const Cfg *cfg, LLVMBasicBlockRef block); // NULL if it is unreachable
 bool cfg_dominates(const CfgNode *dominator, const CfgNode *node);
 bool cfg_loop_holds(const CfgNode *header, const CfgNode *node);

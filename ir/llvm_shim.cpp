@@ -124,6 +124,48 @@ bool llvm_is_same_operation(LLVMValueRef instruction, LLVMValueRef other) {
     return second && unwrap<Instruction>(instruction)->isSameOperationAs(second);
 }
 
+bool llvm_computes_same(LLVMValueRef instruction, LLVMValueRef other) {
+    const auto *first = unwrap<Instruction>(instruction), *second = unwrap<Instruction>(other);
+    if (first->isIdenticalToWhenDefined(second))
+        return true;
+    bool may_swap = isa<CmpInst>(first) ? isa<CmpInst>(second) && llvm_predicate(instruction, true) ==
+                                                                      llvm_predicate(other, false)
+                                        : first->isCommutative() && first->isSameOperationAs(second);
+    return may_swap && first->getOperand(0) == second->getOperand(1) &&
+           first->getOperand(1) == second->getOperand(0) &&
+           equal(drop_begin(first->operand_values(), 2), drop_begin(second->operand_values(), 2));
+}
+
+void llvm_intersect_flags(LLVMValueRef instruction, LLVMValueRef other) {
+    unwrap<Instruction>(instruction)->andIRFlags(unwrap(other));
+}
+
+bool llvm_is_commutative(LLVMValueRef instruction) {
+    return unwrap<Instruction>(instruction)->isCommutative();
+}
+
+bool llvm_is_convergent(LLVMValueRef call) {
+    return unwrap<CallBase>(call)->isConvergent();
+}
+
+unsigned llvm_predicate(LLVMValueRef comparison, bool with_operands_swapped) {
+    const auto *compare = unwrap<CmpInst>(comparison);
+    return with_operands_swapped ? compare->getSwappedPredicate() : compare->getPredicate();
+}
+
+MemoryUse llvm_memory_use(LLVMValueRef instruction) {
+    const auto *user = unwrap<Instruction>(instruction);
+    if (const auto *call = dyn_cast<CallBase>(user)) {
+        MemoryEffects effects = call->getMemoryEffects();
+        return effects.doesNotAccessMemory() ? MEMORY_UNUSED
+               : effects.onlyReadsMemory()   ? MEMORY_READ
+                                             : MEMORY_WRITTEN;
+    }
+    return user->mayWriteToMemory()    ? MEMORY_WRITTEN
+           : user->mayReadFromMemory() ? MEMORY_READ
+                                       : MEMORY_UNUSED;
+}
+
 void llvm_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor) {
     unwrap(block)->removePredecessor(unwrap(predecessor), true);
 }

@@ -27,6 +27,17 @@ unsigned llvm_block_number_limit(LLVMValueRef function);
 bool llvm_has_side_effects(LLVMValueRef instruction);
 // Whether two values are instructions that differ at most in their operands.
 bool llvm_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
+// Whether they are one operation on the same operands, in either order where that does not matter.
+bool llvm_computes_same(LLVMValueRef instruction, LLVMValueRef other);
+// Leaves the instruction only the flags that `other` has too.
+void llvm_intersect_flags(LLVMValueRef instruction, LLVMValueRef other);
+bool llvm_is_commutative(LLVMValueRef instruction);
+bool llvm_is_convergent(LLVMValueRef call);
+unsigned llvm_predicate(LLVMValueRef comparison, bool with_operands_swapped);
+
+typedef enum MemoryUse { MEMORY_UNUSED, MEMORY_READ, MEMORY_WRITTEN } MemoryUse;
+MemoryUse llvm_memory_use(LLVMValueRef instruction); // a volatile or ordered load counts as a write
+
 // Takes one edge out of the block's phis.
 void llvm_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor);
 
@@ -53,7 +64,6 @@ bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option);
 
 typedef enum LlvmPass {
     LLVM_PASS_SROA,
-    LLVM_PASS_EARLY_CSE,
     LLVM_PASS_SIMPLIFY_CFG,
     LLVM_PASS_INST_SIMPLIFY,
     LLVM_PASS_LOWER_SWITCH,

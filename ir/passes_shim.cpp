@@ -12,7 +12,6 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/PassInstrumentation.h>
-#include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -87,7 +86,6 @@ static PreservedAnalyses simplify_cfg(Function &function, FunctionAnalysisManage
 static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysisManager &analyses) {
     switch (pass) {
     case LLVM_PASS_SROA: return SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
-    case LLVM_PASS_EARLY_CSE: return EarlyCSEPass().run(function, analyses);
     case LLVM_PASS_SIMPLIFY_CFG: return simplify_cfg(function, analyses);
     case LLVM_PASS_INST_SIMPLIFY: return InstSimplifyPass().run(function, analyses);
     case LLVM_PASS_LOWER_SWITCH: return LowerSwitchPass().run(function, analyses);

@@ -1,6 +1,7 @@
 // Inlines every call into the entry points, simplifying each callee once before it is copied.
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/passes/common_values.h"
 #include "ir/passes/llvm_passes.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/precise.h"
@@ -92,7 +93,7 @@ static const Callee *flatten(Inliner *inliner, LLVMValueRef function) {
     if (!is_called_once(function)) {
         promote_variables(module, function);
         if (inliner->may_simplify) {
-            run_llvm_pass(module, LLVM_PASS_EARLY_CSE, function);
+            merge_common_values(module, function);
             if (has_branches(function))
                 run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
         }

@@ -77,7 +77,6 @@ static void run_everywhere(Module *module, LlvmPass pass) {
     } \
     const Pass name##_pass = {#name, run_##name}
 
-WRAP_LLVM_PASS(early_cse, LLVM_PASS_EARLY_CSE);
 WRAP_LLVM_PASS(lower_switch, LLVM_PASS_LOWER_SWITCH);
 WRAP_LLVM_PASS(fix_irreducible, LLVM_PASS_FIX_IRREDUCIBLE);
 WRAP_LLVM_PASS(remove_unreachable, LLVM_PASS_REMOVE_UNREACHABLE);

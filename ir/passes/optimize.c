@@ -1,6 +1,7 @@
 // The short optimizer. Drivers optimize again, so it does only what pays for itself.
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/passes/common_values.h"
 #include "ir/passes/dead_code.h"
 #include "ir/passes/dead_loops.h"
 #include "ir/passes/llvm_passes.h"
@@ -71,7 +72,7 @@ static bool has_alloca(LLVMValueRef function) {
 }
 
 static void clean_up(Module *module, LLVMValueRef function) {
-    run_llvm_pass(module, LLVM_PASS_EARLY_CSE, function);
+    merge_common_values(module, function);
     if (has_branches(function))
         run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
 }
@@ -104,7 +105,7 @@ static bool every_call_is_native(Module *module, Op op, LLVMValueRef call) {
     return true;
 }
 
-// Going backward takes a whole chain at once, which EarlyCSE does not.
+// Going backward takes a whole chain at once, which merge_common_values does not.
 static void drop_dead_instructions(LLVMBasicBlockRef block) {
     EACH_LLVM(LLVMValueRef, instruction, LLVMGetLastInstruction(block), LLVMGetPreviousInstruction) {
         if (llvm_is_dead(instruction))
@@ -128,11 +129,14 @@ static void optimize(Module *module) {
     each_function(function, module->llvm) {
         if (LLVMIsDeclaration(function))
             continue;
-        run_llvm_pass(module, keeps_variables ? LLVM_PASS_INST_SIMPLIFY : LLVM_PASS_EARLY_CSE, function);
+        if (keeps_variables)
+            run_llvm_pass(module, LLVM_PASS_INST_SIMPLIFY, function);
+        else
+            merge_common_values(module, function);
         if (!keeps_variables && shrink_variables(module, function)) {
             if (has_alloca(function))
                 run_llvm_pass(module, LLVM_PASS_SROA, function);
-            run_llvm_pass(module, LLVM_PASS_EARLY_CSE, function);
+            merge_common_values(module, function);
         }
         if (!keeps_variables && has_branches(function)) {
             do {

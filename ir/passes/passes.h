@@ -31,5 +31,8 @@ extern const Pass mark_used_resources_pass;
 void expand_math(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call));
 extern const Pass expand_all_math_pass;
 
+// See common_values.h.
+extern const Pass common_values_pass;
+
 // LLVM's passes, set up for GPU code: they make no lookup tables and move no convergent call.
-extern const Pass sroa_pass, early_cse_pass, lower_switch_pass, fix_irreducible_pass, remove_unreachable_pass;
+extern const Pass sroa_pass, lower_switch_pass, fix_irreducible_pass, remove_unreachable_pass;

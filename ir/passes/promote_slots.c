@@ -220,7 +220,7 @@ void promote_slots(Module *module, LLVMValueRef function, ValueVec slots) {
     Promoter promoter = {module, &scratch, cfg_build(&scratch, function)};
     const CfgNodeVec *nodes = &promoter.cfg.nodes;
     Slot *states = arena_array(&scratch, Slot, slots.count);
-    const CfgNode **tree = arena_array(&scratch, const CfgNode *, nodes->count);
+    const CfgNodeVec tree = cfg_tree_order(&scratch, &promoter.cfg);
     promoter.blocks = arena_array(&scratch, Block, nodes->count);
     for (uint32_t i = 0; i < slots.count; i++) {
         states[i] = (Slot){slots.items[i],
@@ -229,15 +229,14 @@ void promote_slots(Module *module, LLVMValueRef function, ValueVec slots) {
         map_put(&scratch, &promoter.slots, slots.items[i], &states[i]);
     }
     vec_each(node, nodes) {
-        tree[(*node)->tree_first] = *node;
         find_accesses(&promoter, *node);
         add_to_frontiers(&promoter, *node);
     }
     for (uint32_t i = 0; i < slots.count; i++)
         if (states[i].is_live_across_blocks)
             plan_phis(&promoter, &states[i]);
-    for (uint32_t i = 0; i < nodes->count; i++)
-        trace_block(&promoter, tree[i]);
+    vec_each(node, &tree)
+        trace_block(&promoter, *node);
     rewrite_accesses(&promoter);
     each_block(block, function)
         if (!cfg_node(&promoter.cfg, block))

@@ -36,11 +36,11 @@ static const Pass drop_exports_pass = {"drop_exports", drop_exports};
 static const Pass expand_foreign_math_pass = {"expand_math", expand_foreign_math};
 
 static const PassStep PIPELINE[] = {
-    {&drop_exports_pass},           {&inline_all_pass},          {&optimize_pass},
-    {&resolve_handles_pass},        {&pointers_to_buffers_pass}, {&expand_foreign_math_pass},
-    {&expand_wave_partitions_pass}, {&legalize_intrinsics_pass}, {&flatten_memory_keeping_vectors_pass},
-    {&legalize_types_pass},         {&early_cse_pass, OPT_1},    {&prepare_for_vulkan_pass},
-    {&mark_used_resources_pass},    {&assign_bindings_pass},     {&check_vulkan_rules_pass},
+    {&drop_exports_pass},           {&inline_all_pass},           {&optimize_pass},
+    {&resolve_handles_pass},        {&pointers_to_buffers_pass},  {&expand_foreign_math_pass},
+    {&expand_wave_partitions_pass}, {&legalize_intrinsics_pass},  {&flatten_memory_keeping_vectors_pass},
+    {&legalize_types_pass},         {&common_values_pass, OPT_1}, {&prepare_for_vulkan_pass},
+    {&mark_used_resources_pass},    {&assign_bindings_pass},      {&check_vulkan_rules_pass},
 };
 
 static bool uses_any(Module *module, Op first, Op last) {

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     GRAIN = 16,
@@ -19,6 +18,7 @@ enum {
     HUGE_PAGE = 2 << 20,
     SMALL_STEP = 32 << 10,
     SMALL_HEAP = 1 << 20,
+    REGION = 32 << 20,
     RUN = 32 << 10,
     LARGEST_IN_RUN = 512,
 };
@@ -32,8 +32,9 @@ typedef struct FreeBlock {
 } FreeBlock;
 
 static FreeBlock *free_lists[CLASS_COUNT];
-static char *unused, *heap_end;
-static size_t heap_size;
+static _Alignas(PAGE) char small_heap[SMALL_HEAP];
+static char *unused = small_heap + GRAIN - sizeof(Header), *heap_end = small_heap;
+static bool is_large; // small_heap is used up
 
 static Header *header_of(void *block) {
     return (Header *)block - 1;
@@ -55,21 +56,29 @@ static FreeBlock **free_list(size_t size) {
     return &free_lists[EXACT_SIZES / GRAIN + (size_t)bits * STEPS_PER_DOUBLING + (size >> bits)];
 }
 
+static char *map_pages(size_t size) {
+    char *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    madvise(start, size, MADV_HUGEPAGE);
+    return start;
+}
+
 static bool grow_heap(size_t size) {
-    char *start = sbrk(0);
-    if (start != heap_end)
-        unused = start + (align_up((uintptr_t)start, GRAIN) - (uintptr_t)start) + GRAIN - sizeof(Header);
-    bool is_small = heap_size + size <= SMALL_HEAP;
-    uintptr_t least_end = (uintptr_t)unused + size;
-    uintptr_t end = is_small ? align_up(least_end + SMALL_STEP, PAGE) : align_up(least_end, HUGE_PAGE);
-    size_t added = end - (uintptr_t)start;
-    if (brk(start + added) != 0)
+    size_t end = is_large ? SIZE_MAX : align_up((size_t)(unused - small_heap) + size + SMALL_STEP, PAGE);
+    if (end <= sizeof small_heap) {
+        // A large block is often a reserve that stays untouched.
+        char *first = size > 2 * SMALL_STEP ? small_heap + end - SMALL_STEP - PAGE : heap_end;
+        heap_end = small_heap + end;
+        madvise(first, (size_t)(heap_end - first), MADV_POPULATE_WRITE);
+        return true;
+    }
+    char *region = map_pages(REGION);
+    if (!region)
         return false;
-    // A large block is often a reserve that stays untouched.
-    size_t advised = is_small && size > 2 * SMALL_STEP ? SMALL_STEP + PAGE : align_up(added, PAGE);
-    madvise(start + added - advised, advised, is_small ? MADV_POPULATE_WRITE : MADV_HUGEPAGE);
-    heap_end = start + added;
-    heap_size += added;
+    is_large = true;
+    unused = region + (align_up((uintptr_t)region, HUGE_PAGE) - (uintptr_t)region) + GRAIN - sizeof(Header);
+    heap_end = region + REGION;
     return true;
 }
 
@@ -81,11 +90,8 @@ static void *block_at(char *start, size_t size) {
 // It goes back to the system when freed.
 static void *map_block(size_t wanted) {
     size_t size = wanted < SIZE_MAX / 2 ? align_up(wanted + GRAIN, PAGE) + PAGE : SIZE_MAX;
-    char *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
-        return NULL;
-    madvise(start, size, MADV_HUGEPAGE);
-    return block_at(start + GRAIN - sizeof(Header), size - GRAIN);
+    char *start = map_pages(size);
+    return start ? block_at(start + GRAIN - sizeof(Header), size - GRAIN) : NULL;
 }
 
 static bool is_mapped(size_t size) {
@@ -102,7 +108,7 @@ static char *take_unused(size_t size) {
 // Blocks of one size lie side by side in a large heap. A walk over a function that outgrew the cache then
 // reads a few dense streams, which the processor fetches ahead.
 static __attribute__((noinline)) void *fresh_block(size_t size) {
-    size_t count = heap_size > SMALL_HEAP && size <= LARGEST_IN_RUN ? RUN / size : 1;
+    size_t count = is_large && size <= LARGEST_IN_RUN ? RUN / size : 1;
     char *start = take_unused(count * size);
     if (!start)
         return NULL;
@@ -192,5 +198,5 @@ int posix_memalign(void **memory, size_t alignment, size_t size) {
 
 // LLVM names this, which would otherwise bring in the C library's allocator too.
 struct mallinfo2 mallinfo2(void) {
-    return (struct mallinfo2){.arena = heap_size};
+    return (struct mallinfo2){0};
 }

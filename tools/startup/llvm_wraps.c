@@ -14,8 +14,10 @@ int skip_destructor(void (*destroy)(void *), void *object, void *library) {
     return 0;
 }
 
-void open_string_map(void *map, unsigned room, unsigned item_size) __asm__("__real__ZN4llvm13StringMapImplC2Ejj");
-void open_small_string_map(void *map, unsigned room, unsigned item_size) __asm__("__wrap__ZN4llvm13StringMapImplC2Ejj");
+void open_string_map(void *map, unsigned room,
+                     unsigned item_size) __asm__("__real__ZN4llvm13StringMapImplC2Ejj");
+void open_small_string_map(void *map, unsigned room,
+                           unsigned item_size) __asm__("__wrap__ZN4llvm13StringMapImplC2Ejj");
 
 // Clang would spread a shader's few hundred names over a table of 200 KB. The table grows as needed.
 void open_small_string_map(void *map, unsigned room, unsigned item_size) {

@@ -215,7 +215,8 @@ clang::LangOptions hlsl_language() {
 
 #define ADD_KEYWORDS "_ZN5clang15IdentifierTable11AddKeywordsERKNS_11LangOptionsE"
 void add_all_keywords(clang::IdentifierTable &, const clang::LangOptions &) __asm__("__real_" ADD_KEYWORDS);
-void add_needed_keywords(clang::IdentifierTable &, const clang::LangOptions &) __asm__("__wrap_" ADD_KEYWORDS);
+void add_needed_keywords(clang::IdentifierTable &,
+                         const clang::LangOptions &) __asm__("__wrap_" ADD_KEYWORDS);
 
 // The linker puts this in place of Clang's function. HLSL's preprocessor needs only the two that #if reads,
 // and entering C++'s hundreds takes as long as preprocessing a small shader.
