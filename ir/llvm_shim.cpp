@@ -21,6 +21,21 @@ LLVMAttributeRef llvm_memory_attribute(LLVMContextRef context, HiddenAccess acce
                                                 MemoryEffects::inaccessibleMemOnly(ACCESSES[access])));
 }
 
+void llvm_describe_operation(LLVMValueRef function, HiddenAccess access, bool is_convergent,
+                             bool is_speculatable) {
+    LLVMContext &context = unwrap(function)->getContext();
+    AttrBuilder attributes(context);
+    attributes.addAttribute(Attribute::NoUnwind).addAttribute(Attribute::WillReturn);
+    attributes.addAttribute(Attribute::NoBuiltin); // spares LLVM a search among the C library's names
+    if (is_convergent)
+        attributes.addAttribute(Attribute::Convergent);
+    if (is_speculatable)
+        attributes.addAttribute(Attribute::Speculatable);
+    if (access != HIDDEN_AND_VISIBLE)
+        attributes.addAttribute(unwrap(llvm_memory_attribute(wrap(&context), access)));
+    unwrap<Function>(function)->addFnAttrs(attributes);
+}
+
 const char *llvm_intrinsic_base_name(unsigned id) {
     return Intrinsic::getBaseName(id)
         .data(); // NOLINT(bugprone-suspicious-stringview-data-usage): ends in NUL

@@ -7,8 +7,11 @@
 LLVM_C_EXTERN_C_BEGIN
 
 // Access to state that no pointer reaches.
-typedef enum HiddenAccess { HIDDEN_NONE, HIDDEN_READ, HIDDEN_READ_WRITE } HiddenAccess;
+typedef enum HiddenAccess { HIDDEN_NONE, HIDDEN_READ, HIDDEN_READ_WRITE, HIDDEN_AND_VISIBLE } HiddenAccess;
 LLVMAttributeRef llvm_memory_attribute(LLVMContextRef context, HiddenAccess access);
+// Adds an operation's attributes at once, since LLVM would build a new list for each.
+void llvm_describe_operation(LLVMValueRef function, HiddenAccess access, bool is_convergent,
+                             bool is_speculatable);
 
 const char *llvm_intrinsic_base_name(unsigned id);
 LLVMValueRef llvm_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeRef result,

@@ -108,25 +108,15 @@ static const char *op_function_name(Module *module, Op op, LLVMTypeRef result) {
     return name.items;
 }
 
-void set_op_attributes(Module *module, LLVMValueRef function, Op op) {
+void set_op_attributes(LLVMValueRef function, Op op) {
     Effects effects = OPS[op].effects;
-    add_function_attribute(module, function, "nounwind");
-    add_function_attribute(module, function, "willreturn");
-    add_function_attribute(module, function, "nobuiltin"); // spares LLVM a search among the C library's names
-    if (effects & EFFECT_CONVERGENT)
-        add_function_attribute(module, function, "convergent");
-    if (effects & EFFECT_SYNCS)
-        return;
-    HiddenAccess access = HIDDEN_NONE;
-    if (effects & EFFECT_WRITES)
-        access = HIDDEN_READ_WRITE;
-    else if (effects & (EFFECT_READS | EFFECT_READS_RESOURCE))
-        access = HIDDEN_READ;
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            llvm_memory_attribute(module->context, access));
+    HiddenAccess access = effects & EFFECT_SYNCS                             ? HIDDEN_AND_VISIBLE
+                          : effects & EFFECT_WRITES                          ? HIDDEN_READ_WRITE
+                          : effects & (EFFECT_READS | EFFECT_READS_RESOURCE) ? HIDDEN_READ
+                                                                             : HIDDEN_NONE;
     // Arithmetic and launch values are safe to compute early. An index may be guarded by its branch.
-    if (effects == EFFECT_PURE && op >= OP_SATURATE && op <= OP_WORK_DIM)
-        add_function_attribute(module, function, "speculatable");
+    bool is_speculatable = effects == EFFECT_PURE && op >= OP_SATURATE && op <= OP_WORK_DIM;
+    llvm_describe_operation(function, access, effects & EFFECT_CONVERGENT, is_speculatable);
 }
 
 LLVMValueRef build_op_array(Module *module, Op op, LLVMTypeRef result, const LLVMValueRef *operands,
@@ -137,7 +127,7 @@ LLVMValueRef build_op_array(Module *module, Op op, LLVMTypeRef result, const LLV
     LLVMValueRef function = LLVMGetNamedFunction(module->llvm, name);
     if (!function) {
         function = LLVMAddFunction(module->llvm, name, type);
-        set_op_attributes(module, function, op);
+        set_op_attributes(function, op);
     }
     LLVMValueRef few[INLINE_OPERANDS];
     LLVMValueRef *arguments =

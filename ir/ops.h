@@ -100,7 +100,7 @@ LLVMValueRef build_op_array(Module *module, Op op, LLVMTypeRef result, const LLV
 #define build_nullary_op(module, op, result) build_op_array(module, op, result, NULL, 0)
 
 // Gives a declaration of `op` the attributes that follow from its effects.
-void set_op_attributes(Module *module, LLVMValueRef function, Op op);
+void set_op_attributes(LLVMValueRef function, Op op);
 
 LLVMValueRef build_handle(Module *module, uint32_t resource, LLVMValueRef index); // NULL for index 0
 

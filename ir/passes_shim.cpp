@@ -70,8 +70,7 @@ static bool simplify_blocks(Function &function, const TargetTransformInfo &costs
 }
 
 static PreservedAnalyses simplify_cfg(Function &function, FunctionAnalysisManager &analyses) {
-    SimplifyCFGOptions options;
-    options.setAssumptionCache(&analyses.getResult<AssumptionAnalysis>(function));
+    const SimplifyCFGOptions options;
     const TargetTransformInfo &costs = analyses.getResult<TargetIRAnalysis>(function);
     bool has_changed = removeUnreachableBlocks(function);
     has_changed |= !UnifyFunctionExitNodesPass().run(function, analyses).areAllPreserved();

@@ -46,7 +46,7 @@ static const char *take_interface(Module *module) {
         return problem;
     each_function(function, module->llvm)
         if (op_of_function(module, function) != OP_NONE)
-            set_op_attributes(module, function, op_of_function(module, function));
+            set_op_attributes(function, op_of_function(module, function));
     if (!module->interface.entries.count)
         normalize_kernel_metadata(module);
     LLVMSetTarget(module->llvm, SHARED_TRIPLE);

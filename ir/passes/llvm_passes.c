@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/promote_slots.h"
+#include "ir/passes/split_members.h"
 
 bool run_llvm_pass(Module *module, LlvmPass pass, LLVMValueRef function) {
     return llvm_run_pass(&module->llvm_passes, pass, function);
@@ -36,13 +37,16 @@ static ValueVec pin_named_variables(Module *module, LLVMValueRef function) {
 
 // Returns whether any variable is left.
 static bool promote_plain_variables(Module *module, LLVMValueRef function) {
-    ValueVec slots = {0};
+    ValueVec variables = {0}, slots = {0};
     bool has_others = false;
-    each_instruction(variable, LLVMGetEntryBasicBlock(function)) {
-        if (LLVMIsAAllocaInst(variable) && is_promotable(variable))
-            vec_push(module->arena, &slots, variable);
+    each_instruction(variable, LLVMGetEntryBasicBlock(function))
+        if (LLVMIsAAllocaInst(variable))
+            vec_push(module->arena, &variables, variable);
+    vec_each(variable, &variables) {
+        if (is_promotable(*variable))
+            vec_push(module->arena, &slots, *variable);
         else
-            has_others |= LLVMIsAAllocaInst(variable) != NULL;
+            has_others |= !split_into_members(module, *variable, &slots);
     }
     promote_slots(module, function, slots);
     return has_others;

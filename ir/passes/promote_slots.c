@@ -52,15 +52,16 @@ typedef struct Promoter {
     Vec(Definition *) made;
 } Promoter;
 
+bool moves_whole_value(LLVMValueRef user, LLVMValueRef pointer, LLVMTypeRef type) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+    LLVMValueRef moved = opcode == LLVMLoad ? user : opcode == LLVMStore ? LLVMGetOperand(user, 0) : pointer;
+    return moved != pointer && LLVMTypeOf(moved) == type && !LLVMGetVolatile(user);
+}
+
 bool is_promotable(LLVMValueRef slot) {
-    LLVMTypeRef type = LLVMGetAllocatedType(slot);
-    each_use(use, slot) {
-        LLVMValueRef user = LLVMGetUser(use);
-        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
-        LLVMValueRef moved = opcode == LLVMLoad ? user : opcode == LLVMStore ? LLVMGetOperand(user, 0) : slot;
-        if (moved == slot || LLVMTypeOf(moved) != type || LLVMGetVolatile(user))
+    each_use(use, slot)
+        if (!moves_whole_value(LLVMGetUser(use), slot, LLVMGetAllocatedType(slot)))
             return false;
-    }
     return true;
 }
 

@@ -4,6 +4,9 @@
 
 #include "ir/module.h"
 
+// Whether `user` plainly loads or stores a `type` at `pointer`.
+bool moves_whole_value(LLVMValueRef user, LLVMValueRef pointer, LLVMTypeRef type);
+
 // Whether the alloca is only loaded and stored, whole.
 bool is_promotable(LLVMValueRef slot);
 
