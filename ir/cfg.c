@@ -38,6 +38,8 @@ static CfgNode *node_for(Arena *arena, Cfg *cfg, LLVMBasicBlockRef block) {
 static void visit(Arena *arena, Cfg *cfg, CfgNode *node) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
     unsigned count = LLVMGetNumSuccessors(terminator);
+    fetch_ahead(node->block);
+    fetch_ahead(terminator);
     node->order = VISITED;
     node->successors = (CfgNodeVec){arena_array(arena, CfgNode *, count), count, count};
     for (unsigned i = 0; i < count; i++) {
@@ -158,7 +160,7 @@ static void find_loops(Arena *arena, Cfg *cfg) {
 }
 
 Cfg cfg_build(Arena *arena, LLVMValueRef function) {
-    Cfg cfg = {0};
+    Cfg cfg = {function};
     order_nodes(arena, &cfg, function);
     link_nodes(arena, &cfg);
     find_dominators(arena, &cfg);

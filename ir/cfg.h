@@ -19,6 +19,7 @@ struct CfgNode {
 };
 
 typedef struct Cfg {
+    LLVMValueRef function;
     CfgNodeVec nodes;     // the reachable blocks, in reverse post-order
     CfgNodeVec by_number; // of the block
     bool is_irreducible;

@@ -103,9 +103,17 @@ DenormMode denormal_mode(const Module *module, const EntryPoint *entry);
 
 #define VALUE_LIST(...) (LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
 
+// What was made soon after an item mostly lies soon after it, and in a large function not in the cache.
+static inline void fetch_ahead(const void *item) {
+    enum { DISTANCE = 1024, CACHE_LINE = 64 };
+    for (unsigned line = 0; line < 3; line++)
+        __builtin_prefetch((const void *)((uintptr_t)item + DISTANCE + line * CACHE_LINE));
+}
+
 // Each of these loops lets its body erase the current item.
 #define EACH_LLVM(Type, item, first, next) \
-    for (Type item = first, item##_next = NULL; item && (item##_next = next(item), true); item = item##_next)
+    for (Type item = first, item##_next = NULL; item && (fetch_ahead(item), item##_next = next(item), true); \
+         item = item##_next)
 #define each_function(item, llvm) \
     EACH_LLVM(LLVMValueRef, item, LLVMGetFirstFunction(llvm), LLVMGetNextFunction)
 #define each_global(item, llvm) EACH_LLVM(LLVMValueRef, item, LLVMGetFirstGlobal(llvm), LLVMGetNextGlobal)

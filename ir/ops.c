@@ -164,11 +164,17 @@ Resource *handle_resource(Module *module, LLVMValueRef handle) {
     return &module->interface.resources.items[op_constant(handle, 0)];
 }
 
-bool module_uses(Module *module, Op op) {
-    each_function(function, module->llvm)
-        if (LLVMGetFirstUse(function) && op_of_function(module, function) == op)
+bool module_uses_any(Module *module, Op first, Op last) {
+    each_function(function, module->llvm) {
+        Op op = LLVMGetFirstUse(function) ? op_of_function(module, function) : OP_NONE;
+        if (op >= first && op <= last)
             return true;
+    }
     return false;
+}
+
+bool module_uses(Module *module, Op op) {
+    return module_uses_any(module, op, op);
 }
 
 ValueVec calls_to(Module *module, Op op) {

@@ -116,3 +116,4 @@ Resource *handle_resource(Module *module, LLVMValueRef handle);
 // Every call to `op`, in program order. The list may be walked while the calls are replaced.
 ValueVec calls_to(Module *module, Op op);
 bool module_uses(Module *module, Op op);
+bool module_uses_any(Module *module, Op first, Op last); // in the order of ops.def

@@ -284,6 +284,8 @@ static LLVMValueRef expand(const Expander *expander, Op op, LLVMTypeRef type, co
 }
 
 void expand_math(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call)) {
+    if (!module_uses_any(module, OP_SATURATE, OP_MSAD))
+        return;
     const Expander expander = {module, is_native};
     each_function(function, module->llvm) {
         each_instruction_in(call, function) {

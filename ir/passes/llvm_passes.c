@@ -48,7 +48,12 @@ static bool promote_plain_variables(Module *module, LLVMValueRef function) {
         else
             has_others |= !split_into_members(module, *variable, &slots);
     }
-    promote_slots(module, function, slots);
+    if (slots.count) {
+        Arena scratch = {.on_exhausted = module->arena->on_exhausted};
+        const Cfg cfg = cfg_build(&scratch, function);
+        promote_slots(module, &cfg, slots);
+        arena_free(&scratch);
+    }
     return has_others;
 }
 

@@ -46,6 +46,8 @@ static bool waits_for_constant(Module *module, LLVMValueRef call) {
 
 static ValueVec calls_waiting_for_constants(Module *module, LLVMValueRef function) {
     ValueVec calls = {0};
+    if (!module_uses_any(module, OP_SAMPLE, OP_TEXTURE_LOAD) && !module_uses(module, OP_BARRIER))
+        return calls;
     each_instruction_in(call, function)
         if (waits_for_constant(module, call))
             vec_push(module->arena, &calls, call);

@@ -1,7 +1,6 @@
 #include "ir/passes/promote_slots.h"
 
 #include "ir/build.h"
-#include "ir/cfg.h"
 #include "ir/llvm_shim.h"
 
 typedef struct Slot Slot;
@@ -214,11 +213,11 @@ static void drop_trivial_phis(Promoter *promoter) {
     }
 }
 
-void promote_slots(Module *module, LLVMValueRef function, ValueVec slots) {
+void promote_slots(Module *module, const Cfg *cfg, ValueVec slots) {
     if (!slots.count)
         return;
     Arena scratch = {.on_exhausted = module->arena->on_exhausted};
-    Promoter promoter = {module, &scratch, cfg_build(&scratch, function)};
+    Promoter promoter = {module, &scratch, *cfg};
     const CfgNodeVec *nodes = &promoter.cfg.nodes;
     Slot *states = arena_array(&scratch, Slot, slots.count);
     const CfgNodeVec tree = cfg_tree_order(&scratch, &promoter.cfg);
@@ -239,7 +238,7 @@ void promote_slots(Module *module, LLVMValueRef function, ValueVec slots) {
     vec_each(node, &tree)
         trace_block(&promoter, *node);
     rewrite_accesses(&promoter);
-    each_block(block, function)
+    each_block(block, cfg->function)
         if (!cfg_node(&promoter.cfg, block))
             settle_unreachable_block(&promoter, block);
     vec_each(slot, &slots)

@@ -2,7 +2,7 @@
 // quadratic in a long function; this is Cytron's method, with one walk for all.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/cfg.h"
 
 // Whether `user` plainly loads or stores a `type` at `pointer`.
 bool moves_whole_value(LLVMValueRef user, LLVMValueRef pointer, LLVMTypeRef type);
@@ -10,4 +10,4 @@ bool moves_whole_value(LLVMValueRef user, LLVMValueRef pointer, LLVMTypeRef type
 // Whether the alloca is only loaded and stored, whole.
 bool is_promotable(LLVMValueRef slot);
 
-void promote_slots(Module *module, LLVMValueRef function, ValueVec slots);
+void promote_slots(Module *module, const Cfg *cfg, ValueVec slots);

@@ -1,13 +1,11 @@
 #include "ir/passes/repair_ssa.h"
 
 #include "ir/build.h"
-#include "ir/cfg.h"
 #include "ir/passes/promote_slots.h"
 
 typedef struct Repair {
     Module *module;
-    LLVMValueRef function;
-    Cfg cfg;
+    const Cfg *cfg;
     ValueVec slots;
     Map slot_of;
 } Repair;
@@ -42,7 +40,7 @@ static LLVMValueRef slot_holding(Repair *repair, LLVMValueRef value) {
     Module *module = repair->module;
     LLVMValueRef slot = map_get(&repair->slot_of, value);
     if (!slot) {
-        slot = llvm_entry_alloca(repair->function, LLVMTypeOf(value), "");
+        slot = llvm_entry_alloca(repair->cfg->function, LLVMTypeOf(value), "");
         vec_push(module->arena, &repair->slots, slot);
         map_put(module->arena, &repair->slot_of, value, slot);
         position_before(module, LLVMGetNextInstruction(value));
@@ -56,7 +54,7 @@ static void repair_operands(Repair *repair, LLVMValueRef user, const CfgNode *no
     for (int i = 0, count = LLVMGetNumOperands(user); i < count; i++) {
         LLVMValueRef value = LLVMIsAInstruction(LLVMGetOperand(user, i));
         LLVMBasicBlockRef home = value ? LLVMGetInstructionParent(value) : node->block;
-        if (home == node->block || cfg_dominates(cfg_node(&repair->cfg, home), node))
+        if (home == node->block || cfg_dominates(cfg_node(repair->cfg, home), node))
             continue;
         LLVMValueRef slot =
             LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind ? NULL : slot_holding(repair, value);
@@ -71,10 +69,10 @@ static void repair_operands(Repair *repair, LLVMValueRef user, const CfgNode *no
     }
 }
 
-void repair_ssa(Module *module, LLVMValueRef function, ValueVec slots) {
-    Repair repair = {module, function, cfg_build(module->arena, function), slots};
-    vec_each(node, &repair.cfg.nodes)
+void repair_ssa(Module *module, const Cfg *cfg, ValueVec slots) {
+    Repair repair = {module, cfg, slots};
+    vec_each(node, &cfg->nodes)
         each_instruction(instruction, (*node)->block)
             repair_operands(&repair, instruction, *node);
-    promote_slots(module, function, repair.slots);
+    promote_slots(module, cfg, repair.slots);
 }

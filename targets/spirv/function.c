@@ -12,9 +12,8 @@ typedef struct PhiInput {
 
 typedef struct FunctionWriter {
     Writer *writer;
-    Cfg cfg;
-    Map constructs;
-    Map labels;
+    Structure structure;
+    Id *labels;        // by the number of the block
     KeyMap phi_inputs; // by phi and block, since LLVM would search the phi for the block
     Vec(struct PhiGap {
         const PhiInput *input;
@@ -24,11 +23,10 @@ typedef struct FunctionWriter {
 } FunctionWriter;
 
 static Id label_of(FunctionWriter *function, LLVMBasicBlockRef block) {
-    Id label = (Id)map_get_number(&function->labels, block);
-    if (!label)
-        map_put_number(function->writer->module->arena, &function->labels, block,
-                       label = new_id(&function->writer->binary));
-    return label;
+    Id *label = &function->labels[llvm_block_number(block)];
+    if (!*label)
+        *label = new_id(&function->writer->binary);
+    return *label;
 }
 
 static Id write_spec_constant(Writer *writer, LLVMValueRef call) {
@@ -137,7 +135,7 @@ static void write_merge(FunctionWriter *function, LLVMValueRef terminator) {
     static const uint32_t SELECTION_CONTROLS[] = {[BRANCH_HINT_BRANCH] = SpvSelectionControlDontFlattenMask,
                                                   [BRANCH_HINT_FLATTEN] = SpvSelectionControlFlattenMask};
     Writer *writer = function->writer;
-    const Construct *construct = map_get(&function->constructs, writer->node->block);
+    const Construct *construct = map_get(&function->structure.constructs, writer->node->block);
     if (construct && construct->continue_target)
         emit_void(writer, SpvOpLoopMerge, label_of(function, construct->merge),
                   label_of(function, construct->continue_target), LOOP_CONTROLS[construct->loop_hint]);
@@ -208,7 +206,7 @@ static void write_block(FunctionWriter *function, LLVMBasicBlockRef block) {
     Writer *writer = function->writer;
     Module *module = writer->module;
     bool has_lines = module->options->debug_info && !module->options->strip_debug;
-    writer->node = cfg_node(&function->cfg, block);
+    writer->node = cfg_node(&function->structure.cfg, block);
     writer->block_is_closed = false;
     function->line = (Location){0};
     emit_void(writer, SpvOpLabel, label_of(function, block));
@@ -240,8 +238,8 @@ void begin_function(Writer *writer, Id id, const char *name) {
 }
 
 void write_function(Writer *writer, LLVMValueRef llvm_function, Id id, const char *name) {
-    FunctionWriter function = {.writer = writer, .constructs = structurize(writer->module, llvm_function)};
-    function.cfg = cfg_build(writer->module->arena, llvm_function);
+    FunctionWriter function = {writer, structurize(writer->module, llvm_function)};
+    function.labels = arena_array(writer->module->arena, Id, llvm_block_number_limit(llvm_function));
     // Structurizing frees values, whose addresses may come back as new ones.
     writer->values = writer->built = (Map){0};
     begin_function(writer, id, name);

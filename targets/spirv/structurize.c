@@ -266,11 +266,11 @@ static void split_entry(Module *module, LLVMValueRef function) {
     llvm_split_block(first);
 }
 
-Map structurize(Module *module, LLVMValueRef function) {
+Structure structurize(Module *module, LLVMValueRef function) {
     Rewirer rewirer = {module, function};
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
     if (!has_branches(function))
-        return rewirer.constructs;
+        return (Structure){.cfg = cfg_build(module->arena, function)};
     split_entry(module, function);
     Cfg cfg = cfg_build(module->arena, function);
     if (cfg.is_irreducible) {
@@ -286,6 +286,7 @@ Map structurize(Module *module, LLVMValueRef function) {
     // The blocks that were placed went to the end; the rest are returns that each edge now makes itself.
     while (LLVMGetFirstBasicBlock(function) != cfg.nodes.items[0]->block)
         LLVMDeleteBasicBlock(LLVMGetFirstBasicBlock(function));
-    repair_ssa(module, function, rewirer.slots);
-    return rewirer.constructs;
+    cfg = cfg_build(module->arena, function);
+    repair_ssa(module, &cfg, rewirer.slots);
+    return (Structure){rewirer.constructs, cfg};
 }

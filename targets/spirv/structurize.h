@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/build.h"
+#include "ir/cfg.h"
 
 // What the header of a selection or loop must declare.
 typedef struct Construct {
@@ -10,5 +11,10 @@ typedef struct Construct {
     LoopHint loop_hint;
 } Construct;
 
-// Returns each header block's Construct. The blocks are left in the order that SPIR-V wants.
-Map structurize(Module *module, LLVMValueRef function);
+typedef struct Structure {
+    Map constructs; // by header block
+    Cfg cfg;
+} Structure;
+
+// The blocks are left in the order that SPIR-V wants.
+Structure structurize(Module *module, LLVMValueRef function);

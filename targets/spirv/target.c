@@ -43,15 +43,6 @@ static const PassStep PIPELINE[] = {
     {&mark_used_resources_pass},    {&assign_bindings_pass},      {&check_vulkan_rules_pass},
 };
 
-static bool uses_any(Module *module, Op first, Op last) {
-    each_function(function, module->llvm) {
-        Op op = op_of_function(module, function);
-        if (op >= first && op <= last && LLVMGetFirstUse(function))
-            return true;
-    }
-    return false;
-}
-
 typedef struct Versions {
     uint32_t vulkan, spirv;
     const char *reason;
@@ -65,7 +56,7 @@ static Versions least_versions(Module *module) {
             return (Versions){11, 14, "this stage"};
     if (module_uses(module, OP_RAY_QUERY))
         return (Versions){11, 14, "a ray query"};
-    if (uses_any(module, OP_WAVE_LANE_INDEX, OP_QUAD_VOTE))
+    if (module_uses_any(module, OP_WAVE_LANE_INDEX, OP_QUAD_VOTE))
         return (Versions){11, 13, "a wave operation"};
     if (extension_is_named(module->options, "SPV_KHR_float_controls2"))
         return (Versions){11, 13, "SPV_KHR_float_controls2"};
