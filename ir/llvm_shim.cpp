@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/ModRef.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -79,6 +80,10 @@ LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const ch
 LLVMBasicBlockRef llvm_split_block(LLVMValueRef first_of_tail) {
     auto *first = unwrap<Instruction>(first_of_tail);
     return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+void llvm_gather_edges(LLVMBasicBlockRef block, LLVMBasicBlockRef *sources, unsigned count) {
+    SplitBlockPredecessors(unwrap(block), {reinterpret_cast<BasicBlock **>(sources), count}, "");
 }
 
 LLVMValueRef llvm_underlying_object(LLVMValueRef pointer) {

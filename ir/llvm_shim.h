@@ -54,6 +54,8 @@ bool llvm_is_dead(LLVMValueRef instruction); // it has no use and no effect
 
 LLVMValueRef llvm_entry_alloca(LLVMValueRef function, LLVMTypeRef type, const char *name);
 LLVMBasicBlockRef llvm_split_block(LLVMValueRef first_of_tail);
+// Leads the edges from `sources` to `block` through one new block.
+void llvm_gather_edges(LLVMBasicBlockRef block, LLVMBasicBlockRef *sources, unsigned count);
 LLVMValueRef llvm_underlying_object(LLVMValueRef pointer);
 void llvm_erase_named_metadata(LLVMModuleRef module, const char *name);
 void llvm_delete_body(LLVMValueRef function);
@@ -72,7 +74,6 @@ typedef enum LlvmPass {
     LLVM_PASS_LOWER_SWITCH,
     LLVM_PASS_FIX_IRREDUCIBLE,
     LLVM_PASS_REMOVE_UNREACHABLE,
-    LLVM_PASS_LOOP_SIMPLIFY,
     LLVM_PASS_LCSSA,
 } LlvmPass;
 

@@ -7,7 +7,6 @@
 #include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/MemorySSA.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
@@ -18,7 +17,6 @@
 #include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/SimplifyCFGOptions.h>
 #include <llvm/Transforms/Utils/UnifyFunctionExitNodes.h>
@@ -34,14 +32,23 @@ struct LlvmPasses {
 
     LlvmPasses() {
         add_function_analyses<AssumptionAnalysis, CycleAnalysis, DominatorTreeAnalysis, LazyValueAnalysis,
-                              LoopAnalysis, MemorySSAAnalysis, PassInstrumentationAnalysis,
-                              ScalarEvolutionAnalysis, TargetIRAnalysis>();
+                              LoopAnalysis, PassInstrumentationAnalysis, ScalarEvolutionAnalysis,
+                              TargetIRAnalysis>();
         functions.registerPass([] {
             // An AMD triple has no C library, so no call is taken for one of its functions.
             return TargetLibraryAnalysis(TargetLibraryInfoImpl(Triple("amdgcn--")));
         });
     }
 };
+
+// Each change at such a block searches all the edges that meet there, which would add up to their square.
+static bool is_at_crowded_join(const BasicBlock &block) {
+    constexpr unsigned CROWD = 128;
+    return block.hasNPredecessorsOrMore(CROWD) || any_of(successors(&block), [](const BasicBlock *next) {
+               const auto *phi = dyn_cast<PHINode>(&next->front());
+               return phi && phi->getNumIncomingValues() >= CROWD;
+           });
+}
 
 // SimplifyCFGPass would search all loop headers at each block. Here a block is given only those that
 // it can affect: itself and its successors.
@@ -56,6 +63,8 @@ static bool simplify_blocks(Function &function, const TargetTransformInfo &costs
     do {
         sweep_changed = false;
         for (BasicBlock &block : make_early_inc_range(function)) {
+            if (is_at_crowded_join(block))
+                continue;
             SmallVector<WeakVH> near;
             if (!headers.empty()) {
                 near.push_back(headers.lookup(&block));
@@ -94,7 +103,6 @@ static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysis
         analyses.invalidate(function, PreservedAnalyses::none());
         FixIrreduciblePass().run(function, analyses);
         return PreservedAnalyses::none();
-    case LLVM_PASS_LOOP_SIMPLIFY: return LoopSimplifyPass().run(function, analyses);
     case LLVM_PASS_LCSSA: return LCSSAPass().run(function, analyses);
     case LLVM_PASS_REMOVE_UNREACHABLE:
         return removeUnreachableBlocks(function) ? PreservedAnalyses::none() : PreservedAnalyses::all();

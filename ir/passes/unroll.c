@@ -201,8 +201,6 @@ static void discard_copies(Unroller *unroller) {
 static bool unroll(Unroller *unroller) {
     LLVMBasicBlockRef preheader = unroller->header->dominator->block;
     LLVMValueRef entering = LLVMGetBasicBlockTerminator(preheader);
-    if (LLVMGetNumSuccessors(entering) != 1)
-        return false;
     LLVMSetCurrentDebugLocation2(unroller->module->builder, NULL);
     LLVMBasicBlockRef first = follow_edge(unroller, (Edge){preheader, preheader}, unroller->header->block);
     for (uint32_t iteration = 0; unroller->next_header.copy; iteration++) {
@@ -229,13 +227,33 @@ static bool is_marked(const CfgNode *header) {
     return false;
 }
 
+// Gives each marked loop one block that leads only into it, and returns whether that took any new ones.
+// LLVM's LoopSimplify would update the dominators of all that follows, for each loop.
+static bool add_preheaders(Module *module, const Cfg *cfg) {
+    bool has_added = false;
+    vec_each(header, &cfg->nodes) {
+        if (!is_marked(*header))
+            continue;
+        BlockVec outside = {0};
+        vec_each(from, &(*header)->predecessors)
+            if (!cfg_dominates(*header, *from))
+                vec_push(module->arena, &outside, (*from)->block);
+        if (outside.count > 1 || LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(outside.items[0])) > 1) {
+            llvm_gather_edges((*header)->block, outside.items, outside.count);
+            has_added = true;
+        }
+    }
+    return has_added;
+}
+
 // Inner loops go first. A loop around one that was unrolled waits for the next round.
 static bool unroll_round(Module *module, LLVMValueRef function, uint32_t *budget) {
-    run_llvm_pass(module, LLVM_PASS_LOOP_SIMPLIFY, function);
-    run_llvm_pass(module, LLVM_PASS_LCSSA, function);
     Cfg cfg = cfg_build(module->arena, function);
     if (cfg.is_irreducible)
         return false;
+    if (add_preheaders(module, &cfg))
+        cfg = cfg_build(module->arena, function);
+    run_llvm_pass(module, LLVM_PASS_LCSSA, function);
     CfgNodeVec *members = arena_array(module->arena, CfgNodeVec, cfg.nodes.count);
     vec_each(node, &cfg.nodes)
         for (const CfgNode *loop = (*node)->loop; loop; loop = loop->outer_loop)
