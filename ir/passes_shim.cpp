@@ -42,9 +42,10 @@ struct LlvmPasses {
 };
 
 // Each change at such a block searches all the edges that meet there, which would add up to their square.
-static bool is_at_crowded_join(const BasicBlock &block) {
+static bool has_crowded_edges(const BasicBlock &block) {
     constexpr unsigned CROWD = 128;
-    return block.hasNPredecessorsOrMore(CROWD) || any_of(successors(&block), [](const BasicBlock *next) {
+    return block.hasNPredecessorsOrMore(CROWD) || succ_size(&block) >= CROWD ||
+           any_of(successors(&block), [](const BasicBlock *next) {
                const auto *phi = dyn_cast<PHINode>(&next->front());
                return phi && phi->getNumIncomingValues() >= CROWD;
            });
@@ -63,7 +64,7 @@ static bool simplify_blocks(Function &function, const TargetTransformInfo &costs
     do {
         sweep_changed = false;
         for (BasicBlock &block : make_early_inc_range(function)) {
-            if (is_at_crowded_join(block))
+            if (has_crowded_edges(block))
                 continue;
             SmallVector<WeakVH> near;
             if (!headers.empty()) {

@@ -5,8 +5,9 @@
 #include "ir/passes/llvm_passes.h"
 
 typedef struct BlockFacts {
-    uint32_t post_dominator; // its order, or the number of blocks for the function's end
-    ValueVec deciders;       // the branches that decide whether it runs
+    uint32_t post_dominator;   // its order, or the number of blocks for the function's end
+    ValueVec deciders;         // the branches that decide whether it runs
+    const CfgNode *passed_for; // the last branch whose search for its post-dominator came by
     bool is_needed;
 } BlockFacts;
 
@@ -26,14 +27,17 @@ static bool is_end(const CfgNode *node) {
     return !node->successors.count;
 }
 
-static uint32_t common_post_dominator(const BlockFacts *blocks, uint32_t a, uint32_t b) {
-    while (a != b) {
-        if (a < b)
-            a = blocks[a].post_dominator;
-        else
-            b = blocks[b].post_dominator;
+// Widens `join`, which post-dominates the branch's earlier ways, to do so for `way` too.
+static uint32_t common_post_dominator(BlockFacts *blocks, const CfgNode *branch, uint32_t join,
+                                      uint32_t way) {
+    while (join != way) {
+        uint32_t *earlier = join < way ? &join : &way;
+        if (earlier == &way && blocks[way].passed_for == branch)
+            break;
+        blocks[*earlier].passed_for = branch;
+        *earlier = blocks[*earlier].post_dominator;
     }
-    return a;
+    return join;
 }
 
 // The post-dominators of the blocks after `node` must be known.
@@ -41,7 +45,7 @@ static void survey_branch(Marker *marker, const CfgNode *node) {
     BlockFacts *blocks = marker->blocks;
     uint32_t join = node->successors.items[0]->order;
     vec_each(next, &node->successors)
-        join = common_post_dominator(blocks, join, (*next)->order);
+        join = common_post_dominator(blocks, node, join, (*next)->order);
     blocks[node->order].post_dominator = join;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
     vec_each(next, &node->successors) {

@@ -10,17 +10,18 @@ typedef struct Definition {
     LLVMValueRef value;
     Slot *slot;          // of a phi
     const CfgNode *node; // of a phi
-    Vec(struct Input {
-        LLVMBasicBlockRef from;
-        struct Definition *definition;
-    }) inputs;
 } Definition;
 
 struct Slot {
     LLVMValueRef alloca;
     CfgNodeVec stored_in;
     bool is_live_across_blocks;
+    uint32_t last_reader; // of a value from another block, by order
     Definition *current;
+    Vec(struct Change {
+        uint32_t from; // a block, in the dominator tree's order
+        Definition *definition;
+    }) history;
 };
 
 typedef struct Access {
@@ -31,7 +32,9 @@ typedef struct Access {
 
 typedef struct Block {
     uint32_t first_access, access_end;
+    uint32_t earliest_reached; // by order, along any path from here
     CfgNodeVec frontier;
+    CfgNodeVec sources; // one for each edge, if it has phis
     Vec(Definition *) phis;
     const Slot *has_phi_of, *is_queued_for;
 } Block;
@@ -81,12 +84,21 @@ static void find_accesses(Promoter *promoter, CfgNode *node) {
                  {instruction, slot, opcode == LLVMLoad ? slot->current : NULL});
         if (slot->stored_in.count && vec_last(&slot->stored_in) == node)
             continue;
-        if (opcode == LLVMStore)
+        if (opcode == LLVMStore) {
             vec_push(promoter->arena, &slot->stored_in, node);
-        else
+        } else {
             slot->is_live_across_blocks = true;
+            slot->last_reader = node->order;
+        }
     }
     promoter->blocks[node->order].access_end = promoter->accesses.count;
+}
+
+static uint32_t earliest_reached(const Promoter *promoter, const CfgNode *node) {
+    const CfgNode *around = node->is_loop_header ? node->outer_loop : node->loop;
+    return promoter->cfg.is_irreducible ? 0
+           : around                     ? promoter->blocks[around->order].earliest_reached
+                                        : node->order;
 }
 
 static void add_to_frontiers(Promoter *promoter, CfgNode *join) {
@@ -100,14 +112,23 @@ static void add_to_frontiers(Promoter *promoter, CfgNode *join) {
     }
 }
 
+static void make_current(Promoter *promoter, const CfgNode *node, Slot *slot, Definition *definition) {
+    if (slot->is_live_across_blocks)
+        vec_push(promoter->arena, &slot->history, {node->tree_first, definition});
+    slot->current = definition;
+}
+
 static void plan_phis(Promoter *promoter, Slot *slot) {
     CfgNodeVec *waiting = &slot->stored_in;
+    make_current(promoter, promoter->cfg.nodes.items[0], slot, slot->current);
     vec_each(node, waiting)
         promoter->blocks[(*node)->order].is_queued_for = slot;
     while (waiting->count) {
         const Block *storing = &promoter->blocks[vec_pop(waiting)->order];
         vec_each(join, &storing->frontier) {
             Block *block = &promoter->blocks[(*join)->order];
+            if (block->earliest_reached > slot->last_reader)
+                continue;
             if (block->has_phi_of != slot)
                 vec_push(promoter->arena, &block->phis,
                          new_definition(promoter, (Definition){.slot = slot, *join}));
@@ -118,17 +139,31 @@ static void plan_phis(Promoter *promoter, Slot *slot) {
     }
 }
 
+// Phis ask only once they are needed. Noting each one's inputs on the way would be quadratic where many
+// loops, each with its counter, share a return.
+static Definition *definition_after(const Slot *slot, const CfgNode *node) {
+    uint32_t low = 0, high = slot->history.count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        if (slot->history.items[middle].from <= node->tree_first)
+            low = middle;
+        else
+            high = middle;
+    }
+    return slot->history.items[low].definition;
+}
+
 static void define(Promoter *promoter, const CfgNode *node, Slot *slot, Definition *definition) {
     if (slot->is_live_across_blocks)
         vec_push(promoter->arena, &promoter->shadowed, {slot, slot->current, node->tree_last});
-    slot->current = definition;
+    make_current(promoter, node, slot, definition);
 }
 
-static void trace_block(Promoter *promoter, const CfgNode *node) {
+static void trace_block(Promoter *promoter, CfgNode *node) {
     const Block *block = &promoter->blocks[node->order];
     while (promoter->shadowed.count && vec_last(&promoter->shadowed).until < node->tree_first) {
         struct Shadowed old = vec_pop(&promoter->shadowed);
-        old.slot->current = old.definition;
+        make_current(promoter, node, old.slot, old.definition);
     }
     vec_each(phi, &block->phis)
         define(promoter, node, (*phi)->slot, *phi);
@@ -144,10 +179,11 @@ static void trace_block(Promoter *promoter, const CfgNode *node) {
         define(promoter, node, access->slot, copied ? copied : new_definition(promoter, (Definition){value}));
     }
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
-    for (unsigned i = 0, count = LLVMGetNumSuccessors(terminator); i < count; i++)
-        vec_each(phi,
-                 &promoter->blocks[cfg_node(&promoter->cfg, LLVMGetSuccessor(terminator, i))->order].phis)
-            vec_push(promoter->arena, &(*phi)->inputs, {node->block, (*phi)->slot->current});
+    for (unsigned i = 0, count = LLVMGetNumSuccessors(terminator); i < count; i++) {
+        Block *next = &promoter->blocks[cfg_node(&promoter->cfg, LLVMGetSuccessor(terminator, i))->order];
+        if (next->phis.count)
+            vec_push(promoter->arena, &next->sources, node);
+    }
 }
 
 static LLVMValueRef value_of(Promoter *promoter, Definition *definition) {
@@ -176,9 +212,10 @@ static void rewrite_accesses(Promoter *promoter) {
     }
     for (uint32_t i = 0; i < promoter->made.count; i++) {
         const Definition *phi = promoter->made.items[i];
-        vec_each(input, &phi->inputs)
-            LLVMAddIncoming(phi->value, &(LLVMValueRef){value_of(promoter, input->definition)}, &input->from,
-                            1);
+        vec_each(from, &promoter->blocks[phi->node->order].sources) {
+            LLVMValueRef input = value_of(promoter, definition_after(phi->slot, *from));
+            LLVMAddIncoming(phi->value, &input, &(*from)->block, 1);
+        }
     }
 }
 
@@ -229,6 +266,7 @@ void promote_slots(Module *module, const Cfg *cfg, ValueVec slots) {
         map_put(&scratch, &promoter.slots, slots.items[i], &states[i]);
     }
     vec_each(node, nodes) {
+        promoter.blocks[(*node)->order].earliest_reached = earliest_reached(&promoter, *node);
         find_accesses(&promoter, *node);
         add_to_frontiers(&promoter, *node);
     }

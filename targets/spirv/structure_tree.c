@@ -8,14 +8,18 @@
 
 // An exit path up to this size may stay inside its loop, which spares a selector.
 enum { SMALL_EXIT = 100 };
+// The cases in a switch whose lanes can be made to meet. The code grows with their square.
+enum { MOST_MEETINGS = 64 };
 
 typedef struct Placement {
     CfgNodeVec followers;      // of this node's own code
     CfgNodeVec loop_followers; // of the loop that it heads
     const CfgNode *latch;      // of the loop that it heads
     bool is_placed_apart;      // as a follower or latch, and not at the edge to it
-    uint32_t size;             // of all that it dominates
-    bool is_convergent;        // likewise
+    const CfgNode *next_case;  // that this case falls through to
+    bool is_case, is_fallen_into;
+    uint32_t size;      // of all that it dominates
+    bool is_convergent; // likewise
 } Placement;
 
 typedef struct TreeBuilder {
@@ -91,6 +95,51 @@ static void keep_small_exits_inside(TreeBuilder *builder, CfgNodeVec *exits) {
     exits->count = kept;
 }
 
+// The one case of the switch that leads to `node` beside the switch itself, or NULL.
+static const CfgNode *case_before(const TreeBuilder *builder, const CfgNode *choice, const CfgNode *node) {
+    const CfgNode *found = NULL;
+    vec_each(from, &node->predecessors) {
+        if (*from == choice || (*from)->order >= node->order || (found && cfg_dominates(found, *from)))
+            continue;
+        if (found)
+            return NULL;
+        for (found = *from; found->dominator != choice;)
+            found = found->dominator;
+    }
+    const Placement *placement = found ? &builder->placements[found->order] : NULL;
+    return placement && placement->is_case && !placement->next_case &&
+                   (!placement->is_placed_apart || placement->is_fallen_into)
+               ? found
+               : NULL;
+}
+
+// As a follower, each case that another falls into would nest the switch a level deeper, and cost a test at
+// each level. It stays one only if lanes must meet there. The last follower is what comes after the switch.
+static void find_fall_throughs(TreeBuilder *builder, const CfgNode *choice) {
+    Placement *placements = builder->placements;
+    CfgNodeVec *followers = &placements[choice->order].followers;
+    vec_each(next, &choice->successors)
+        placements[(*next)->order].is_case |= (*next)->dominator == choice;
+    uint32_t kept = 0;
+    vec_each(follower, followers) {
+        Placement *placement = &placements[(*follower)->order];
+        bool may_be_case = placement->is_case &&
+                           !(placement->is_convergent && followers->count <= MOST_MEETINGS) &&
+                           follower != &vec_last(followers);
+        const CfgNode *before = may_be_case ? case_before(builder, choice, *follower) : NULL;
+        placement->is_fallen_into = before != NULL;
+        if (before)
+            placements[before->order].next_case = *follower;
+        else
+            followers->items[kept++] = *follower;
+    }
+    followers->count = kept;
+}
+
+static bool is_switch(const CfgNode *node) {
+    return node->successors.count > 1 && LLVMIsASwitchInst(LLVMGetBasicBlockTerminator(node->block));
+}
+
 static void place_nodes(TreeBuilder *builder) {
     Arena *arena = builder->module->arena;
     Placement *placements = builder->placements;
@@ -107,6 +156,9 @@ static void place_nodes(TreeBuilder *builder) {
         else if (placements[i].is_placed_apart)
             vec_push(arena, &placements[node->dominator->order].followers, node);
     }
+    vec_each(node, &builder->cfg->nodes)
+        if (placements[(*node)->order].followers.count > 1 && is_switch(*node))
+            find_fall_throughs(builder, *node);
     for (uint32_t i = 0; i < builder->cfg->nodes.count; i++)
         keep_small_exits_inside(builder, &placements[i].loop_followers);
 }
@@ -171,19 +223,35 @@ static const CfgNode *add_if(TreeBuilder *builder, Context context, const CfgNod
     return NULL;
 }
 
+static const CfgNode *add_switch(TreeBuilder *builder, Context context, const CfgNode *node) {
+    uint32_t count = node->successors.count, added = 0;
+    Statement *choice =
+        add_statement(builder, context, (Statement){STATEMENT_SWITCH, node, .after = context.next}, count);
+    choice->cases = arena_array(builder->module->arena, Case, count);
+    vec_each(first, &node->successors) {
+        bool is_own = (*first)->dominator == node;
+        if (is_own && builder->placements[(*first)->order].is_fallen_into)
+            continue;
+        for (const CfgNode *start = *first, *next = NULL; start; start = next) {
+            next = is_own ? builder->placements[start->order].next_case : NULL;
+            choice->cases[added] = (Case){start, next != NULL};
+            Context arm = {&choice->arms.items[added++], context.next, choice};
+            if (next) {
+                Statement *block =
+                    add_statement(builder, arm, (Statement){STATEMENT_BLOCK, .after = next}, 1);
+                arm = (Context){block->arms.items, next, block};
+            }
+            add_sequence(builder, arm, start == *first ? add_edge(builder, arm, node, start) : start);
+        }
+    }
+    return NULL;
+}
+
 static const CfgNode *add_code(TreeBuilder *builder, Context context, const CfgNode *node) {
     add_statement(builder, context, (Statement){STATEMENT_CODE, node}, 0);
     if (node->successors.count < 2)
         return node->successors.count ? add_edge(builder, context, node, node->successors.items[0]) : NULL;
-    if (!LLVMIsASwitchInst(LLVMGetBasicBlockTerminator(node->block)))
-        return add_if(builder, context, node);
-    Statement *choice = add_statement(
-        builder, context, (Statement){STATEMENT_SWITCH, node, .after = context.next}, node->successors.count);
-    for (uint32_t i = 0; i < node->successors.count; i++) {
-        Context arm = {&choice->arms.items[i], context.next, choice};
-        add_sequence(builder, arm, add_edge(builder, arm, node, node->successors.items[i]));
-    }
-    return NULL;
+    return is_switch(node) ? add_switch(builder, context, node) : add_if(builder, context, node);
 }
 
 typedef const CfgNode *AddCore(TreeBuilder *builder, Context context, const CfgNode *node);

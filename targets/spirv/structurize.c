@@ -173,14 +173,35 @@ static void add_if(Rewirer *rewirer, const Statement *statement) {
     enter_merge(rewirer, construct);
 }
 
-static void add_case(Rewirer *rewirer, LLVMBasicBlockRef start, const Sequence *body) {
+// `next_case` is NULL unless it falls through.
+static void add_case(Rewirer *rewirer, LLVMBasicBlockRef start, const Sequence *body,
+                     LLVMBasicBlockRef next_case) {
     // A case that only jumps needs a block of its own: OpSwitch can name no other construct's blocks.
     const Statement *first = body->count ? body->items[0] : NULL;
     enter(rewirer, start, !first || (first->kind != STATEMENT_BREAK && first->kind != STATEMENT_CONTINUE),
           NULL);
     add_sequence(rewirer, body);
-    rewirer->scope->ends_normally |= rewirer->current != NULL;
-    branch_to(rewirer, rewirer->scope->construct->merge);
+    rewirer->scope->ends_normally |= rewirer->current && !next_case;
+    branch_to(rewirer, next_case ? next_case : rewirer->scope->construct->merge);
+}
+
+// SPIR-V wants a case listed right before the one that it falls into.
+static void order_labels(Arena *arena, LLVMValueRef choice, const Statement *statement) {
+    Map labels = {0};
+    for (uint32_t i = 0; i < statement->arms.count; i++)
+        map_put(arena, &labels, statement->cases[i].node->block, arena_new(arena, ValueVec));
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(choice); i++)
+        vec_push(arena, (ValueVec *)map_get(&labels, LLVMGetSuccessor(choice, i)),
+                 LLVMGetSwitchCaseValue(choice, i));
+    unsigned position = 1;
+    for (uint32_t i = 0; i < statement->arms.count; i++) {
+        LLVMBasicBlockRef block = statement->cases[i].node->block;
+        const ValueVec *values = map_get(&labels, block);
+        vec_each(value, values) {
+            LLVMSetSwitchCaseValue(choice, position, *value);
+            LLVMSetSuccessor(choice, position++, block);
+        }
+    }
 }
 
 static void add_switch(Rewirer *rewirer, const Statement *statement) {
@@ -189,13 +210,17 @@ static void add_switch(Rewirer *rewirer, const Statement *statement) {
     LLVMValueRef choice = LLVMGetBasicBlockTerminator(node->block);
     Scope scope;
     open_scope(rewirer, &scope, statement, node->block);
+    order_labels(arena, choice, statement);
     Map starts = {0};
     vec_each(next, &node->successors)
         map_put(arena, &starts, (*next)->block, new_block(rewirer));
     for (unsigned i = 0; i < LLVMGetNumSuccessors(choice); i++)
         LLVMSetSuccessor(choice, i, map_get(&starts, LLVMGetSuccessor(choice, i)));
-    for (uint32_t i = 0; i < node->successors.count; i++)
-        add_case(rewirer, map_get(&starts, node->successors.items[i]->block), &statement->arms.items[i]);
+    for (uint32_t i = 0; i < statement->arms.count; i++) {
+        const Case *each = &statement->cases[i];
+        add_case(rewirer, map_get(&starts, each->node->block), &statement->arms.items[i],
+                 each->falls_through ? map_get(&starts, each[1].node->block) : NULL);
+    }
     close_scope(rewirer);
 }
 
@@ -205,7 +230,7 @@ static void add_block(Rewirer *rewirer, const Statement *statement) {
     LLVMBasicBlockRef start = new_block(rewirer);
     open_scope(rewirer, &scope, statement, rewirer->current);
     LLVMBuildSwitch(builder_in_current(rewirer), const_i32(rewirer->module, 0), start, 0);
-    add_case(rewirer, start, statement->arms.items);
+    add_case(rewirer, start, statement->arms.items, NULL);
     close_scope(rewirer);
 }
 

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 GROUP = 16
 GROUPS = 3
 ITEMS = GROUP * GROUPS
-VARYING = ["v0", "v1", "v2", "v3"]
+VARYING = ["v0", "v1", "pair.first", "pair.rest[1]"]
+FLAGS = ["flag0", "flag1"]  # conditions that are tested again and again
 UNIFORM = ["u0", "u1"]
 
 OPENCL_FRAME = """\
@@ -19,6 +20,7 @@ OPENCL_FRAME = """\
 #define TALLY(value) atomic_add(&out[{items}], value)
 #define SHARED_PARAMETER local uint *slots,
 #define SHARED_ARGUMENT slots,
+#define UNROLL
 {helper}
 kernel __attribute__((reqd_work_group_size({group}, 1, 1))) void program(global const uint *data, global uint *out) {{
 local uint slots[{group}];
@@ -32,6 +34,7 @@ HLSL_FRAME = """\
 #define TALLY(value) InterlockedAdd(result[{items}], value)
 #define SHARED_PARAMETER
 #define SHARED_ARGUMENT
+#define UNROLL [unroll]
 #define out result
 StructuredBuffer<uint> data;
 RWStructuredBuffer<uint> result;
@@ -44,6 +47,7 @@ void main(uint id : SV_DispatchThreadID, uint item : SV_GroupIndex, uint group :
 """
 
 HELPER = f"""\
+struct Pair {{ uint first, rest[2]; }};
 uint pass_on(SHARED_PARAMETER uint item, uint value, uint distance) {{
 slots[item] = value;
 SYNC;
@@ -92,11 +96,12 @@ class Generator:
             f"data[{a} % {ITEMS}u]",
             f"({self.condition(uniform, depth - 1)} ? {a} : {b})",
         ]
-        return pick(forms if uniform else [*forms, f"own[{a} & 3u]"])
+        return pick(forms if uniform else [*forms, f"own[{a} & 3u]", "out[id]"])
 
     def condition(self, uniform: bool, depth: int = 1) -> str:
         a, b = self.value(uniform, depth), self.value(uniform, depth)
         forms = [f"({a} & 3u) == 1u", f"{a} % 3u != 0u", f"{a} < {b}", f"(int){a} > (int){b}"]
+        forms += [] if uniform else FLAGS
         if depth and self.random.random() < 0.25:
             return f"({self.condition(uniform, 0)} {self.random.choice(['&&', '||'])} {self.condition(uniform, 0)})"
         return self.random.choice(forms)
@@ -113,8 +118,10 @@ class Generator:
         if place.together and self.random.random() < 0.3:
             name = self.random.choice(UNIFORM)
             return f"{name} = {name} * 5u + {self.value(True)};"
-        target = self.random.choice([*VARYING, f"own[{self.value(False, 1)} & 3u]"])
-        return f"{target} {self.random.choice(['+=', '^=', '-='])} {self.value(False)}{step};"
+        if self.random.random() < 0.1:
+            return f"{self.random.choice(FLAGS)} = {self.condition(False)};"
+        target = self.random.choice([*VARYING, f"own[{self.value(False, 1)} & 3u]", "out[id]"])
+        return f"{target} {self.random.choice(['+=', '^=', '-=', '='])} {self.value(False)}{step};"
 
     def tally(self, _place: Place) -> str:
         return f"TALLY({self.value(False, 1)});"
@@ -142,11 +149,12 @@ class Generator:
         )
         bound = self.random.choice(["3u", f"({self.value(together, 1)} & 3u)"])
         body = self.block(inner)
+        hint = "UNROLL " if bound == "3u" and self.random.random() < 0.5 else ""
         return self.random.choice(
             [
-                f"for (uint {counter} = 0u; {counter} < {bound}; {counter}++) {body}",
-                f"{{ uint {counter} = 0u; do {body} while (++{counter} < {bound}); }}",
-                f"{{ uint {counter} = 0u; while ({counter}++ < {bound}) {body} }}",
+                f"{hint}for (uint {counter} = 0u; {counter} < {bound}; {counter}++) {body}",
+                f"{{ uint {counter} = 0u; {hint}do {body} while (++{counter} < {bound}); }}",
+                f"{{ uint {counter} = 0u; {hint}while ({counter}++ < {bound}) {body} }}",
             ]
         )
 
@@ -161,7 +169,7 @@ class Generator:
         )
         labels = [f"case {value}u:" for value in self.random.sample(range(6), self.random.randint(1, 4))]
         labels.insert(self.random.randint(0, len(labels)), "default:")
-        cases = [f"{label} {self.block(inner)}{self.random.choice([' break;', ' break;', ''])}" for label in labels]
+        cases = [f"{label} {self.block(inner)}{self.random.choice([' break;', ''])}" for label in labels]
         return f"switch ({self.value(together, 1)} % 6u) {{\n" + "\n".join(cases) + " break;\n}"
 
     def jump(self, place: Place) -> str:
@@ -198,12 +206,13 @@ class Generator:
         return self.random.choice(kinds)(place)
 
     def body(self) -> str:
-        lines = [f"uint {name} = data[(id + {index}u) % {ITEMS}u];" for index, name in enumerate(VARYING)]
+        lines = ["uint v0, v1;", "struct Pair pair;"]
+        lines += [f"{name} = data[(id + {index}u) % {ITEMS}u];" for index, name in enumerate(VARYING)]
         lines += [f"uint {name} = data[group + {index}u];" for index, name in enumerate(UNIFORM)]
-        lines += ["uint own[4] = {id, v1, 2u, u0};"]
+        lines += ["uint own[4] = {id, v1, 2u, u0};", "bool flag0 = v0 & 1u, flag1 = v1 > v0;"]
         lines += [self.statement(Place(depth=3)) for _ in range(4)]
         values = [*VARYING, *UNIFORM, "own[0]", "own[1]", "own[2]", "own[3]"]
-        lines += ["out[id] = " + " + ".join(f"{value} * {2 * index + 1}u" for index, value in enumerate(values)) + ";"]
+        lines += ["out[id] += " + " + ".join(f"{value} * {2 * index + 1}u" for index, value in enumerate(values)) + ";"]
         return "\n".join(lines)
 
 
