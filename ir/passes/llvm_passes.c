@@ -35,8 +35,7 @@ static ValueVec pin_named_variables(Module *module, LLVMValueRef function) {
     return pins;
 }
 
-// Returns whether any variable is left.
-static bool promote_plain_variables(Module *module, LLVMValueRef function) {
+bool promote_all_variables(Module *module, LLVMValueRef function) {
     ValueVec variables = {0}, slots = {0};
     bool has_others = false;
     each_instruction(variable, LLVMGetEntryBasicBlock(function))
@@ -54,14 +53,13 @@ static bool promote_plain_variables(Module *module, LLVMValueRef function) {
         promote_slots(module, &cfg, slots);
         arena_free(&scratch);
     }
-    return has_others;
+    return (has_others && run_llvm_pass(module, LLVM_PASS_SROA, function)) || slots.count;
 }
 
 void promote_variables(Module *module, LLVMValueRef function) {
     ValueVec pins =
         module->options->opt_level <= OPT_DEBUG ? pin_named_variables(module, function) : (ValueVec){0};
-    if (promote_plain_variables(module, function)) // much cheaper, and leaves SROA little
-        run_llvm_pass(module, LLVM_PASS_SROA, function);
+    promote_all_variables(module, function);
     vec_each(pin, &pins)
         LLVMInstructionEraseFromParent(*pin);
 }

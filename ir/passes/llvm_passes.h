@@ -6,5 +6,7 @@
 
 bool run_llvm_pass(Module *module, LlvmPass pass, LLVMValueRef function);
 
-// SROA. At -O0 and -Og it leaves the source's named variables in memory.
+// Turns variables into values, and leaves SROA only the hard ones. Returns whether anything changed.
+bool promote_all_variables(Module *module, LLVMValueRef function);
+// The same, but at -O0 and -Og it leaves the source's named variables in memory.
 void promote_variables(Module *module, LLVMValueRef function);

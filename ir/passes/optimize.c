@@ -66,13 +66,6 @@ static void mark_loops_around(Module *module, LLVMValueRef function, ValueVec ca
     }
 }
 
-static bool has_alloca(LLVMValueRef function) {
-    each_instruction(instruction, LLVMGetEntryBasicBlock(function))
-        if (LLVMIsAAllocaInst(instruction))
-            return true;
-    return false;
-}
-
 static void clean_up(Module *module, LLVMValueRef function) {
     merge_common_values(module, function);
     if (has_branches(function))
@@ -82,8 +75,7 @@ static void clean_up(Module *module, LLVMValueRef function) {
 // Unrolling makes indices constant, which frees arrays, whose contents may bound further loops.
 static void unroll_and_promote(Module *module, LLVMValueRef function) {
     while (unroll_marked_loops(module, function)) {
-        if (has_alloca(function))
-            run_llvm_pass(module, LLVM_PASS_SROA, function);
+        promote_all_variables(module, function);
         clean_up(module, function);
     }
 }
@@ -92,7 +84,7 @@ static void fold(Module *module, LLVMValueRef function) {
     refine_effects(module, function);
     clean_up(module, function);
     // Folding may have made an array's indices constant.
-    if (has_alloca(function) && run_llvm_pass(module, LLVM_PASS_SROA, function))
+    if (promote_all_variables(module, function))
         clean_up(module, function);
     unroll_and_promote(module, function);
     ValueVec waiting = calls_waiting_for_constants(module, function);
@@ -136,8 +128,7 @@ static void optimize(Module *module) {
         else
             merge_common_values(module, function);
         if (!keeps_variables && shrink_variables(module, function)) {
-            if (has_alloca(function))
-                run_llvm_pass(module, LLVM_PASS_SROA, function);
+            promote_all_variables(module, function);
             merge_common_values(module, function);
         }
         if (!keeps_variables && has_branches(function)) {

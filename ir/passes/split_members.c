@@ -27,6 +27,8 @@ static LLVMTypeRef enter_member(Module *module, LLVMTypeRef type, LLVMValueRef i
         return NULL;
     uint64_t position = (uint64_t)LLVMConstIntGetSExtValue(index);
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+        if (position >= LLVMCountStructElementTypes(type))
+            return NULL;
         *offset += LLVMOffsetOfElement(LLVMGetModuleDataLayout(module->llvm), type, (unsigned)position);
         return LLVMStructGetTypeAtIndex(type, (unsigned)position);
     }
@@ -34,10 +36,19 @@ static LLVMTypeRef enter_member(Module *module, LLVMTypeRef type, LLVMValueRef i
     return position < LLVMGetArrayLength2(type) ? LLVMGetElementType(type) : NULL;
 }
 
+// LLVM drops a path of zeros, so a pointer stands for its first members too. Returns NULL if there is none.
+static LLVMTypeRef first_member(Module *module, LLVMTypeRef type, LLVMTypeRef wanted) {
+    uint64_t offset = 0;
+    while (type && type != wanted && is_aggregate(type))
+        type = enter_member(module, type, const_i32(module, 0), &offset);
+    return type;
+}
+
 static bool find_accesses(Splitter *splitter, LLVMValueRef pointer, LLVMTypeRef type, uint64_t offset);
 
 static bool follow_path(Splitter *splitter, LLVMValueRef path, LLVMTypeRef type, uint64_t offset) {
     unsigned count = (unsigned)LLVMGetNumOperands(path);
+    type = first_member(splitter->module, type, LLVMGetGEPSourceElementType(path));
     if (LLVMGetGEPSourceElementType(path) != type || count < 3 || !LLVMIsNull(LLVMGetOperand(path, 1)))
         return false;
     for (unsigned i = 2; type && i < count; i++)
@@ -47,13 +58,14 @@ static bool follow_path(Splitter *splitter, LLVMValueRef path, LLVMTypeRef type,
 
 static bool find_accesses(Splitter *splitter, LLVMValueRef pointer, LLVMTypeRef type, uint64_t offset) {
     Arena *arena = splitter->module->arena;
+    LLVMTypeRef leaf = first_member(splitter->module, type, NULL);
     each_use(use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAGetElementPtrInst(user)) {
             if (!follow_path(splitter, user, type, offset))
                 return false;
-        } else if (!is_aggregate(type) && moves_whole_value(user, pointer, type)) {
-            vec_push(arena, &splitter->accesses, {user, type, offset});
+        } else if (leaf && moves_whole_value(user, pointer, leaf)) {
+            vec_push(arena, &splitter->accesses, {user, leaf, offset});
         } else {
             return false;
         }

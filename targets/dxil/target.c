@@ -22,11 +22,12 @@ static void expand_foreign_math(Module *module) {
 // DXIL does not describe variables, and the validator cannot follow a status through memory. So even
 // unoptimized code is in registers, and has no dead parts that would need resources, as with dxc's -Od.
 static void promote_unoptimized(Module *module) {
-    static const LlvmPass steps[] = {LLVM_PASS_SROA, LLVM_PASS_INST_SIMPLIFY, LLVM_PASS_REMOVE_UNREACHABLE,
+    static const LlvmPass steps[] = {LLVM_PASS_INST_SIMPLIFY, LLVM_PASS_REMOVE_UNREACHABLE,
                                      LLVM_PASS_INST_SIMPLIFY};
     each_function(function, module->llvm) {
         if (LLVMIsDeclaration(function) || module->options->opt_level > OPT_DEBUG)
             continue;
+        promote_all_variables(module, function);
         for (size_t i = 0; i < COUNT_OF(steps); i++)
             run_llvm_pass(module, steps[i], function);
         remove_dead_code(module, function);
