@@ -69,6 +69,7 @@ bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option);
 
 typedef enum LlvmPass {
     LLVM_PASS_SROA,
+    LLVM_PASS_SPLIT_AGGREGATES, // SROA, but the pieces stay in memory
     LLVM_PASS_SIMPLIFY_CFG,
     LLVM_PASS_INST_SIMPLIFY,
     LLVM_PASS_LOWER_SWITCH,

@@ -11,6 +11,13 @@ target_include_directories(dxcompiler_test SYSTEM PRIVATE ${KILN_DIRECTX_STUBS})
 target_link_libraries(dxcompiler_test PRIVATE kiln_settings dxcompiler cmocka)
 add_test(NAME dxcompiler COMMAND dxcompiler_test)
 
+if(NOT KILN_SANITIZE)
+  add_executable(allocator_test api/allocator_test.c ../tools/startup/allocator.c)
+  target_compile_options(allocator_test PRIVATE -fno-builtin)
+  target_link_libraries(allocator_test PRIVATE kiln_settings cmocka)
+  add_test(NAME allocator COMMAND allocator_test)
+endif()
+
 # Without the fuzzer it is only compiled, so that it stays current.
 if(KILN_SANITIZE MATCHES fuzzer)
   add_executable(kiln-fuzz fuzz/targets.c ../driver/parts.c)

@@ -135,16 +135,20 @@ static Split make_split(Legalizer *legalizer, LLVMValueRef root) {
     }
 }
 
+static const Split *split_of_root(Legalizer *legalizer, LLVMValueRef root) {
+    Arena *arena = legalizer->module->arena;
+    if (!map_get(&legalizer->splits, root)) {
+        Split made = make_split(legalizer, root);
+        map_put(arena, &legalizer->splits, root, arena_copy(arena, &made, sizeof made));
+    }
+    return map_get(&legalizer->splits, root);
+}
+
 // Leaves the builder before `user`.
 static Split split_before(Legalizer *legalizer, LLVMValueRef pointer, LLVMValueRef user) {
     Module *module = legalizer->module;
     Address address = address_of(module, pointer);
-    Split *known = map_get(&legalizer->splits, address.root);
-    if (!known) {
-        Split made = make_split(legalizer, address.root);
-        known = arena_copy(module->arena, &made, sizeof made);
-        map_put(module->arena, &legalizer->splits, address.root, known);
-    }
+    const Split *known = split_of_root(legalizer, address.root);
     position_before(module, user);
     if (!LLVMIsNull(known->offset))
         vec_push(module->arena, &address.terms, (AddressTerm){known->offset, 1});
@@ -246,8 +250,12 @@ static ValueVec replace_uses(Legalizer *legalizer, LLVMValueRef function, const 
         if (pointer >= 0 && !is_object(address_of(module, LLVMGetOperand(instruction, pointer)).root))
             vec_push(module->arena, &old, instruction);
     }
+    // In order, or a chain of selects would be followed by recursion.
     vec_each(access, &old)
-        legalize_access(legalizer, *access);
+        split_of_root(legalizer, address_of(module, LLVMGetOperand(*access, pointer_operand(*access))).root);
+    // Last first: each splits its block, and so moves only the instructions up to the next access.
+    for (uint32_t i = old.count; i--;)
+        legalize_access(legalizer, old.items[i]);
     vec_each(handler, handlers) {
         if (LLVMIsAICmpInst(*handler)) {
             LLVMReplaceAllUsesWith(*handler, compare_pointers(legalizer, *handler));

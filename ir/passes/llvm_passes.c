@@ -35,9 +35,10 @@ static ValueVec pin_named_variables(Module *module, LLVMValueRef function) {
     return pins;
 }
 
-bool promote_all_variables(Module *module, LLVMValueRef function) {
+// Returns how many variables are left.
+static uint32_t promote_plain_variables(Module *module, LLVMValueRef function, bool *has_changed) {
     ValueVec variables = {0}, slots = {0};
-    bool has_others = false;
+    uint32_t left = 0;
     each_instruction(variable, LLVMGetEntryBasicBlock(function))
         if (LLVMIsAAllocaInst(variable))
             vec_push(module->arena, &variables, variable);
@@ -45,15 +46,27 @@ bool promote_all_variables(Module *module, LLVMValueRef function) {
         if (is_promotable(*variable))
             vec_push(module->arena, &slots, *variable);
         else
-            has_others |= !split_into_members(module, *variable, &slots);
+            left += !split_into_members(module, *variable, &slots);
     }
     if (slots.count) {
         Arena scratch = {.on_exhausted = module->arena->on_exhausted};
         const Cfg cfg = cfg_build(&scratch, function);
         promote_slots(module, &cfg, slots);
         arena_free(&scratch);
+        *has_changed = true;
     }
-    return (has_others && run_llvm_pass(module, LLVM_PASS_SROA, function)) || slots.count;
+    return left;
+}
+
+bool promote_all_variables(Module *module, LLVMValueRef function) {
+    enum { MOST_FOR_SROA = 32 }; // it visits every block for each
+    bool has_changed = false;
+    uint32_t left = promote_plain_variables(module, function, &has_changed);
+    if (left > MOST_FOR_SROA && run_llvm_pass(module, LLVM_PASS_SPLIT_AGGREGATES, function)) {
+        has_changed = true;
+        left = promote_plain_variables(module, function, &has_changed);
+    }
+    return (left && run_llvm_pass(module, LLVM_PASS_SROA, function)) || has_changed;
 }
 
 void promote_variables(Module *module, LLVMValueRef function) {

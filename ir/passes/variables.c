@@ -17,6 +17,14 @@ static bool is_plain(LLVMValueRef pointer) {
     return true;
 }
 
+static void note_pointers(Arena *arena, Map *positions, LLVMValueRef pointer, uint32_t position) {
+    map_put_number(arena, positions, pointer, position);
+    each_use(use, pointer)
+        if (LLVMIsAGetElementPtrInst(LLVMGetUser(use)))
+            note_pointers(arena, positions, LLVMGetUser(use), position);
+}
+
+// `positions` gets each pointer into a variable, with the variable's position from 1.
 static PlainVariables find_variables(Module *module, LLVMValueRef function, Map *positions) {
     PlainVariables variables = {0};
     each_instruction(slot, LLVMGetEntryBasicBlock(function)) {
@@ -24,7 +32,7 @@ static PlainVariables find_variables(Module *module, LLVMValueRef function, Map 
             continue;
         vec_push(module->arena, &variables,
                  (PlainVariable){slot, type_size(module, LLVMGetAllocatedType(slot))});
-        map_put_number(module->arena, positions, slot, variables.count);
+        note_pointers(module->arena, positions, slot, variables.count);
     }
     return variables;
 }
@@ -122,9 +130,7 @@ bool shrink_variables(Module *module, LLVMValueRef function) {
         each_instruction(instruction, (*node)->block) {
             int pointer = pointer_operand(instruction);
             uint64_t position =
-                pointer < 0 ? 0
-                            : map_get_number(&positions,
-                                             address_of(module, LLVMGetOperand(instruction, pointer)).root);
+                pointer < 0 ? 0 : map_get_number(&positions, LLVMGetOperand(instruction, pointer));
             if (position)
                 vec_push(module->arena, &variables.items[position - 1].accesses, instruction);
         }

@@ -24,12 +24,17 @@ def measure(command: list[str], folder: Path) -> Run:
     return Run(time.perf_counter() - start, int(done.stderr.split()[-1]), done.stdout)
 
 
+def total_time(commands: list[list[str]], folder: Path) -> float:
+    start = time.perf_counter()
+    for command in commands:
+        subprocess.run(command, cwd=folder, check=True)
+    return time.perf_counter() - start
+
+
 def best_times(commands: list[list[str]], folder: Path, rounds: int) -> list[float]:
     """The commands take turns, so that a busy moment hurts them alike."""
     best = [float("inf")] * len(commands)
     for _ in range(rounds):
         for index, command in enumerate(commands):
-            start = time.perf_counter()
-            subprocess.run(command, cwd=folder, check=True)
-            best[index] = min(best[index], time.perf_counter() - start)
+            best[index] = min(best[index], total_time([command], folder))
     return best

@@ -5,9 +5,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from .processes import best_times, measure
+from .processes import measure, total_time
 
-SMALL, FACTOR = 1000, 10
+SMALL, FACTOR, ROUNDS = 1000, 10, 5
 
 
 def repeat(template: str, count: int) -> str:
@@ -30,12 +30,24 @@ KINDS: dict[str, Callable[[int], str]] = {
     "early returns": lambda n: shader("", repeat("if (Data[#] > x) return; Data[id + #] = x++;", n)),
     "loops": lambda n: shader("", repeat("for (uint i# = 0; i# < id; i#++) { x += Data[i#]; if (x > #) break; }", n)),
     "cases": lambda n: shader("", "switch (id) {\n" + repeat("case #: x = sin(x + Data[#]); break;", n) + "\n}"),
+    "fall-throughs": lambda n: shader("", "switch (id) {\n" + repeat("case #: x = sin(x + Data[#]);", n) + "\n}"),
+    "same tests": lambda n: shader("", repeat("if (id > 3) Data[#] = x;", n)),
+    "unrolled loops": lambda n: shader("", repeat("[unroll] for (int i# = 0; i# < 2; i#++) x *= Data[i# + #];", n)),
+    "unrolled breaks": lambda n: shader(
+        "", f"[unroll] for (int i = 0; i < {n}; i++) {{ if (Data[i] > x) break; x++; }}"
+    ),
     "iterations": lambda n: shader("", f"[unroll({n})] for (int i = 0; i < {n}; i++) x = sin(x) + Data[i];"),
 }
 
 
+def typical_times(small: list[str], large: list[str], folder: Path) -> tuple[float, float]:
+    """The round with the median ratio. Each size gets about the same time in a round, and so the same noise."""
+    rounds = [(total_time([small] * FACTOR, folder) / FACTOR, total_time([large], folder)) for _ in range(ROUNDS)]
+    return sorted(rounds, key=lambda times: times[1] / times[0])[ROUNDS // 2]
+
+
 def report(kiln: str) -> None:
-    print(f"{'ten times the':14} {'target':7} {'ms':>8} {'then ms':>8} {'time':>6} {'memory':>7}")
+    print(f"{'ten times the':16} {'target':7} {'ms':>8} {'then ms':>8} {'time':>6} {'memory':>7}")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for kind, generate in KINDS.items():
@@ -47,9 +59,9 @@ def report(kiln: str) -> None:
                     for size in ("small", "large")
                 ]
                 small, large = (measure(command, folder) for command in commands)
-                before, after = best_times(commands, folder, 3) if large.seconds < 2 else (small.seconds, large.seconds)
+                before, after = typical_times(commands[0], commands[1], folder)
                 print(
-                    f"{kind:14} {target:7} {before * 1e3:8.1f} {after * 1e3:8.1f} {after / before:5.1f}x"
+                    f"{kind:16} {target:7} {before * 1e3:8.1f} {after * 1e3:8.1f} {after / before:5.1f}x"
                     f" {large.kilobytes / small.kilobytes:6.1f}x",
                     flush=True,
                 )
