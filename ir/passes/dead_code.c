@@ -8,6 +8,7 @@ typedef struct BlockFacts {
     uint32_t post_dominator;   // its order, or the number of blocks for the function's end
     ValueVec deciders;         // the branches that decide whether it runs
     const CfgNode *passed_for; // the last branch whose search for its post-dominator came by
+    uint32_t unmarked;         // of its instructions, but for a plain jump at its end
     bool is_needed;
 } BlockFacts;
 
@@ -73,10 +74,15 @@ static void mark_needed(Marker *marker, const CfgNode *node) {
         mark_live(marker, *branch);
 }
 
+static bool is_plain_jump(LLVMValueRef instruction) {
+    return LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction);
+}
+
 static void mark_inputs(Marker *marker, LLVMValueRef instruction) {
     const CfgNode *node = cfg_node(&marker->cfg, LLVMGetInstructionParent(instruction));
     if (!node)
         return;
+    marker->blocks[node->order].unmarked -= !is_plain_jump(instruction);
     mark_needed(marker, node);
     for (int i = LLVMGetNumOperands(instruction); i--;)
         mark_live(marker, LLVMGetOperand(instruction, (unsigned)i));
@@ -94,9 +100,11 @@ static void mark(Marker *marker) {
         } else {
             survey_branch(marker, node);
         }
-        each_instruction(instruction, node->block)
+        each_instruction(instruction, node->block) {
+            marker->blocks[order].unmarked += instruction_next || !is_plain_jump(instruction);
             if (llvm_has_side_effects(instruction))
                 mark_live(marker, instruction);
+        }
     }
     while (marker->waiting.count)
         mark_inputs(marker, vec_pop(&marker->waiting));
@@ -117,12 +125,14 @@ void remove_dead_code(Module *module, LLVMValueRef function) {
     mark(&marker);
     ValueVec branches = {0};
     vec_each(node, &marker.cfg.nodes) {
+        if (!marker.blocks[(*node)->order].unmarked)
+            continue;
         each_instruction(instruction, (*node)->block) {
             if (map_get(&marker.live, instruction))
                 continue;
             if (instruction_next)
                 replace_instruction(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
-            else if (LLVMIsASwitchInst(instruction) || LLVMGetNumSuccessors(instruction) > 1)
+            else if (!is_plain_jump(instruction))
                 vec_push(module->arena, &branches, instruction);
         }
     }

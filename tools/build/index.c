@@ -3,10 +3,12 @@
 #include "support/files.h"
 #include "tools/build/outputs.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { INDEX_VERSION = 1 };
 
@@ -32,10 +34,7 @@ static json_t *describe_job(Arena *scratch, const JobSpec *spec) {
 }
 
 // One job at a time, on a line of its own, so that a large index takes little memory.
-bool write_index(const Jobs *jobs) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
+static bool print_index(const Jobs *jobs, FILE *stream) {
     bool is_whole = true;
     fprintf(stream, "{\"version\": %d, \"outputs\": [", INDEX_VERSION);
     for (uint32_t i = 0, written = 0; i < jobs->count && is_whole; i++) {
@@ -55,11 +54,27 @@ bool write_index(const Jobs *jobs) {
         arena_free(&scratch);
     }
     fputs("\n]}\n", stream);
-    Arena scratch = {0};
-    is_whole =
-        fclose(stream) == 0 && is_whole &&
-        update_output(&scratch, path_join(&scratch, jobs->plan->output_folder, INDEX_FILE), text, size);
-    arena_free(&scratch);
-    free(text);
     return is_whole;
+}
+
+// A file in memory grows without the copies that a buffer would leave behind.
+bool write_index(const Jobs *jobs) {
+    FILE *stream = fdopen(memfd_create(INDEX_FILE, MFD_CLOEXEC), "w");
+    if (stream && !print_index(jobs, stream)) {
+        fclose(stream);
+        return false;
+    }
+    size_t size = stream && fflush(stream) == 0 && !ferror(stream) ? (size_t)ftell(stream) : 0;
+    void *text = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(stream), 0) : MAP_FAILED;
+    Arena scratch = {0};
+    const char *path = path_join(&scratch, jobs->plan->output_folder, INDEX_FILE);
+    bool is_written = text != MAP_FAILED && update_output(&scratch, path, text, size);
+    if (text == MAP_FAILED)
+        fprintf(stderr, "%s: error: cannot write the file: %s\n", path, strerror(errno));
+    else
+        munmap(text, size);
+    if (stream)
+        fclose(stream);
+    arena_free(&scratch);
+    return is_written;
 }
