@@ -131,6 +131,7 @@ static inline void *allocate(size_t wanted, bool zeroed) {
     return zeroed ? memset(block, 0, wanted) : block;
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
 void *malloc(size_t size) {
     return allocate(size, false);
 }
@@ -195,6 +196,7 @@ int posix_memalign(void **memory, size_t alignment, size_t size) {
     *memory = aligned_alloc(alignment, size);
     return *memory ? 0 : ENOMEM;
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 // LLVM names this, which would otherwise bring in the C library's allocator too.
 struct mallinfo2 mallinfo2(void) {
