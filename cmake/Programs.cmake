@@ -16,13 +16,19 @@ endfunction()
 
 kiln_program(kiln bin)
 if(NOT KILN_SANITIZE)
-  # The allocator has no locks, so this makes it a link error to start a thread.
-  target_link_options(kiln PRIVATE LINKER:--wrap=pthread_create)
+  target_link_options(kiln PRIVATE -static)
+
+  # The allocator has no locks, so the wrap makes it a link error to start a thread.
+  target_sources(kiln PRIVATE tools/startup/allocator.c)
   set_source_files_properties(tools/startup/allocator.c PROPERTIES COMPILE_OPTIONS -fno-builtin)
+  target_link_options(kiln PRIVATE LINKER:--wrap=pthread_create)
+
+  target_sources(kiln PRIVATE tools/startup/llvm_wraps.c)
+  target_link_options(kiln PRIVATE LINKER:--wrap=_ZN4llvm2cl6Option11addArgumentEv LINKER:--wrap=__cxa_atexit
+                      LINKER:--wrap=_ZN4llvm13StringMapImplC2Ejj)
+
   set(unused_constructors ${PROJECT_SOURCE_DIR}/tools/startup/unused_constructors.ld)
-  target_sources(kiln PRIVATE tools/startup/allocator.c tools/startup/llvm_wraps.c)
-  target_link_options(kiln PRIVATE -static LINKER:-T,${unused_constructors}
-                      LINKER:--wrap=_ZN4llvm2cl6Option11addArgumentEv,--wrap=__cxa_atexit,--wrap=_ZN4llvm13StringMapImplC2Ejj)
+  target_link_options(kiln PRIVATE LINKER:-T,${unused_constructors})
   set_property(TARGET kiln APPEND PROPERTY LINK_DEPENDS ${unused_constructors})
 endif()
 # Written this way, the file lies in the page cache in large pieces, as a copy does, and starts as fast.

@@ -44,3 +44,9 @@ float4 main(float4 position : SV_Position) : SV_Target {
     break;
     return 0;
 }
+
+struct Holder {
+    // CHECK: :[[#@LINE+1]]:{{.*}} error: a data member that is a template must be static
+    template <typename T> T held;
+    int get() { return held<int>; }
+};

@@ -187,6 +187,10 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Declarat
     variable->type = parse_array_dimensions(p, variable->type);
     if (declarator->owner)
         return define_static_member(p, variable, declarator);
+    if (variable->storage == STORAGE_FIELD && p->at.scope->kind == SCOPE_TEMPLATE) {
+        error_at(p, variable->at, "a data member that is a template must be static");
+        variable->storage = STORAGE_STATIC;
+    }
     if (!require_complete(p, variable->at, variable->type))
         variable->type = &error_type;
     if (variable->storage == STORAGE_FIELD && next_is_bit_width(p, variable->type))
