@@ -73,11 +73,14 @@ static void clean_up(Module *module, LLVMValueRef function) {
 }
 
 // Unrolling makes indices constant, which frees arrays, whose contents may bound further loops.
-static void unroll_and_promote(Module *module, LLVMValueRef function) {
-    while (unroll_marked_loops(module, function)) {
+// Returns the branch that closes a loop too long to unroll, or NULL.
+static LLVMValueRef unroll_and_promote(Module *module, LLVMValueRef function) {
+    LLVMValueRef too_long;
+    while (unroll_marked_loops(module, function, &too_long)) {
         promote_all_variables(module, function);
         clean_up(module, function);
     }
+    return too_long;
 }
 
 static void fold(Module *module, LLVMValueRef function) {
@@ -86,12 +89,14 @@ static void fold(Module *module, LLVMValueRef function) {
     // Folding may have made an array's indices constant.
     if (promote_all_variables(module, function))
         clean_up(module, function);
-    unroll_and_promote(module, function);
+    LLVMValueRef too_long = unroll_and_promote(module, function);
     ValueVec waiting = calls_waiting_for_constants(module, function);
     if (waiting.count) {
         mark_loops_around(module, function, waiting);
-        unroll_and_promote(module, function);
+        too_long = unroll_and_promote(module, function);
     }
+    if (too_long)
+        warn_of_unroll_limit(module, too_long);
 }
 
 static bool every_call_is_native(Module *module, Op op, LLVMValueRef call) {

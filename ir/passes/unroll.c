@@ -26,6 +26,11 @@ typedef struct LatePhi {
     LLVMValueRef original, phi, stand_in;
 } LatePhi;
 
+typedef struct Budget {
+    uint32_t instructions;
+    LLVMValueRef too_long; // closes the first loop that passed a limit
+} Budget;
+
 typedef struct Unroller {
     Module *module;
     const Cfg *cfg;
@@ -38,7 +43,7 @@ typedef struct Unroller {
     Vec(LatePhi) late_phis;
     BlockCopy next_header;
     bool folded_exit; // in this iteration
-    uint32_t *budget;
+    Budget *budget;
 } Unroller;
 
 static LLVMValueRef copy_of(const Unroller *unroller, LLVMValueRef value) {
@@ -112,7 +117,7 @@ static LLVMValueRef clone_instruction(Unroller *unroller, LLVMValueRef original)
             LLVMSetOperand(clone, i, copy);
     }
     LLVMInsertIntoBuilder(unroller->module->builder, clone);
-    *unroller->budget -= *unroller->budget != 0;
+    unroller->budget->instructions -= unroller->budget->instructions != 0;
     return clone;
 }
 
@@ -197,6 +202,16 @@ static void discard_copies(Unroller *unroller) {
         LLVMDeleteBasicBlock(*block);
 }
 
+// The branch that closes a loop marked for unrolling, or NULL.
+static LLVMValueRef marked_branch(const CfgNode *header) {
+    vec_each(from, &header->predecessors) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator((*from)->block);
+        if (cfg_dominates(header, *from) && loop_hint(branch) == LOOP_HINT_UNROLL)
+            return branch;
+    }
+    return NULL;
+}
+
 // The original loop is left unreachable.
 static bool unroll(Unroller *unroller) {
     LLVMBasicBlockRef preheader = unroller->header->dominator->block;
@@ -205,7 +220,10 @@ static bool unroll(Unroller *unroller) {
     LLVMBasicBlockRef first = follow_edge(unroller, (Edge){preheader, preheader}, unroller->header->block);
     for (uint32_t iteration = 0; unroller->next_header.copy; iteration++) {
         // With no exit decided by constants, the count depends on something known only at run time.
-        if (iteration > MOST_ITERATIONS || !*unroller->budget || (iteration && !unroller->folded_exit)) {
+        bool is_unknown = iteration && !unroller->folded_exit;
+        if (is_unknown || iteration > MOST_ITERATIONS || !unroller->budget->instructions) {
+            if (unroller->folded_exit && !unroller->budget->too_long)
+                unroller->budget->too_long = marked_branch(unroller->header);
             discard_copies(unroller);
             return false;
         }
@@ -219,20 +237,12 @@ static bool unroll(Unroller *unroller) {
     return true;
 }
 
-static bool is_marked(const CfgNode *header) {
-    vec_each(from, &header->predecessors)
-        if (cfg_dominates(header, *from) &&
-            loop_hint(LLVMGetBasicBlockTerminator((*from)->block)) == LOOP_HINT_UNROLL)
-            return true;
-    return false;
-}
-
 // Gives each marked loop one block that leads only into it, and returns whether that took any new ones.
 // LLVM's LoopSimplify would update the dominators of all that follows, for each loop.
 static bool add_preheaders(Module *module, const Cfg *cfg) {
     bool has_added = false;
     vec_each(header, &cfg->nodes) {
-        if (!is_marked(*header))
+        if (!marked_branch(*header))
             continue;
         BlockVec outside = {0};
         vec_each(from, &(*header)->predecessors)
@@ -247,7 +257,7 @@ static bool add_preheaders(Module *module, const Cfg *cfg) {
 }
 
 // Inner loops go first. A loop around one that was unrolled waits for the next round.
-static bool unroll_round(Module *module, LLVMValueRef function, uint32_t *budget) {
+static bool unroll_round(Module *module, LLVMValueRef function, Budget *budget) {
     Cfg cfg = cfg_build(module->arena, function);
     if (cfg.is_irreducible)
         return false;
@@ -262,7 +272,7 @@ static bool unroll_round(Module *module, LLVMValueRef function, uint32_t *budget
     bool *is_stale = arena_array(module->arena, bool, cfg.nodes.count), changed = false;
     for (uint32_t i = cfg.nodes.count; i--;) {
         const CfgNode *header = cfg.nodes.items[i];
-        if (!header->is_loop_header || is_stale[i] || !is_marked(header))
+        if (!header->is_loop_header || is_stale[i] || !marked_branch(header))
             continue;
         if (!unroll(&(Unroller){module, &cfg, header, members[i], blocks, .budget = budget}))
             continue;
@@ -282,10 +292,22 @@ bool has_marked_loop(LLVMValueRef function) {
     return false;
 }
 
-bool unroll_marked_loops(Module *module, LLVMValueRef function) {
-    uint32_t budget = MOST_INSTRUCTIONS;
+bool unroll_marked_loops(Module *module, LLVMValueRef function, LLVMValueRef *too_long) {
+    Budget budget = {MOST_INSTRUCTIONS};
     bool changed = false;
     while (has_marked_loop(function) && unroll_round(module, function, &budget))
         changed = true;
+    *too_long = changed ? NULL : budget.too_long;
     return changed;
+}
+
+// The loop still gives the right values, so -WX alone does not fail the build.
+void warn_of_unroll_limit(Module *module, LLVMValueRef too_long) {
+    Diagnostics lenient = *module->diagnostics;
+    lenient.warnings_are_errors = false;
+    report(module->diagnostics, warning_severity(&lenient, "unroll-limit"), location_of(module, too_long),
+           "unroll-limit",
+           arena_printf(module->arena,
+                        "the loop is not unrolled: that takes more than %d iterations or %d instructions",
+                        MOST_ITERATIONS, MOST_INSTRUCTIONS));
 }

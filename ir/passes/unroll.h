@@ -3,6 +3,8 @@
 
 #include "ir/module.h"
 
-// Returns whether any loop was unrolled. A loop that would pass the limits stays a loop.
-bool unroll_marked_loops(Module *module, LLVMValueRef function);
+// Returns whether any loop was unrolled. A loop that would pass the limits stays a loop, and if none was
+// unrolled, `too_long` is the branch that closes it, or else NULL.
+bool unroll_marked_loops(Module *module, LLVMValueRef function, LLVMValueRef *too_long);
+void warn_of_unroll_limit(Module *module, LLVMValueRef too_long);
 bool has_marked_loop(LLVMValueRef function);
