@@ -127,6 +127,25 @@ bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option) {
     return loop && findOptionMDForLoopID(loop, option);
 }
 
+uint32_t llvm_loop_unroll_count(LLVMValueRef back_branch) {
+    MDNode *loop = unwrap<Instruction>(back_branch)->getMetadata(LLVMContext::MD_loop);
+    MDNode *option = loop ? findOptionMDForLoopID(loop, "llvm.loop.unroll.count") : nullptr;
+    auto *count = option && option->getNumOperands() == 2
+                      ? mdconst::dyn_extract_or_null<ConstantInt>(option->getOperand(1))
+                      : nullptr;
+    return count ? count->getLimitedValue(UINT32_MAX) : 0;
+}
+
+void llvm_leave_unrolling_to_optimizer(LLVMValueRef back_branch) {
+    auto *branch = unwrap<Instruction>(back_branch);
+    LLVMContext &context = branch->getContext();
+    auto option = [&](const char *name) { return MDNode::get(context, MDString::get(context, name)); };
+    branch->setMetadata(LLVMContext::MD_loop,
+                        makePostTransformationMetadata(
+                            context, branch->getMetadata(LLVMContext::MD_loop), {"llvm.loop.unroll."},
+                            {option("llvm.loop.unroll.enable"), option("llvm.loop.unroll.runtime.disable")}));
+}
+
 unsigned llvm_block_number(LLVMBasicBlockRef block) {
     return unwrap(block)->getNumber();
 }

@@ -66,6 +66,10 @@ bool llvm_inline_call(LLVMValueRef call);
 
 LLVMMetadataRef llvm_loop_metadata(LLVMContextRef context, const char *option);
 bool llvm_loop_has_option(LLVMValueRef back_branch, const char *option);
+uint32_t llvm_loop_unroll_count(LLVMValueRef back_branch); // 0 if none is asked for
+
+// The loop is then unrolled only if its trip count is constant, and only up to LLVM's size threshold.
+void llvm_leave_unrolling_to_optimizer(LLVMValueRef back_branch);
 
 typedef enum LlvmPass {
     LLVM_PASS_SROA,

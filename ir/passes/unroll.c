@@ -4,8 +4,6 @@
 #include "ir/cfg.h"
 #include "ir/passes/llvm_passes.h"
 
-enum { MOST_ITERATIONS = 16 * 1024, MOST_INSTRUCTIONS = 1000 * 1000 };
-
 typedef struct Edge {
     LLVMBasicBlockRef original, copy; // where it leaves from
 } Edge;
@@ -221,7 +219,7 @@ static bool unroll(Unroller *unroller) {
     for (uint32_t iteration = 0; unroller->next_header.copy; iteration++) {
         // With no exit decided by constants, the count depends on something known only at run time.
         bool is_unknown = iteration && !unroller->folded_exit;
-        if (is_unknown || iteration > MOST_ITERATIONS || !unroller->budget->instructions) {
+        if (is_unknown || iteration > MOST_UNROLLED_ITERATIONS || !unroller->budget->instructions) {
             if (unroller->folded_exit && !unroller->budget->too_long)
                 unroller->budget->too_long = marked_branch(unroller->header);
             discard_copies(unroller);
@@ -293,7 +291,7 @@ bool has_marked_loop(LLVMValueRef function) {
 }
 
 bool unroll_marked_loops(Module *module, LLVMValueRef function, LLVMValueRef *too_long) {
-    Budget budget = {MOST_INSTRUCTIONS};
+    Budget budget = {MOST_UNROLLED_INSTRUCTIONS};
     bool changed = false;
     while (has_marked_loop(function) && unroll_round(module, function, &budget))
         changed = true;
@@ -307,7 +305,8 @@ void warn_of_unroll_limit(Module *module, LLVMValueRef too_long) {
     lenient.warnings_are_errors = false;
     report(module->diagnostics, warning_severity(&lenient, "unroll-limit"), location_of(module, too_long),
            "unroll-limit",
-           arena_printf(module->arena,
-                        "the loop is not unrolled: that takes more than %d iterations or %d instructions",
-                        MOST_ITERATIONS, MOST_INSTRUCTIONS));
+           arena_printf(
+               module->arena,
+               "the loop is not unrolled as asked: that takes more than %d iterations or %d instructions",
+               MOST_UNROLLED_ITERATIONS, MOST_UNROLLED_INSTRUCTIONS));
 }

@@ -3,6 +3,8 @@
 
 #include "ir/module.h"
 
+enum { MOST_UNROLLED_ITERATIONS = 16 * 1024, MOST_UNROLLED_INSTRUCTIONS = 1000 * 1000 };
+
 // Returns whether any loop was unrolled. A loop that would pass the limits stays a loop, and if none was
 // unrolled, `too_long` is the branch that closes it, or else NULL.
 bool unroll_marked_loops(Module *module, LLVMValueRef function, LLVMValueRef *too_long);

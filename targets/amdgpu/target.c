@@ -5,6 +5,7 @@
 #include "ir/kernel_metadata.h"
 #include "ir/passes/back_end.h"
 #include "ir/passes/buffers_to_pointers.h"
+#include "ir/passes/unroll_hints.h"
 #include "targets/amdgpu/link.h"
 #include "targets/amdgpu/lowering.h"
 
@@ -129,6 +130,7 @@ static void write_amdgpu(Module *module, Bytes *output) {
     BackEnd back_end = {is_compute ? "amdgcn-amd-amdhsa" : "amdgcn-amd-amdpal", gpu.processor->name,
                         gpu.features, code_generator_level(module->options), SPACES};
     initialize_amdgpu_target();
+    bound_unroll_hints(module);
     open_back_end(module, &back_end, LLVMAMDGPUKERNELCallConv);
     set_module_options(module, &back_end, flushes_denormals);
     lower_to_intrinsics(module);

@@ -5,6 +5,7 @@
 #include "ir/builtins/software_textures.h"
 #include "ir/passes/back_end.h"
 #include "ir/passes/buffers_to_pointers.h"
+#include "ir/passes/unroll_hints.h"
 #include "targets/cpu/cpu_shim.h"
 #include "targets/cpu/group_function.h"
 
@@ -94,6 +95,7 @@ static void write_cpu(Module *module, Bytes *output) {
                          "is not available on the CPU, which has no waves or derivatives; use --on vulkan");
 
     bool optimizes = module->options->opt_level > OPT_DEBUG;
+    bound_unroll_hints(module);
     open_back_end(module, &back_end, LLVMCCallConv);
     run_llvm_pipeline(module, &back_end, optimizes ? SIMPLIFY : "globaldce,function(scalarizer)");
     vec_each(group, &groups)
