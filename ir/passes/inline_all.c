@@ -8,18 +8,25 @@
 
 #include <string.h>
 
-enum { MOST_CALL_DEPTH = 1024, MOST_INLINED_INSTRUCTIONS = 4 * 1000 * 1000 };
+enum {
+    MOST_CALL_DEPTH = 1024,
+    MOST_INLINED_INSTRUCTIONS = 4 * 1000 * 1000,
+    // Copies of a smaller function may yet fold away. Those of a larger one are counted before they are made.
+    LARGE_FUNCTION = 250 * 1000,
+};
 
 typedef struct Callee {
+    LLVMValueRef function, first_call;
+    ValueVec calls;
     bool is_open; // on the path from the entry point
-    uint64_t size;
+    uint64_t size, copies;
 } Callee;
 
 typedef struct Inliner {
     Module *module;
     Map callees;
     bool may_simplify; // not before `precise` has reached all that it covers
-    uint32_t depth;
+    Vec(Callee *) pending;
 } Inliner;
 
 static uint64_t count_instructions(LLVMValueRef function) {
@@ -27,6 +34,10 @@ static uint64_t count_instructions(LLVMValueRef function) {
     each_instruction_in(instruction, function)
         count++;
     return count;
+}
+
+static Callee *callee_of(Inliner *inliner, LLVMValueRef call) {
+    return map_get(&inliner->callees, called_function(call));
 }
 
 static ValueVec calls_with_bodies(Module *module, LLVMValueRef function) {
@@ -39,25 +50,48 @@ static ValueVec calls_with_bodies(Module *module, LLVMValueRef function) {
     return calls;
 }
 
-static const Callee *flatten(Inliner *inliner, LLVMValueRef function);
-
-// Returns whether the function that `call` reaches is ready to be copied.
-static bool prepare_callee(Inliner *inliner, LLVMValueRef call, uint64_t *total_size) {
+// Lists the functions that are not flat yet, each after those it calls. Returns false after an error.
+static bool survey(Inliner *inliner, LLVMValueRef function, LLVMValueRef first_call, uint32_t depth) {
     Module *module = inliner->module;
-    LLVMValueRef function = called_function(call);
-    if (inliner->depth == MOST_CALL_DEPTH) {
-        report_error_at(module, call, "calls nest more than %d deep", MOST_CALL_DEPTH);
-        return false;
+    Callee *self = arena_new(module->arena, Callee);
+    *self = (Callee){function, first_call, calls_with_bodies(module, function), .is_open = true};
+    map_put(module->arena, &inliner->callees, function, self);
+    vec_each(call, &self->calls) {
+        const Callee *callee = callee_of(inliner, *call);
+        if (depth == MOST_CALL_DEPTH) {
+            report_error_at(module, *call, "calls nest more than %d deep", MOST_CALL_DEPTH);
+            return false;
+        }
+        if (callee && callee->is_open) {
+            report_error_at(module, *call, "recursive call to '%s'; GPU code cannot recurse",
+                            name_of(callee->function));
+            return false;
+        }
+        if (!callee && !survey(inliner, called_function(*call), *call, depth + 1))
+            return false;
     }
-    const Callee *callee = flatten(inliner, function);
-    if (!callee)
-        return false;
-    *total_size += callee->size;
-    if (callee->is_open)
-        report_error_at(module, call, "recursive call to '%s'; GPU code cannot recurse", name_of(function));
-    else if (*total_size > MOST_INLINED_INSTRUCTIONS)
+    self->is_open = false;
+    vec_push(module->arena, &inliner->pending, self);
+    return true;
+}
+
+static void count_copies(Inliner *inliner) {
+    vec_last(&inliner->pending)->copies = 1;
+    for (uint32_t i = inliner->pending.count; i--;) {
+        const Callee *caller = inliner->pending.items[i];
+        vec_each(call, &caller->calls) {
+            Callee *callee = callee_of(inliner, *call);
+            if (callee->copies < MOST_INLINED_INSTRUCTIONS) // so that the sum cannot overflow
+                callee->copies +=
+                    caller->copies < MOST_INLINED_INSTRUCTIONS ? caller->copies : MOST_INLINED_INSTRUCTIONS;
+        }
+    }
+}
+
+static bool is_within_limit(Module *module, LLVMValueRef call, uint64_t size) {
+    if (size > MOST_INLINED_INSTRUCTIONS)
         report_error_at(module, call, "inlining makes more than %d instructions", MOST_INLINED_INSTRUCTIONS);
-    return !module->diagnostics->error_count;
+    return size <= MOST_INLINED_INSTRUCTIONS;
 }
 
 static bool is_called_once(LLVMValueRef function) {
@@ -65,29 +99,20 @@ static bool is_called_once(LLVMValueRef function) {
     return !use || !LLVMGetNextUse(use);
 }
 
-// Returns NULL after an error.
-static const Callee *flatten(Inliner *inliner, LLVMValueRef function) {
+// Its callees are flat already. Returns false after an error.
+static bool flatten(Inliner *inliner, Callee *self) {
     Module *module = inliner->module;
-    Callee *self = map_get(&inliner->callees, function);
-    if (self)
-        return self;
-    self = arena_new(module->arena, Callee);
-    self->is_open = true;
-    map_put(module->arena, &inliner->callees, function, self);
-
-    ValueVec calls = calls_with_bodies(module, function);
+    LLVMValueRef function = self->function;
     uint64_t total_size = 0;
-    inliner->depth++;
-    vec_each(call, &calls)
-        if (!prepare_callee(inliner, *call, &total_size))
-            return NULL;
-    inliner->depth--;
+    vec_each(call, &self->calls)
+        if (!is_within_limit(module, *call, total_size += callee_of(inliner, *call)->size))
+            return false;
     // Last first: each splits its block, and so moves only the instructions up to the next call.
-    while (calls.count) {
-        LLVMValueRef call = vec_pop(&calls), callee = called_function(call);
+    while (self->calls.count) {
+        LLVMValueRef call = vec_pop(&self->calls), callee = called_function(call);
         if (!llvm_inline_call(call)) {
             report_error_at(module, call, "'%s' cannot be inlined", name_of(callee));
-            return NULL;
+            return false;
         }
     }
     if (!is_called_once(function)) {
@@ -98,9 +123,22 @@ static const Callee *flatten(Inliner *inliner, LLVMValueRef function) {
                 run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
         }
     }
-    self->is_open = false;
     self->size = count_instructions(function);
-    return self;
+    return self->size < LARGE_FUNCTION || !self->first_call ||
+           is_within_limit(module, self->first_call, self->size * self->copies);
+}
+
+static bool flatten_entry(Inliner *inliner, LLVMValueRef function) {
+    if (map_get(&inliner->callees, function))
+        return true;
+    inliner->pending.count = 0;
+    if (!survey(inliner, function, NULL, 0))
+        return false;
+    count_copies(inliner);
+    vec_each(callee, &inliner->pending)
+        if (!flatten(inliner, *callee))
+            return false;
+    return true;
 }
 
 static void drop_inlined_functions(Module *module) {
@@ -169,8 +207,8 @@ static void inline_all(Module *module) {
     bool has_precise = module_uses(module, OP_PRECISE);
     Inliner inliner = {module, .may_simplify = !has_precise && module->options->opt_level > OPT_DEBUG};
     vec_each(entry, &module->interface.entries)
-        if (!flatten(&inliner, entry->function) ||
-            (entry->patch_function && !flatten(&inliner, entry->patch_function)))
+        if (!flatten_entry(&inliner, entry->function) ||
+            (entry->patch_function && !flatten_entry(&inliner, entry->patch_function)))
             return;
     drop_inlined_functions(module);
     localize_globals(module);
