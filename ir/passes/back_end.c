@@ -11,6 +11,8 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
+enum { MOST_INITIALIZED_BYTES = 1 << 28 };
+
 LLVMCodeGenOptLevel code_generator_level(const Options *options) {
     return options->opt_level == OPT_NONE ? LLVMCodeGenLevelNone
            : options->opt_level <= OPT_1  ? LLVMCodeGenLevelLess
@@ -103,7 +105,24 @@ void make_reducible(Module *module) {
         }
 }
 
+// An object file holds every byte of a variable that is not all zeros, however short its source is.
+static void check_initialized_sizes(Module *module) {
+    uint64_t total = 0;
+    each_global(global, module->llvm) {
+        LLVMValueRef value = LLVMGetInitializer(global);
+        if (!value || LLVMIsUndef(value) || (LLVMIsNull(value) && !LLVMIsGlobalConstant(global)))
+            continue;
+        total += LLVMABISizeOfType(LLVMGetModuleDataLayout(module->llvm), LLVMTypeOf(value));
+        if (total > MOST_INITIALIZED_BYTES) {
+            report_error_at(module, NULL, "with '%s', constants and initial values take more than %d bytes",
+                            name_of(global), MOST_INITIALIZED_BYTES);
+            return;
+        }
+    }
+}
+
 bool generate_code(Module *module, const BackEnd *back_end, bool as_assembly, Bytes *output) {
+    check_initialized_sizes(module);
     check_step(module, "all that precedes the code generator");
     if (module->diagnostics->error_count)
         return false;

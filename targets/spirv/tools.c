@@ -58,6 +58,20 @@ static bool has_inline_spirv(Module *module) {
            module_uses(module, OP_SPIRV_INSTRUCTION) || module_uses(module, OP_SPIRV_MODE);
 }
 
+// How the validator words the universal limits of SPIR-V, which a valid source can exceed.
+static const char *const LIMIT_PHRASES[] = {
+    "exceeds the limit",      "exceeded the limit",           "exceeded the valid limit",
+    "nesting depth exceeded", "may not be larger than",       "may not exceed",
+    "may not take more than", "larger than the max id bound",
+};
+
+static bool names_limit(const char *message) {
+    for (size_t i = 0; i < COUNT_OF(LIMIT_PHRASES); i++)
+        if (strstr(message, LIMIT_PHRASES[i]))
+            return true;
+    return false;
+}
+
 static void validate(Module *module, const uint32_t *words, size_t count, uint32_t vulkan_version) {
     double start = pass_clock(module);
     spv_context context = spvContextCreate(environment_of(vulkan_version, words[VERSION_WORD]));
@@ -68,11 +82,15 @@ static void validate(Module *module, const uint32_t *words, size_t count, uint32
     spv_diagnostic diagnostic = NULL;
     bool is_valid = spvValidateWithOptions(context, options, &(spv_const_binary_t){words, count},
                                            &diagnostic) == SPV_SUCCESS;
-    if (!is_valid && has_inline_spirv(module))
+    const char *message = diagnostic ? diagnostic->error : "";
+    if (!is_valid && names_limit(message))
+        report_error_at(module, NULL, "the code is past a limit of SPIR-V: %.*s", (int)strcspn(message, "\n"),
+                        message);
+    else if (!is_valid && has_inline_spirv(module))
         report_error_at(module, NULL, "with what the source spells in vk::, the SPIR-V is invalid: %s",
-                        diagnostic ? diagnostic->error : "");
+                        message);
     else if (!is_valid)
-        report_fault(module->diagnostics, "the SPIR-V is invalid: %s", diagnostic ? diagnostic->error : "");
+        report_fault(module->diagnostics, "the SPIR-V is invalid: %s", message);
     spvDiagnosticDestroy(diagnostic);
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
