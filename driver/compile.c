@@ -1,11 +1,13 @@
 #include "driver/compile.h"
 
 #include "frontends/llvm/frontend.h"
+#include "ir/llvm_shim.h"
 #include "ir/verify.h"
 #include "support/files.h"
 
 #include <llvm-c/ErrorHandling.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ESCAPE_NO_MEMORY = 1, ESCAPE_LLVM };
@@ -20,7 +22,15 @@ static void escape_from_llvm(const char *reason) {
     longjmp(*running->arena.on_exhausted, ESCAPE_LLVM);
 }
 
+static void escape_without_memory(void *state, const char *reason, bool wants_report) {
+    (void)state, (void)reason, (void)wants_report;
+    if (!running)
+        abort();
+    longjmp(*running->arena.on_exhausted, ESCAPE_NO_MEMORY);
+}
+
 static void install_escape(void) {
+    llvm_on_failed_allocation(escape_without_memory);
     LLVMInstallFatalErrorHandler(escape_from_llvm);
 }
 

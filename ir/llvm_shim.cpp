@@ -9,12 +9,21 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
+
+void llvm_on_failed_allocation(void (*handler)(void *, const char *, bool)) {
+    install_bad_alloc_error_handler(handler);
+}
+
+void llvm_watch_operator_new(void) {
+    install_out_of_memory_new_handler();
+}
 
 LLVMAttributeRef llvm_memory_attribute(LLVMContextRef context, HiddenAccess access) {
     static const ModRefInfo ACCESSES[] = {ModRefInfo::NoModRef, ModRefInfo::Ref, ModRefInfo::ModRef};
