@@ -2,17 +2,22 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/RecordLayout.h>
+#include <clang/Basic/OperatorPrecedence.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
+#include <clang/Lex/CodeCompletionHandler.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/PrettyStackTrace.h>
 
 // Last, because Kiln's Vec macro would break Clang's headers.
 extern "C" {
 #include "frontends/opencl/clang_shim.h"
+#include "frontends/opencl/source_limits.h"
 }
 
 using namespace clang;
@@ -153,20 +158,118 @@ class MetadataWriter {
     }
 };
 
+TokenRole role_of(const Token &token) {
+    if (getBinOpPrecedence(token.getKind(), true, false) == prec::Assignment)
+        return ROLE_ASSIGNMENT;
+    switch (token.getKind()) {
+    case tok::comma: return ROLE_COMMA;
+    case tok::semi:
+    case tok::kw_case: return ROLE_STATEMENT_END;
+    case tok::l_paren: return ROLE_OPEN_PARENTHESIS;
+    case tok::l_square: return ROLE_OPEN_SUBSCRIPT;
+    case tok::l_brace: return ROLE_OPEN_BRACE;
+    case tok::r_paren:
+    case tok::r_square:
+    case tok::r_brace: return ROLE_CLOSE;
+    case tok::colon: return ROLE_OPERAND;
+    default: return tok::getPunctuatorSpelling(token.getKind()) ? ROLE_OPERATOR : ROLE_OPERAND;
+    }
+}
+
+// Passes what Clang reads to source_limits.h. Clang cannot be told to stop, so a limit leaves it behind.
+class LimitWatcher {
+    SourceLimits limits = {};
+    Preprocessor *preprocessor = nullptr;
+    unsigned parser_tokens = 0;
+    jmp_buf over_limit;
+
+    struct MacroCounter : PPCallbacks {
+        LimitWatcher &watcher;
+        explicit MacroCounter(LimitWatcher &watcher) : watcher(watcher) {}
+        void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
+                          const MacroArgs *) override {
+            watcher.stop_if(count_preprocessor_step(&watcher.limits), name.getLocation());
+        }
+    };
+
+    void stop_if(const char *problem, SourceLocation at) {
+        if (!problem)
+            return;
+        DiagnosticsEngine &diagnostics = preprocessor->getDiagnostics();
+        diagnostics.Report(at, diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << problem;
+        longjmp(over_limit, 1);
+    }
+
+  public:
+    struct MemberCounter : ASTConsumer {
+        LimitWatcher &watcher;
+        explicit MemberCounter(LimitWatcher &watcher) : watcher(watcher) {}
+        void HandleTagDeclDefinition(TagDecl *tag) override {
+            const auto *record = dyn_cast<RecordDecl>(tag);
+            if (!record)
+                return;
+            for (const FieldDecl *field : record->fields()) {
+                const RecordDecl *inner = field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
+                watcher.stop_if(count_member(&watcher.limits, record, inner), field->getLocation());
+            }
+        }
+    };
+
+    explicit LimitWatcher(const ClangJob *job) {
+        limits.arena = job->diagnostics->arena;
+    }
+
+    // `parse_token` is empty if `work` only preprocesses.
+    void run(Preprocessor &watched, llvm::function_ref<void()> work,
+             llvm::function_ref<void(const Token &)> parse_token = {}) {
+        preprocessor = &watched;
+        watched.addPPCallbacks(std::make_unique<MacroCounter>(*this));
+        watched.setPreprocessToken(true);
+        watched.setTokenWatcher([this, parse_token](const Token &token) {
+            stop_if(count_preprocessor_step(&limits), token.getLocation());
+            if (!parse_token || parser_tokens == preprocessor->getTokenCount())
+                return;
+            parser_tokens = preprocessor->getTokenCount();
+            stop_if(count_parser_token(&limits, role_of(token)), token.getLocation());
+            parse_token(token);
+        });
+        const void *const crash_notes = llvm::SavePrettyStackState();
+        if (setjmp(over_limit)) {
+            llvm::RestorePrettyStackState(crash_notes);
+            // The parser, if any. It must take back its pragma handlers, or one of them is freed twice.
+            delete preprocessor->getCodeCompletionHandler();
+        } else {
+            work();
+        }
+        watched.setTokenWatcher(nullptr);
+    }
+};
+
 class CompileAction : public ASTFrontendAction {
     llvm::LLVMContext &context;
+    LimitWatcher watcher;
     CodeGenerator *generator = nullptr;
 
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef file) override {
         std::unique_ptr<CodeGenerator> consumer = CreateLLVMCodeGen(compiler, file, context);
         generator = consumer.get();
-        compiler.getPreprocessor().setTokenWatcher([this, &compiler](const Token &token) {
-            const IdentifierInfo *word = token.isAnnotation() ? nullptr : token.getIdentifierInfo();
-            if (word && word->getName().starts_with("double") &&
-                !compiler.getSourceManager().isInSystemHeader(token.getLocation()))
-                names_double = true;
-        });
-        return consumer;
+        std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        consumers.push_back(std::make_unique<LimitWatcher::MemberCounter>(watcher));
+        consumers.push_back(std::move(consumer));
+        return std::make_unique<MultiplexConsumer>(std::move(consumers));
+    }
+
+    void look_for_double(const Token &token) {
+        const IdentifierInfo *word = token.isAnnotation() ? nullptr : token.getIdentifierInfo();
+        if (word && word->getName().starts_with("double") &&
+            !getCompilerInstance().getSourceManager().isInSystemHeader(token.getLocation()))
+            names_double = true;
+    }
+
+    void ExecuteAction() override {
+        watcher.run(
+            getCompilerInstance().getPreprocessor(), [this] { ASTFrontendAction::ExecuteAction(); },
+            [this](const Token &token) { look_for_double(token); });
     }
 
     void EndSourceFileAction() override {
@@ -198,19 +301,25 @@ class CompileAction : public ASTFrontendAction {
   public:
     std::unique_ptr<llvm::Module> module;
     bool names_double = false;
-    explicit CompileAction(llvm::LLVMContext &context) : context(context) {}
+    explicit CompileAction(const ClangJob *job) : context(*llvm::unwrap(job->context)), watcher(job) {}
 };
 
 class PreprocessAction : public PreprocessorFrontendAction {
+    LimitWatcher watcher;
+
     void ExecuteAction() override {
         CompilerInstance &compiler = getCompilerInstance();
         llvm::raw_string_ostream stream(text);
         compiler.getPreprocessorOutputOpts().ShowCPP = true;
-        DoPrintPreprocessedInput(compiler.getPreprocessor(), &stream, compiler.getPreprocessorOutputOpts());
+        watcher.run(compiler.getPreprocessor(), [&] {
+            DoPrintPreprocessedInput(compiler.getPreprocessor(), &stream,
+                                     compiler.getPreprocessorOutputOpts());
+        });
     }
 
   public:
     std::string text;
+    explicit PreprocessAction(const ClangJob *job) : watcher(job) {}
 };
 
 bool run_action(const ClangJob *job, FrontendAction &action) {
@@ -231,12 +340,12 @@ bool run_action(const ClangJob *job, FrontendAction &action) {
 } // namespace
 
 ClangResult clang_compile(const ClangJob *job) {
-    CompileAction action(*llvm::unwrap(job->context));
+    CompileAction action(job);
     return {run_action(job, action) ? llvm::wrap(action.module.release()) : nullptr, action.names_double};
 }
 
 bool clang_preprocess(const ClangJob *job, Bytes *text) {
-    PreprocessAction action;
+    PreprocessAction action(job);
     if (!run_action(job, action))
         return false;
     bytes_append(job->diagnostics->arena, text, action.text.data(), action.text.size());

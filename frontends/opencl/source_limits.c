@@ -1,0 +1,104 @@
+#include "frontends/opencl/source_limits.h"
+
+enum {
+    MOST_STEPS = 1 << 23,
+    MOST_STACK_BYTES = 7 << 20, // of the 8 MB that a thread should have
+    MOST_OPERATORS = 8192,      // the parser reads a chain in a loop, but all after it recurse
+    MOST_DIMENSIONS = 128,
+    MOST_RECORD_DEPTH = 128,
+    MOST_MEMBERS = 1 << 18,
+};
+
+typedef struct RecordSize {
+    uint32_t depth, members;
+} RecordSize;
+
+static uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+const char *count_preprocessor_step(SourceLimits *limits) {
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    if (!limits->stack_start)
+        limits->stack_start = frame;
+    if (frame + MOST_STACK_BYTES < limits->stack_start)
+        return "the source nests too deeply";
+    if (++limits->steps > MOST_STEPS)
+        return arena_printf(limits->arena, "preprocessing takes more than %d tokens and macro expansions",
+                            MOST_STEPS);
+    return NULL;
+}
+
+// In braces, commas may only separate the items of a list, until a semicolon shows a statement.
+static uint32_t depth_of(const BracketLevel *level, bool ends_statement) {
+    return larger(level->deepest_item, level->operators + level->inner) +
+           (level->is_brace && !ends_statement ? 0 : level->commas);
+}
+
+static void end_item(BracketLevel *level) {
+    level->deepest_item = larger(level->deepest_item, level->operators + level->inner);
+    level->operators = level->inner = 0;
+}
+
+static void close_level(SourceLimits *limits) {
+    BracketLevel closed = limits->level;
+    if (!limits->outer_levels.count)
+        return;
+    limits->level = vec_pop(&limits->outer_levels);
+    limits->level.inner = larger(limits->level.inner, depth_of(&closed, false));
+    limits->level.follows_brace = closed.is_brace;
+}
+
+const char *count_parser_token(SourceLimits *limits, TokenRole role) {
+    BracketLevel *level = &limits->level;
+    if (level->follows_brace && role == ROLE_OPERAND) // a block or a function has ended, with no semicolon
+        end_item(level);
+    level->follows_brace = false;
+    level->operators += role == ROLE_ASSIGNMENT ? 2 : role == ROLE_OPERATOR || role == ROLE_OPEN_SUBSCRIPT;
+    level->subscripts = role == ROLE_OPEN_SUBSCRIPT ? level->subscripts + 1 : 0;
+    if (level->subscripts > MOST_DIMENSIONS)
+        return arena_printf(limits->arena, "the array has more than %d dimensions", MOST_DIMENSIONS);
+    if (depth_of(level, role == ROLE_STATEMENT_END) > MOST_OPERATORS)
+        return arena_printf(limits->arena, "the expression has a chain of more than %d operators",
+                            MOST_OPERATORS);
+    switch (role) {
+    case ROLE_OPERAND:
+    case ROLE_OPERATOR:
+    case ROLE_ASSIGNMENT: break;
+    case ROLE_COMMA:
+        end_item(level);
+        level->commas++;
+        break;
+    case ROLE_STATEMENT_END: *level = (BracketLevel){.is_brace = level->is_brace}; break;
+    case ROLE_OPEN_PARENTHESIS:
+    case ROLE_OPEN_SUBSCRIPT:
+    case ROLE_OPEN_BRACE:
+        vec_push(limits->arena, &limits->outer_levels, *level);
+        *level = (BracketLevel){.is_brace = role == ROLE_OPEN_BRACE};
+        break;
+    case ROLE_CLOSE: close_level(limits); break;
+    }
+    return NULL;
+}
+
+static RecordSize *size_of_record(SourceLimits *limits, const void *record) {
+    RecordSize *size = map_get(&limits->records, record);
+    if (!size) {
+        size = arena_new(limits->arena, RecordSize);
+        map_put(limits->arena, &limits->records, record, size);
+    }
+    return size;
+}
+
+const char *count_member(SourceLimits *limits, const void *record, const void *inner) {
+    RecordSize *size = size_of_record(limits, record);
+    RecordSize member = inner ? *size_of_record(limits, inner) : (RecordSize){0};
+    size->depth = larger(size->depth, member.depth + 1);
+    size->members += member.members + 1;
+    if (size->depth > MOST_RECORD_DEPTH)
+        return arena_printf(limits->arena, "structs nest more than %d levels deep", MOST_RECORD_DEPTH);
+    if (size->members > MOST_MEMBERS)
+        return arena_printf(limits->arena, "the struct has more than %d members, with those of its members",
+                            MOST_MEMBERS);
+    return NULL;
+}
