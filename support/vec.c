@@ -3,7 +3,7 @@
 #include <string.h>
 
 void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, uint32_t needed, size_t item_size) {
-    uint64_t grown = *capacity ? (uint64_t)*capacity * 2 : 8;
+    uint64_t grown = *capacity ? (uint64_t)*capacity * 2 : 2;
     if (grown < needed || grown > UINT32_MAX)
         grown = needed;
     void *moved = arena_alloc(arena, grown * item_size);

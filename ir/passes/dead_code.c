@@ -120,8 +120,9 @@ static void take_first_way(Module *module, LLVMValueRef branch) {
 }
 
 void remove_dead_code(Module *module, LLVMValueRef function) {
-    Marker marker = {.arena = module->arena, .cfg = cfg_build(module->arena, function)};
-    marker.blocks = arena_array(module->arena, BlockFacts, marker.cfg.nodes.count);
+    Arena scratch = {.on_exhausted = module->arena->on_exhausted};
+    Marker marker = {.arena = &scratch, .cfg = cfg_build(&scratch, function)};
+    marker.blocks = arena_array(&scratch, BlockFacts, marker.cfg.nodes.count);
     mark(&marker);
     ValueVec branches = {0};
     vec_each(node, &marker.cfg.nodes) {
@@ -133,11 +134,12 @@ void remove_dead_code(Module *module, LLVMValueRef function) {
             if (instruction_next)
                 replace_instruction(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
             else if (!is_plain_jump(instruction))
-                vec_push(module->arena, &branches, instruction);
+                vec_push(&scratch, &branches, instruction);
         }
     }
     vec_each(branch, &branches)
         take_first_way(module, *branch);
     if (branches.count || marker.cfg.nodes.count < LLVMCountBasicBlocks(function))
         run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
+    arena_free(&scratch);
 }

@@ -53,8 +53,9 @@ static void bypass(Module *module, const CfgNode *header, const LoopFacts *facts
 }
 
 bool bypass_dead_loops(Module *module, LLVMValueRef function) {
-    Cfg cfg = cfg_build(module->arena, function);
-    LoopFacts *loops = arena_array(module->arena, LoopFacts, cfg.nodes.count);
+    Arena scratch = {.on_exhausted = module->arena->on_exhausted};
+    Cfg cfg = cfg_build(&scratch, function);
+    LoopFacts *loops = arena_array(&scratch, LoopFacts, cfg.nodes.count);
     vec_each(node, &cfg.nodes)
         if ((*node)->loop)
             survey_block(&cfg, loops, *node);
@@ -68,5 +69,6 @@ bool bypass_dead_loops(Module *module, LLVMValueRef function) {
             facts->is_gone = has_changed = true;
         }
     }
+    arena_free(&scratch);
     return has_changed;
 }

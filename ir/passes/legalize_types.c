@@ -364,11 +364,13 @@ static void legalize_function(Module *module, LLVMValueRef function) {
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
     Legalizer legalizer = {.module = module};
     ValueVec old = {0};
-    Cfg cfg = cfg_build(module->arena, function);
+    Arena scratch = {.on_exhausted = module->arena->on_exhausted};
+    Cfg cfg = cfg_build(&scratch, function);
     vec_each(node, &cfg.nodes)
         each_instruction(instruction, (*node)->block)
             if (needs_work(module, instruction))
                 vec_push(module->arena, &old, instruction);
+    arena_free(&scratch);
     vec_each(instruction, &old)
         if (!module->diagnostics->error_count)
             legalize_instruction(&legalizer, *instruction);

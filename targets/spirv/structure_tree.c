@@ -24,6 +24,7 @@ typedef struct Placement {
 
 typedef struct TreeBuilder {
     Module *module;
+    Arena *arena;
     const Cfg *cfg;
     Placement *placements;
 } TreeBuilder;
@@ -141,7 +142,7 @@ static bool is_switch(const CfgNode *node) {
 }
 
 static void place_nodes(TreeBuilder *builder) {
-    Arena *arena = builder->module->arena;
+    Arena *arena = builder->arena;
     Placement *placements = builder->placements;
     for (uint32_t i = 1; i < builder->cfg->nodes.count; i++) {
         CfgNode *node = builder->cfg->nodes.items[i];
@@ -164,7 +165,7 @@ static void place_nodes(TreeBuilder *builder) {
 }
 
 static Statement *add_statement(TreeBuilder *builder, Context context, Statement statement, uint32_t arms) {
-    Arena *arena = builder->module->arena;
+    Arena *arena = builder->arena;
     statement.enclosing = context.enclosing;
     statement.arms.items = arena_array(arena, Sequence, arms);
     statement.arms.count = arms;
@@ -227,7 +228,7 @@ static const CfgNode *add_switch(TreeBuilder *builder, Context context, const Cf
     uint32_t count = node->successors.count, added = 0;
     Statement *choice =
         add_statement(builder, context, (Statement){STATEMENT_SWITCH, node, .after = context.next}, count);
-    choice->cases = arena_array(builder->module->arena, Case, count);
+    choice->cases = arena_array(builder->arena, Case, count);
     vec_each(first, &node->successors) {
         bool is_own = (*first)->dominator == node;
         if (is_own && builder->placements[(*first)->order].is_fallen_into)
@@ -288,8 +289,8 @@ static void add_sequence(TreeBuilder *builder, Context context, const CfgNode *n
     }
 }
 
-Sequence build_structure_tree(Module *module, const Cfg *cfg) {
-    TreeBuilder builder = {module, cfg, arena_array(module->arena, Placement, cfg->nodes.count)};
+Sequence build_structure_tree(Module *module, Arena *arena, const Cfg *cfg) {
+    TreeBuilder builder = {module, arena, cfg, arena_array(arena, Placement, cfg->nodes.count)};
     measure_subtrees(&builder);
     place_nodes(&builder);
     Sequence body = {0};

@@ -35,4 +35,4 @@ struct Statement {
     bool is_left_early; // of a block; otherwise it needs no construct
 };
 
-Sequence build_structure_tree(Module *module, const Cfg *cfg);
+Sequence build_structure_tree(Module *module, Arena *arena, const Cfg *cfg);

@@ -297,20 +297,22 @@ Structure structurize(Module *module, LLVMValueRef function) {
     if (!has_branches(function))
         return (Structure){.cfg = cfg_build(module->arena, function)};
     split_entry(module, function);
-    Cfg cfg = cfg_build(module->arena, function);
+    Arena scratch = {.on_exhausted = module->arena->on_exhausted};
+    Cfg cfg = cfg_build(&scratch, function);
     if (cfg.is_irreducible) {
         run_llvm_pass(module, LLVM_PASS_LOWER_SWITCH, function);
         run_llvm_pass(module, LLVM_PASS_FIX_IRREDUCIBLE, function);
-        cfg = cfg_build(module->arena, function);
+        cfg = cfg_build(&scratch, function);
     }
     rewirer.entry = LLVMGetEntryBasicBlock(function);
     rewirer.slots = demote_phis(module, function);
-    Sequence body = build_structure_tree(module, &cfg);
+    Sequence body = build_structure_tree(module, &scratch, &cfg);
     LLVMSetCurrentDebugLocation2(module->builder, NULL);
     add_sequence(&rewirer, &body);
     // The blocks that were placed went to the end; the rest are returns that each edge now makes itself.
     while (LLVMGetFirstBasicBlock(function) != cfg.nodes.items[0]->block)
         LLVMDeleteBasicBlock(LLVMGetFirstBasicBlock(function));
+    arena_free(&scratch);
     cfg = cfg_build(module->arena, function);
     repair_ssa(module, &cfg, rewirer.slots);
     return (Structure){rewirer.constructs, cfg};
