@@ -1,12 +1,11 @@
 #include "frontends/opencl/source_limits.h"
 
+#include "frontends/limits.h"
+
 enum {
-    MOST_STEPS = 1 << 23,
     MOST_STACK_BYTES = 7 << 20, // of the 8 MB that a thread should have
     MOST_OPERATORS = 8192,      // the parser reads a chain in a loop, but all after it recurse
     MOST_DIMENSIONS = 128,
-    MOST_RECORD_DEPTH = 128,
-    MOST_MEMBERS = 1 << 18,
 };
 
 typedef struct RecordSize {
@@ -23,9 +22,9 @@ const char *count_preprocessor_step(SourceLimits *limits) {
         limits->stack_start = frame;
     if (frame + MOST_STACK_BYTES < limits->stack_start)
         return "the source nests too deeply";
-    if (++limits->steps > MOST_STEPS)
+    if (++limits->steps > MAX_PREPROCESSOR_STEPS)
         return arena_printf(limits->arena, "preprocessing takes more than %d tokens and macro expansions",
-                            MOST_STEPS);
+                            MAX_PREPROCESSOR_STEPS);
     return NULL;
 }
 
@@ -95,10 +94,10 @@ const char *count_member(SourceLimits *limits, const void *record, const void *i
     RecordSize member = inner ? *size_of_record(limits, inner) : (RecordSize){0};
     size->depth = larger(size->depth, member.depth + 1);
     size->members += member.members + 1;
-    if (size->depth > MOST_RECORD_DEPTH)
-        return arena_printf(limits->arena, "structs nest more than %d levels deep", MOST_RECORD_DEPTH);
-    if (size->members > MOST_MEMBERS)
+    if (size->depth > MAX_RECORD_NESTING)
+        return arena_printf(limits->arena, "structs nest more than %d levels deep", MAX_RECORD_NESTING);
+    if (size->members > MAX_NESTED_FIELDS)
         return arena_printf(limits->arena, "the struct has more than %d members, with those of its members",
-                            MOST_MEMBERS);
+                            MAX_NESTED_FIELDS);
     return NULL;
 }

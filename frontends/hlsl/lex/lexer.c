@@ -1,10 +1,11 @@
 // Collects the preprocessor's tokens, and serves its requests for files and names.
 #include "frontends/hlsl/lex/lexer.h"
 
+#include "frontends/limits.h"
+
 #include <string.h>
 
 enum {
-    MAX_STEPS = 1 << 23, // tokens and macro expansions, also those inside directives and macro arguments
     MAX_STACK_BYTES = 1 << 19, // Clang reads nested macro arguments and #if expressions by recursion
     BYTES_PER_TOKEN_GUESS = 4,
 };
@@ -177,14 +178,14 @@ void lexer_report(Lexer *lexer, Severity severity, Location at, const char *name
 // Clang cannot be told to stop in the middle of a macro, so this leaves it behind.
 void lexer_count_step(Lexer *lexer, uint32_t position) {
     bool is_too_deep = lexer->stack_start - (uintptr_t)__builtin_frame_address(0) > MAX_STACK_BYTES;
-    if (++lexer->steps <= MAX_STEPS && !is_too_deep)
+    if (++lexer->steps <= MAX_PREPROCESSOR_STEPS && !is_too_deep)
         return;
     Location at = preprocessor_location(lexer->preprocessor, position);
     if (is_too_deep)
         report_error(lexer->diagnostics, at, "macro arguments or #if expressions nest too deeply");
     else
         report_error(lexer->diagnostics, at, "preprocessing takes more than %d tokens and macro expansions",
-                     MAX_STEPS);
+                     MAX_PREPROCESSOR_STEPS);
     longjmp(lexer->over_limit, 1);
 }
 
@@ -264,7 +265,8 @@ void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines) {
     for (size_t i = 0; i < COUNT_OF(known_words); i++)
         keymap_put(lexer->arena, &lexer->names, known_words[i].text, strlen(known_words[i].text),
                    &known_words[i]);
-    vec_reserve(lexer->arena, &lexer->tokens, (uint32_t)(file->size / BYTES_PER_TOKEN_GUESS % MAX_STEPS));
+    vec_reserve(lexer->arena, &lexer->tokens,
+                (uint32_t)(file->size / BYTES_PER_TOKEN_GUESS % MAX_PREPROCESSOR_STEPS));
     lexer->stack_start = (uintptr_t)__builtin_frame_address(0);
     lexer->preprocessor = preprocessor_create(lexer, file, predefines, lexer->include_folders);
     if (setjmp(lexer->over_limit))

@@ -1,7 +1,6 @@
 // Reads structs, classes and enums.
 #include "frontends/hlsl/check/check.h"
-
-enum { MAX_RECORD_NESTING = 128, MAX_NESTED_FIELDS = 1 << 18 };
+#include "frontends/limits.h"
 
 static Record *new_record_of(Parser *p, TypeKind kind, Base base, const Name *name, const Token *at,
                              Scope *parent) {
