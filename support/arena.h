@@ -17,6 +17,12 @@ typedef struct Arena {
     jmp_buf *on_exhausted; // where to go when memory runs out, so that no caller checks for NULL
 } Arena;
 
+// An empty arena, to be freed early, that runs out of memory the same way as `parent`.
+static inline Arena arena_scratch(const Arena *parent) {
+    Arena scratch = {.on_exhausted = parent->on_exhausted};
+    return scratch;
+}
+
 // Returns zeroed memory, aligned for any type.
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *data, size_t size);

@@ -105,14 +105,14 @@ void make_reducible(Module *module) {
         }
 }
 
-// An object file holds every byte of a variable that is not all zeros, however short its source is.
+// An object file holds every byte of a constant or a nonzero variable, however short its source is.
 static void check_initialized_sizes(Module *module) {
     uint64_t total = 0;
     each_global(global, module->llvm) {
         LLVMValueRef value = LLVMGetInitializer(global);
         if (!value || LLVMIsUndef(value) || (LLVMIsNull(value) && !LLVMIsGlobalConstant(global)))
             continue;
-        total += LLVMABISizeOfType(LLVMGetModuleDataLayout(module->llvm), LLVMTypeOf(value));
+        total += type_size(module, LLVMTypeOf(value));
         if (total > MOST_INITIALIZED_BYTES) {
             report_error_at(module, NULL, "with '%s', constants and initial values take more than %d bytes",
                             name_of(global), MOST_INITIALIZED_BYTES);

@@ -81,9 +81,9 @@ static void count_copies(Inliner *inliner) {
         const Callee *caller = inliner->pending.items[i];
         vec_each(call, &caller->calls) {
             Callee *callee = callee_of(inliner, *call);
-            if (callee->copies < MOST_INLINED_INSTRUCTIONS) // so that the sum cannot overflow
-                callee->copies +=
-                    caller->copies < MOST_INLINED_INSTRUCTIONS ? caller->copies : MOST_INLINED_INSTRUCTIONS;
+            callee->copies += caller->copies;
+            if (callee->copies > MOST_INLINED_INSTRUCTIONS) // so that the sums cannot overflow
+                callee->copies = MOST_INLINED_INSTRUCTIONS;
         }
     }
 }

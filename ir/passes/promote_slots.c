@@ -253,7 +253,7 @@ static void drop_trivial_phis(Promoter *promoter) {
 void promote_slots(Module *module, const Cfg *cfg, ValueVec slots) {
     if (!slots.count)
         return;
-    Arena scratch = {.on_exhausted = module->arena->on_exhausted};
+    Arena scratch = arena_scratch(module->arena);
     Promoter promoter = {module, &scratch, *cfg};
     const CfgNodeVec *nodes = &promoter.cfg.nodes;
     Slot *states = arena_array(&scratch, Slot, slots.count);

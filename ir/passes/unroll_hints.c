@@ -16,8 +16,7 @@ static uint64_t unrolled_size(Sizer *sizer, LLVMValueRef function, unsigned dept
 static uint64_t block_size(Sizer *sizer, LLVMBasicBlockRef block, unsigned depth) {
     uint64_t size = 0;
     each_instruction(instruction, block) {
-        LLVMValueRef callee =
-            LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+        LLVMValueRef callee = called_function(instruction);
         bool has_body = callee && !LLVMIsDeclaration(callee) && depth < MOST_CALL_DEPTH;
         size += has_body ? unrolled_size(sizer, callee, depth + 1) : 1;
     }
