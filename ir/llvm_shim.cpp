@@ -217,3 +217,12 @@ MemoryUse llvm_memory_use(LLVMValueRef instruction) {
 void llvm_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor) {
     unwrap(block)->removePredecessor(unwrap(predecessor), true);
 }
+
+void llvm_clear_incoming(LLVMValueRef phi) {
+    unwrap<PHINode>(phi)->removeIncomingValueIf([](unsigned) { return true; }, /*DeletePHIIfEmpty=*/false);
+}
+
+void llvm_move_phis(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+    for (PHINode &phi : make_early_inc_range(unwrap(from)->phis()))
+        phi.moveBefore(*unwrap(to), unwrap(to)->end());
+}

@@ -48,6 +48,8 @@ MemoryUse llvm_memory_use(LLVMValueRef instruction); // a volatile or ordered lo
 
 // Takes one edge out of the block's phis.
 void llvm_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor);
+void llvm_clear_incoming(LLVMValueRef phi);
+void llvm_move_phis(LLVMBasicBlockRef from, LLVMBasicBlockRef to); // to its end
 
 // A simpler value that equals `instruction`, or NULL.
 LLVMValueRef llvm_simplify(LLVMValueRef instruction);

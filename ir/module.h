@@ -110,6 +110,14 @@ static inline void fetch_ahead(const void *item) {
         __builtin_prefetch((const void *)((uintptr_t)item + DISTANCE + line * CACHE_LINE));
 }
 
+static inline LLVMValueRef first_phi(LLVMBasicBlockRef block) {
+    return LLVMIsAPHINode(LLVMGetFirstInstruction(block));
+}
+
+static inline LLVMValueRef next_phi(LLVMValueRef phi) {
+    return LLVMIsAPHINode(LLVMGetNextInstruction(phi));
+}
+
 // Each of these loops lets its body erase the current item.
 #define EACH_LLVM(Type, item, first, next) \
     for (Type item = first, item##_next = NULL; item && (fetch_ahead(item), item##_next = next(item), true); \
@@ -124,4 +132,5 @@ static inline void fetch_ahead(const void *item) {
 #define each_instruction_in(item, function) \
     each_block(item##_block, function) \
         each_instruction(item, item##_block)
+#define each_phi(item, block) EACH_LLVM(LLVMValueRef, item, first_phi(block), next_phi)
 #define each_use(item, value) EACH_LLVM(LLVMUseRef, item, LLVMGetFirstUse(value), LLVMGetNextUse)

@@ -41,8 +41,7 @@ static void survey_block(const Cfg *cfg, LoopFacts *loops, const CfgNode *node) 
 static void bypass(Module *module, const CfgNode *header, const LoopFacts *facts) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(header->block);
     LLVMBasicBlockRef exit = facts->exit->block;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(exit); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
+    each_phi(phi, exit)
         LLVMAddIncoming(phi, (LLVMValueRef[]){incoming_value(phi, facts->exiting->block)},
                         (LLVMBasicBlockRef[]){header->block}, 1);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)

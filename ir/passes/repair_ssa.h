@@ -1,10 +1,7 @@
-// Lets a pass rewire edges freely: phis go to memory before, and all comes back to SSA form after.
+// Restores SSA form after a pass has rewired edges.
 #pragma once
 
 #include "ir/cfg.h"
-
-// Replaces each phi with a stack slot, and returns the slots.
-ValueVec demote_phis(Module *module, LLVMValueRef function);
 
 // Promotes `slots`, and gives phis to the values that no longer dominate their uses. A pointer or
 // handle is computed again at such a use instead, as no target can merge them.

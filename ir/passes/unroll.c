@@ -54,8 +54,7 @@ static LLVMBasicBlockRef follow_edge(Unroller *unroller, Edge edge, LLVMBasicBlo
     Module *module = unroller->module;
     const CfgNode *node = cfg_node(unroller->cfg, target);
     if (!cfg_loop_holds(unroller->header, node)) {
-        for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
-             phi = LLVMGetNextInstruction(phi))
+        each_phi(phi, target)
             vec_push(module->arena, &unroller->exits,
                      {phi, copy_of(unroller, incoming_value(phi, edge.original)), edge.copy});
         return target;

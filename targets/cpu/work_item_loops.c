@@ -404,8 +404,7 @@ static void copy_block(Former *former, Copy *copy, LLVMBasicBlockRef block) {
 }
 
 static void fill_phis(const Copy *copy, LLVMBasicBlockRef block) {
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
+    each_phi(phi, block)
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
             LLVMValueRef value = copied_value(copy, LLVMGetIncomingValue(phi, i));
             LLVMBasicBlockRef from = copied_block(copy, LLVMGetIncomingBlock(phi, i));

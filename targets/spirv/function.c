@@ -7,23 +7,27 @@
 // What a phi takes from one block. It gets its id when that block is written.
 typedef struct PhiInput {
     LLVMValueRef value;
+    LLVMBasicBlockRef from;
     Id id;
+    uint32_t word; // where the id belongs in the code
 } PhiInput;
+
+typedef struct BlockState {
+    Id label;
+    WordVec outgoing; // its places in `phi_inputs`
+} BlockState;
 
 typedef struct FunctionWriter {
     Writer *writer;
     Structure structure;
-    Id *labels;        // by the number of the block
-    KeyMap phi_inputs; // by phi and block, since LLVM would search the phi for the block
-    Vec(struct PhiGap {
-        const PhiInput *input;
-        uint32_t word;
-    }) gaps;
+    BlockState *blocks;       // by number
+    Vec(PhiInput) phi_inputs; // in the order of their phis
+    uint32_t written_inputs;
     Location line;
 } FunctionWriter;
 
 static Id label_of(FunctionWriter *function, LLVMBasicBlockRef block) {
-    Id *label = &function->labels[llvm_block_number(block)];
+    Id *label = &function->blocks[llvm_block_number(block)].label;
     if (!*label)
         *label = new_id(&function->writer->binary);
     return *label;
@@ -81,11 +85,6 @@ static Id write_call(Writer *writer, LLVMValueRef call) {
     return 0;
 }
 
-static PhiInput *phi_input(const FunctionWriter *function, LLVMValueRef phi, LLVMBasicBlockRef from) {
-    const void *key[] = {phi, from};
-    return keymap_get(&function->phi_inputs, key, sizeof key);
-}
-
 // Its inputs may not have ids yet, so they are filled in at the end of the function.
 static Id write_phi(FunctionWriter *function, LLVMValueRef phi) {
     enum { WORDS_BEFORE_INPUTS = 3 };
@@ -93,10 +92,11 @@ static Id write_phi(FunctionWriter *function, LLVMValueRef phi) {
     Arena *arena = writer->module->arena;
     WordVec inputs = {0};
     uint32_t first = writer->binary.sections[SECTION_CODE].count + WORDS_BEFORE_INPUTS;
-    vec_each(from, &writer->node->predecessors) {
-        vec_push(arena, &function->gaps, {phi_input(function, phi, (*from)->block), first + inputs.count});
+    for (uint32_t i = 0; i < writer->node->predecessors.count; i++) {
+        PhiInput *input = &function->phi_inputs.items[function->written_inputs++];
+        input->word = first + inputs.count;
         vec_push(arena, &inputs, 0);
-        vec_push(arena, &inputs, label_of(function, (*from)->block));
+        vec_push(arena, &inputs, label_of(function, input->from));
     }
     Id id = write_result(&writer->binary, SECTION_CODE, SpvOpPhi, result_type(writer, phi), WORDS_OF(inputs));
     if (*name_of(phi))
@@ -104,28 +104,24 @@ static Id write_phi(FunctionWriter *function, LLVMValueRef phi) {
     return id;
 }
 
-static void index_phi_inputs(FunctionWriter *function, LLVMBasicBlockRef block) {
+// LLVM lists an input for each edge, and SPIR-V one for each block.
+static void list_phi_inputs(FunctionWriter *function, LLVMValueRef phi) {
     Arena *arena = function->writer->module->arena;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi)) {
-        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-            const void *key[] = {phi, LLVMGetIncomingBlock(phi, i)};
-            PhiInput *input = arena_new(arena, PhiInput);
-            input->value = LLVMGetIncomingValue(phi, i);
-            keymap_put(arena, &function->phi_inputs, key, sizeof key, input);
-        }
+    uint32_t first = function->phi_inputs.count;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+        WordVec *outgoing = &function->blocks[llvm_block_number(from)].outgoing;
+        if (outgoing->count && vec_last(outgoing) >= first)
+            continue;
+        vec_push(arena, outgoing, function->phi_inputs.count);
+        vec_push(arena, &function->phi_inputs, {LLVMGetIncomingValue(phi, i), from});
     }
 }
 
-static void write_phi_inputs(FunctionWriter *function) {
-    Writer *writer = function->writer;
-    LLVMBasicBlockRef block = writer->node->block;
-    vec_each(next, &writer->node->successors) {
-        for (LLVMValueRef phi = LLVMGetFirstInstruction((*next)->block); LLVMIsAPHINode(phi);
-             phi = LLVMGetNextInstruction(phi)) {
-            PhiInput *input = phi_input(function, phi, block);
-            input->id = value_id(writer, input->value);
-        }
+static void write_phi_inputs(FunctionWriter *function, LLVMBasicBlockRef from) {
+    vec_each(index, &function->blocks[llvm_block_number(from)].outgoing) {
+        PhiInput *input = &function->phi_inputs.items[*index];
+        input->id = value_id(function->writer, input->value);
     }
 }
 
@@ -222,8 +218,8 @@ static void write_block(FunctionWriter *function, LLVMBasicBlockRef block) {
         writer->binary.site = instruction;
         if (has_lines)
             write_line(function, instruction);
-        if (writer->node && !instruction_next)
-            write_phi_inputs(function);
+        if (!instruction_next)
+            write_phi_inputs(function, block);
         Id result = write_instruction_of(function, instruction);
         if (result)
             map_put_number(module->arena, &writer->values, instruction, result);
@@ -239,16 +235,17 @@ void begin_function(Writer *writer, Id id, const char *name) {
 
 void write_function(Writer *writer, LLVMValueRef llvm_function, Id id, const char *name) {
     FunctionWriter function = {writer, structurize(writer->module, llvm_function)};
-    function.labels = arena_array(writer->module->arena, Id, llvm_block_number_limit(llvm_function));
+    function.blocks = arena_array(writer->module->arena, BlockState, llvm_block_number_limit(llvm_function));
     // Structurizing frees values, whose addresses may come back as new ones.
     writer->values = writer->built = (Map){0};
     begin_function(writer, id, name);
     each_block(block, llvm_function)
-        index_phi_inputs(&function, block);
+        each_phi(phi, block)
+            list_phi_inputs(&function, phi);
     each_block(block, llvm_function)
         write_block(&function, block);
     write_words(&writer->binary, SECTION_CODE, SpvOpFunctionEnd, NO_WORDS);
     writer->binary.site = NULL;
-    vec_each(gap, &function.gaps)
-        writer->binary.sections[SECTION_CODE].items[gap->word] = gap->input->id;
+    for (const PhiInput *input = function.phi_inputs.items; function.written_inputs--; input++)
+        writer->binary.sections[SECTION_CODE].items[input->word] = input->id;
 }

@@ -5,6 +5,7 @@
 #include "ir/ops.h"
 #include "ir/passes/llvm_passes.h"
 #include "ir/passes/repair_ssa.h"
+#include "ir/passes/reroute_phis.h"
 #include "targets/spirv/structure_tree.h"
 
 // A construct that is being filled.
@@ -23,7 +24,7 @@ typedef struct Rewirer {
     LLVMValueRef function;
     LLVMBasicBlockRef entry; // it is not first while blocks are being placed
     Map constructs;
-    ValueVec slots;
+    ValueVec selectors;
     LLVMBasicBlockRef current; // it has no terminator yet; NULL where no code is reached
     bool is_fresh;             // `current` is new and empty, so the next code can take its place
     Construct *merged;         // the construct whose merge `current` is, or NULL
@@ -121,7 +122,7 @@ static void add_jump(Rewirer *rewirer, const Statement *jump) {
     if (!left->selector) {
         LLVMPositionBuilderBefore(module->builder, LLVMGetFirstInstruction(rewirer->entry));
         left->selector = LLVMBuildAlloca(module->builder, module->i32, "");
-        vec_push(module->arena, &rewirer->slots, left->selector);
+        vec_push(module->arena, &rewirer->selectors, left->selector);
         LLVMPositionBuilderBefore(module->builder, LLVMGetBasicBlockTerminator(left->header));
         LLVMBuildStore(module->builder, const_i32(module, 0), left->selector);
     }
@@ -246,6 +247,7 @@ static void add_loop(Rewirer *rewirer, const Statement *statement) {
     }
     Scope scope;
     open_scope(rewirer, &scope, statement, rewirer->current);
+    llvm_move_phis(statement->node->block, scope.header);
     Construct *loop = scope.construct;
     loop->loop_hint = hint;
     loop->continue_target = statement->latch ? statement->latch->block : new_block(rewirer);
@@ -305,7 +307,7 @@ Structure structurize(Module *module, LLVMValueRef function) {
         cfg = cfg_build(&scratch, function);
     }
     rewirer.entry = LLVMGetEntryBasicBlock(function);
-    rewirer.slots = demote_phis(module, function);
+    unsigned first_new = llvm_block_number_limit(function);
     Sequence body = build_structure_tree(module, &scratch, &cfg);
     LLVMSetCurrentDebugLocation2(module->builder, NULL);
     add_sequence(&rewirer, &body);
@@ -313,7 +315,10 @@ Structure structurize(Module *module, LLVMValueRef function) {
     while (LLVMGetFirstBasicBlock(function) != cfg.nodes.items[0]->block)
         LLVMDeleteBasicBlock(LLVMGetFirstBasicBlock(function));
     arena_free(&scratch);
+    reroute_phis(module, function, first_new);
     cfg = cfg_build(module->arena, function);
-    repair_ssa(module, &cfg, rewirer.slots);
+    // Only a selector lets paths meet and part again, so that a value stops dominating its uses.
+    if (rewirer.selectors.count)
+        repair_ssa(module, &cfg, rewirer.selectors);
     return (Structure){rewirer.constructs, cfg};
 }
