@@ -353,24 +353,12 @@ static ValueVec all_variables(Module *module) {
     return variables;
 }
 
-// Accesses through a null or undefined pointer have no meaning.
-static void drop_accesses(const AccessGroup *group) {
-    vec_each(access, &group->accesses)
-        replace_instruction(access->instruction, LLVMIsAStoreInst(access->instruction)
-                                                     ? NULL
-                                                     : LLVMConstNull(LLVMTypeOf(access->instruction)));
-    erase_derived_pointers(group->root);
-}
-
 static void flatten(Module *module, bool keeps_vectors) {
     ValueVec variables = all_variables(module);
     AccessGroups groups = variables.count ? group_accesses(module) : (AccessGroups){0};
-    vec_each(group, &groups) {
+    vec_each(group, &groups)
         if (LLVMIsAAllocaInst(group->root) || LLVMIsAGlobalVariable(group->root))
             flatten_variable(module, group, keeps_vectors);
-        else if (!LLVMIsAArgument(group->root))
-            drop_accesses(group);
-    }
     vec_each(variable, &variables) {
         erase_derived_pointers(*variable);
         if (LLVMGetFirstUse(*variable))

@@ -270,17 +270,36 @@ static ValueVec replace_uses(Legalizer *legalizer, LLVMValueRef function, const 
     return old;
 }
 
+// It has no meaning, and a correct program never runs it. Inlining a call that passes null leaves such code.
+static void drop_null_access(LLVMValueRef access) {
+    LLVMValueRef pointer = LLVMGetOperand(access, pointer_operand(access));
+    replace_instruction(access, LLVMIsAStoreInst(access) ? NULL : LLVMConstNull(LLVMTypeOf(access)));
+    while (LLVMIsAInstruction(pointer) && !LLVMGetFirstUse(pointer)) {
+        LLVMValueRef derived = pointer;
+        pointer = LLVMGetOperand(derived, 0);
+        LLVMInstructionEraseFromParent(derived);
+    }
+}
+
 void legalize_pointers(Module *module, LLVMValueRef function) {
     ValueVec handlers = {0};
+    bool has_unknown_object = false;
     each_instruction_in(instruction, function) {
+        int pointer = pointer_operand(instruction);
+        LLVMValueRef root =
+            pointer < 0 ? NULL : address_of(module, LLVMGetOperand(instruction, pointer)).root;
+        if (root && (LLVMIsNull(root) || LLVMIsUndef(root))) {
+            drop_null_access(instruction);
+            continue;
+        }
+        has_unknown_object |= root && !is_object(root);
         if (!handles_pointer_as_value(instruction))
             continue;
-        LLVMValueRef handler =
-            pointer_operand(instruction) >= 0 ? through_integer(module, instruction) : instruction;
+        LLVMValueRef handler = root ? through_integer(module, instruction) : instruction;
         if (handler)
             vec_push(module->arena, &handlers, handler);
     }
-    if (!handlers.count)
+    if (!handlers.count && !has_unknown_object)
         return;
     Legalizer legalizer = {.module = module};
     vec_each(handler, &handlers)
