@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/interface.h"
+#include "support/prefetch.h"
 
 #include <llvm-c/Core.h>
 
@@ -102,13 +103,6 @@ EntryPoint *entry_of(Module *module, LLVMValueRef function);
 DenormMode denormal_mode(const Module *module, const EntryPoint *entry);
 
 #define VALUE_LIST(...) (LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
-
-// What was made soon after an item mostly lies soon after it, and in a large function not in the cache.
-static inline void fetch_ahead(const void *item) {
-    enum { DISTANCE = 1024, CACHE_LINE = 64 };
-    for (unsigned line = 0; line < 3; line++)
-        __builtin_prefetch((const void *)((uintptr_t)item + DISTANCE + line * CACHE_LINE));
-}
 
 static inline LLVMValueRef first_phi(LLVMBasicBlockRef block) {
     return LLVMIsAPHINode(LLVMGetFirstInstruction(block));

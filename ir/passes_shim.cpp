@@ -1,9 +1,10 @@
 // LLVM's pass objects, without PassBuilder: linking that would bring in every pass, and double the
 // program's start-up time.
 #include "ir/llvm_shim.h"
+#include "support/prefetch.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -51,27 +52,74 @@ static bool has_crowded_edges(const BasicBlock &block) {
            });
 }
 
+// What one walk of a function's blocks finds. LLVM's own helpers take a walk each, and keep hashed sets.
+struct Shape {
+    BitVector headers; // of cycles, by the number of the block
+    unsigned ends = 0; // blocks without a successor
+    bool has_changed = false;
+};
+
+// Folds the branches on constants, and deletes the blocks that nothing reaches.
+static Shape prune_blocks(Function &function) {
+    const unsigned limit = function.getMaxBlockNumber();
+    Shape shape{BitVector(limit)};
+    BitVector reached(limit), on_path(limit);
+    struct Visit {
+        Instruction *terminator;
+        unsigned number, waiting;
+    };
+    SmallVector<Visit> path;
+    auto enter = [&](BasicBlock &block) {
+        shape.has_changed |= ConstantFoldTerminator(&block, /*DeleteDeadConditions=*/true);
+        Instruction *terminator = block.getTerminator();
+        fetch_ahead(&block);
+        fetch_ahead(terminator);
+        shape.ends += !terminator->getNumSuccessors();
+        reached.set(block.getNumber());
+        on_path.set(block.getNumber());
+        path.push_back({terminator, block.getNumber(), terminator->getNumSuccessors()});
+    };
+    for (enter(function.getEntryBlock()); !path.empty();) {
+        Visit &top = path.back();
+        if (!top.waiting) {
+            on_path.reset(path.pop_back_val().number);
+            continue;
+        }
+        BasicBlock &next = *top.terminator->getSuccessor(--top.waiting);
+        if (!reached[next.getNumber()])
+            enter(next);
+        else if (on_path[next.getNumber()])
+            shape.headers.set(next.getNumber());
+    }
+    SmallVector<BasicBlock *> unreached;
+    for (BasicBlock &block : function)
+        if (!reached[block.getNumber()])
+            unreached.push_back(&block);
+    DeleteDeadBlocks(unreached);
+    shape.has_changed |= !unreached.empty();
+    return shape;
+}
+
 // SimplifyCFGPass would search all loop headers at each block. Here a block is given only those that
 // it can affect: itself and its successors.
-static bool simplify_blocks(Function &function, const TargetTransformInfo &costs,
-                            const SimplifyCFGOptions &options) {
-    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
-    FindFunctionBackedges(function, back_edges);
-    DenseMap<const BasicBlock *, WeakVH> headers; // null once the block is gone
-    for (auto [latch, header] : back_edges)
-        headers[header] = const_cast<BasicBlock *>(header);
+static bool simplify_blocks(Function &function, const TargetTransformInfo &costs, const BitVector &headers) {
+    const SimplifyCFGOptions options;
+    SmallVector<WeakVH> near;
+    auto note = [&](BasicBlock *block) {
+        if (block->getNumber() < headers.size() && headers[block->getNumber()])
+            near.emplace_back(block);
+    };
     bool has_changed = false, sweep_changed = false;
     do {
         sweep_changed = false;
         for (BasicBlock &block : make_early_inc_range(function)) {
+            fetch_ahead(&block);
+            fetch_ahead(&block.back());
             if (has_crowded_edges(block))
                 continue;
-            SmallVector<WeakVH> near;
-            if (!headers.empty()) {
-                near.push_back(headers.lookup(&block));
-                for (BasicBlock *next : successors(&block))
-                    near.push_back(headers.lookup(next));
-            }
+            near.clear();
+            note(&block);
+            for_each(successors(&block), note);
             sweep_changed |= simplifyCFG(&block, costs, nullptr, options, near);
         }
         has_changed |= sweep_changed;
@@ -80,13 +128,15 @@ static bool simplify_blocks(Function &function, const TargetTransformInfo &costs
 }
 
 static PreservedAnalyses simplify_cfg(Function &function, FunctionAnalysisManager &analyses) {
-    const SimplifyCFGOptions options;
     const TargetTransformInfo &costs = analyses.getResult<TargetIRAnalysis>(function);
-    bool has_changed = removeUnreachableBlocks(function);
-    has_changed |= !UnifyFunctionExitNodesPass().run(function, analyses).areAllPreserved();
-    while (simplify_blocks(function, costs, options)) {
+    Shape shape = prune_blocks(function);
+    bool has_changed = shape.has_changed;
+    if (shape.ends > 1)
+        has_changed |= !UnifyFunctionExitNodesPass().run(function, analyses).areAllPreserved();
+    while (simplify_blocks(function, costs, shape.headers)) {
         has_changed = true;
-        if (!removeUnreachableBlocks(function))
+        shape = prune_blocks(function);
+        if (!shape.has_changed)
             break;
     }
     return has_changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
@@ -129,7 +179,7 @@ static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysis
         return PreservedAnalyses::none();
     case LLVM_PASS_LCSSA: return LCSSAPass().run(function, analyses);
     case LLVM_PASS_REMOVE_UNREACHABLE:
-        return removeUnreachableBlocks(function) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+        return prune_blocks(function).has_changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
     }
     return PreservedAnalyses::all();
 }
