@@ -31,7 +31,7 @@ typedef struct Access {
 } Access;
 
 typedef struct Block {
-    uint32_t first_access, access_end;
+    Vec(Access) accesses;
     uint32_t earliest_reached; // by order, along any path from here
     CfgNodeVec frontier;
     CfgNodeVec sources; // one for each edge, if it has phis
@@ -45,7 +45,6 @@ typedef struct Promoter {
     Cfg cfg;
     Block *blocks; // by order
     Map slots, loads;
-    Vec(Access) accesses;
     Vec(struct Shadowed {
         Slot *slot;
         Definition *definition;
@@ -72,7 +71,6 @@ static Definition *new_definition(Promoter *promoter, Definition definition) {
 }
 
 static void find_accesses(Promoter *promoter, CfgNode *node) {
-    promoter->blocks[node->order].first_access = promoter->accesses.count;
     each_instruction(instruction, node->block) {
         LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
         Slot *slot = opcode == LLVMLoad || opcode == LLVMStore
@@ -80,7 +78,7 @@ static void find_accesses(Promoter *promoter, CfgNode *node) {
                          : NULL;
         if (!slot)
             continue;
-        vec_push(promoter->arena, &promoter->accesses,
+        vec_push(promoter->arena, &promoter->blocks[node->order].accesses,
                  {instruction, slot, opcode == LLVMLoad ? slot->current : NULL});
         if (slot->stored_in.count && vec_last(&slot->stored_in) == node)
             continue;
@@ -91,7 +89,6 @@ static void find_accesses(Promoter *promoter, CfgNode *node) {
             slot->last_reader = node->order;
         }
     }
-    promoter->blocks[node->order].access_end = promoter->accesses.count;
 }
 
 static uint32_t earliest_reached(const Promoter *promoter, const CfgNode *node) {
@@ -159,6 +156,13 @@ static void define(Promoter *promoter, const CfgNode *node, Slot *slot, Definiti
     make_current(promoter, node, slot, definition);
 }
 
+static bool is_stored(LLVMValueRef value) {
+    each_use(use, value)
+        if (LLVMIsAStoreInst(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
 static void trace_block(Promoter *promoter, CfgNode *node) {
     const Block *block = &promoter->blocks[node->order];
     while (promoter->shadowed.count && vec_last(&promoter->shadowed).until < node->tree_first) {
@@ -167,15 +171,17 @@ static void trace_block(Promoter *promoter, CfgNode *node) {
     }
     vec_each(phi, &block->phis)
         define(promoter, node, (*phi)->slot, *phi);
-    for (uint32_t i = block->first_access; i < block->access_end; i++) {
-        Access *access = &promoter->accesses.items[i];
+    vec_each(access, &block->accesses) {
         if (access->read) {
-            map_put(promoter->arena, &promoter->loads, access->instruction,
-                    access->read = access->slot->current);
+            access->read = access->slot->current;
+            if (is_stored(access->instruction))
+                map_put(promoter->arena, &promoter->loads, access->instruction, access->read);
             continue;
         }
         LLVMValueRef value = LLVMGetOperand(access->instruction, 0);
         Definition *copied = map_get(&promoter->loads, value);
+        if (copied) // so that the load needs no phi for this use
+            LLVMSetOperand(access->instruction, 0, LLVMGetUndef(LLVMTypeOf(value)));
         define(promoter, node, access->slot, copied ? copied : new_definition(promoter, (Definition){value}));
     }
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
@@ -200,16 +206,15 @@ static LLVMValueRef value_of(Promoter *promoter, Definition *definition) {
     return definition->value;
 }
 
-static void rewrite_accesses(Promoter *promoter) {
-    vec_each(access, &promoter->accesses)
-        if (!access->read)
-            LLVMInstructionEraseFromParent(access->instruction);
-    vec_each(access, &promoter->accesses) {
+static void erase_accesses(Promoter *promoter, const Block *block) {
+    vec_each(access, &block->accesses) {
         if (access->read && LLVMGetFirstUse(access->instruction))
             LLVMReplaceAllUsesWith(access->instruction, value_of(promoter, access->read));
-        if (access->read)
-            LLVMInstructionEraseFromParent(access->instruction);
+        LLVMInstructionEraseFromParent(access->instruction);
     }
+}
+
+static void fill_phis(Promoter *promoter) {
     for (uint32_t i = 0; i < promoter->made.count; i++) {
         const Definition *phi = promoter->made.items[i];
         vec_each(from, &promoter->blocks[phi->node->order].sources) {
@@ -275,7 +280,9 @@ void promote_slots(Module *module, const Cfg *cfg, ValueVec slots) {
             plan_phis(&promoter, &states[i]);
     vec_each(node, &tree)
         trace_block(&promoter, *node);
-    rewrite_accesses(&promoter);
+    for (uint32_t order = 0; order < nodes->count; order++)
+        erase_accesses(&promoter, &promoter.blocks[order]);
+    fill_phis(&promoter);
     each_block(block, cfg->function)
         if (!cfg_node(&promoter.cfg, block))
             settle_unreachable_block(&promoter, block);

@@ -31,6 +31,7 @@ typedef struct Budget {
 
 typedef struct Unroller {
     Module *module;
+    Arena *arena;
     const Cfg *cfg;
     const CfgNode *header;
     CfgNodeVec nodes;  // the loop's, in order
@@ -55,16 +56,16 @@ static LLVMBasicBlockRef follow_edge(Unroller *unroller, Edge edge, LLVMBasicBlo
     const CfgNode *node = cfg_node(unroller->cfg, target);
     if (!cfg_loop_holds(unroller->header, node)) {
         each_phi(phi, target)
-            vec_push(module->arena, &unroller->exits,
+            vec_push(unroller->arena, &unroller->exits,
                      {phi, copy_of(unroller, incoming_value(phi, edge.original)), edge.copy});
         return target;
     }
     BlockCopy *block = node == unroller->header ? &unroller->next_header : &unroller->blocks[node->order];
     if (!block->copy) {
         block->copy = LLVMInsertBasicBlockInContext(module->context, unroller->header->block, "");
-        vec_push(module->arena, &unroller->made, block->copy);
+        vec_push(unroller->arena, &unroller->made, block->copy);
     }
-    vec_push(module->arena, &block->edges, edge);
+    vec_push(unroller->arena, &block->edges, edge);
     return block->copy;
 }
 
@@ -84,11 +85,11 @@ static LLVMValueRef copy_phis(Unroller *unroller, const CfgNode *node, const Blo
     LLVMValueRef first = LLVMGetFirstInstruction(node->block), phi;
     for (phi = first; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
         if (!is_late && block->edges.count == 1) {
-            vec_push(module->arena, &copies,
+            vec_push(unroller->arena, &copies,
                      copy_of(unroller, incoming_value(phi, block->edges.items[0].original)));
             continue;
         }
-        vec_push(module->arena, &copies, LLVMBuildPhi(module->builder, LLVMTypeOf(phi), name_of(phi)));
+        vec_push(unroller->arena, &copies, LLVMBuildPhi(module->builder, LLVMTypeOf(phi), name_of(phi)));
         if (!is_late)
             add_live_inputs(unroller, vec_last(&copies), phi, block);
     }
@@ -98,9 +99,9 @@ static LLVMValueRef copy_phis(Unroller *unroller, const CfgNode *node, const Blo
         LLVMValueRef value = *copy;
         if (is_late) {
             value = LLVMBuildFreeze(module->builder, LLVMGetPoison(LLVMTypeOf(phi)), "");
-            vec_push(module->arena, &unroller->late_phis, {phi, *copy, value});
+            vec_push(unroller->arena, &unroller->late_phis, {phi, *copy, value});
         }
-        map_put(module->arena, &unroller->values, phi, value);
+        map_put(unroller->arena, &unroller->values, phi, value);
         phi = LLVMGetNextInstruction(phi);
     }
     return phi;
@@ -163,7 +164,7 @@ static void copy_block(Unroller *unroller, const CfgNode *node) {
         LLVMValueRef clone = clone_instruction(unroller, original), simpler = llvm_simplify(clone);
         if (simpler)
             LLVMInstructionEraseFromParent(clone);
-        map_put(module->arena, &unroller->values, original, simpler ? simpler : clone);
+        map_put(unroller->arena, &unroller->values, original, simpler ? simpler : clone);
     }
     copy_terminator(unroller, node, (Edge){node->block, block->copy});
 }
@@ -236,7 +237,7 @@ static bool unroll(Unroller *unroller) {
 
 // Gives each marked loop one block that leads only into it, and returns whether that took any new ones.
 // LLVM's LoopSimplify would update the dominators of all that follows, for each loop.
-static bool add_preheaders(Module *module, const Cfg *cfg) {
+static bool add_preheaders(Arena *arena, const Cfg *cfg) {
     bool has_added = false;
     vec_each(header, &cfg->nodes) {
         if (!marked_branch(*header))
@@ -244,7 +245,7 @@ static bool add_preheaders(Module *module, const Cfg *cfg) {
         BlockVec outside = {0};
         vec_each(from, &(*header)->predecessors)
             if (!cfg_dominates(*header, *from))
-                vec_push(module->arena, &outside, (*from)->block);
+                vec_push(arena, &outside, (*from)->block);
         if (outside.count > 1 || LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(outside.items[0])) > 1) {
             llvm_gather_edges((*header)->block, outside.items, outside.count);
             has_added = true;
@@ -254,24 +255,24 @@ static bool add_preheaders(Module *module, const Cfg *cfg) {
 }
 
 // Inner loops go first. A loop around one that was unrolled waits for the next round.
-static bool unroll_round(Module *module, LLVMValueRef function, Budget *budget) {
-    Cfg cfg = cfg_build(module->arena, function);
+static bool unroll_round(Module *module, Arena *arena, LLVMValueRef function, Budget *budget) {
+    Cfg cfg = cfg_build(arena, function);
     if (cfg.is_irreducible)
         return false;
-    if (add_preheaders(module, &cfg))
-        cfg = cfg_build(module->arena, function);
+    if (add_preheaders(arena, &cfg))
+        cfg = cfg_build(arena, function);
     run_llvm_pass(module, LLVM_PASS_LCSSA, function);
-    CfgNodeVec *members = arena_array(module->arena, CfgNodeVec, cfg.nodes.count);
+    CfgNodeVec *members = arena_array(arena, CfgNodeVec, cfg.nodes.count);
     vec_each(node, &cfg.nodes)
         for (const CfgNode *loop = (*node)->loop; loop; loop = loop->outer_loop)
-            vec_push(module->arena, &members[loop->order], *node);
-    BlockCopy *blocks = arena_array(module->arena, BlockCopy, cfg.nodes.count);
-    bool *is_stale = arena_array(module->arena, bool, cfg.nodes.count), changed = false;
+            vec_push(arena, &members[loop->order], *node);
+    BlockCopy *blocks = arena_array(arena, BlockCopy, cfg.nodes.count);
+    bool *is_stale = arena_array(arena, bool, cfg.nodes.count), changed = false;
     for (uint32_t i = cfg.nodes.count; i--;) {
         const CfgNode *header = cfg.nodes.items[i];
         if (!header->is_loop_header || is_stale[i] || !marked_branch(header))
             continue;
-        if (!unroll(&(Unroller){module, &cfg, header, members[i], blocks, .budget = budget}))
+        if (!unroll(&(Unroller){module, arena, &cfg, header, members[i], blocks, .budget = budget}))
             continue;
         changed = true;
         for (const CfgNode *outer = header->outer_loop; outer; outer = outer->outer_loop)
@@ -291,9 +292,11 @@ bool has_marked_loop(LLVMValueRef function) {
 
 bool unroll_marked_loops(Module *module, LLVMValueRef function, LLVMValueRef *too_long) {
     Budget budget = {MOST_UNROLLED_INSTRUCTIONS};
+    Arena scratch = arena_scratch(module->arena);
     bool changed = false;
-    while (has_marked_loop(function) && unroll_round(module, function, &budget))
+    while (has_marked_loop(function) && unroll_round(module, &scratch, function, &budget))
         changed = true;
+    arena_free(&scratch);
     *too_long = changed ? NULL : budget.too_long;
     return changed;
 }

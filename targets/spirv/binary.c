@@ -182,7 +182,11 @@ Id uint_constant(Binary *binary, uint32_t value) {
 Bytes finish_binary(Binary *binary) {
     const uint32_t header[] = {SpvMagicNumber, binary->version / 10 << 16 | binary->version % 10 << 8,
                                UNREGISTERED_GENERATOR, binary->last_id + 1, 0};
+    uint32_t words = COUNT_OF(header);
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        words += binary->sections[section].count;
     Bytes bytes = {0};
+    vec_reserve(binary->module->arena, &bytes, words * (uint32_t)sizeof(uint32_t) + 1);
     bytes_append(binary->module->arena, &bytes, header, sizeof header);
     for (Section section = 0; section < SECTION_COUNT; section++)
         bytes_append(binary->module->arena, &bytes, binary->sections[section].items,
