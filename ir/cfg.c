@@ -2,6 +2,8 @@
 
 #include "ir/llvm_shim.h"
 
+static const uint32_t UNREACHED = UINT32_MAX; // as a node's `order`
+
 bool has_branches(LLVMValueRef function) {
     return LLVMGetFirstBasicBlock(function) != LLVMGetLastBasicBlock(function);
 }
@@ -9,7 +11,7 @@ bool has_branches(LLVMValueRef function) {
 CfgNode *cfg_node(const Cfg *cfg, LLVMBasicBlockRef block) {
     unsigned number = llvm_block_number(block);
     CfgNode *node = number < cfg->by_number.count ? cfg->by_number.items[number] : NULL;
-    return node && node->block == block ? node : NULL;
+    return node && node->block == block && node->order != UNREACHED ? node : NULL;
 }
 
 bool cfg_dominates(const CfgNode *dominator, const CfgNode *node) {
@@ -23,28 +25,31 @@ bool cfg_loop_holds(const CfgNode *header, const CfgNode *node) {
     return loop != NULL;
 }
 
-enum { UNVISITED = 0, VISITED = 1 }; // in `order`, until that is known
-
 static CfgNode *node_for(Arena *arena, Cfg *cfg, LLVMBasicBlockRef block) {
     CfgNode **node = &cfg->by_number.items[llvm_block_number(block)];
     if (!*node) {
         *node = arena_new(arena, CfgNode);
         (*node)->block = block;
+        (*node)->order = UNREACHED;
     }
     return *node;
 }
 
-// Reads the node's edges, of which several may lead to one successor.
-static void visit(Arena *arena, Cfg *cfg, CfgNode *node) {
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
-    unsigned count = LLVMGetNumSuccessors(terminator);
-    fetch_ahead(node->block);
-    fetch_ahead(terminator);
-    node->order = VISITED;
-    node->successors = (CfgNodeVec){arena_array(arena, CfgNode *, count), count, count};
-    for (unsigned i = 0; i < count; i++) {
-        node->successors.items[i] = node_for(arena, cfg, LLVMGetSuccessor(terminator, i));
-        node->successors.items[i]->predecessors.capacity++;
+// In the order of the blocks, which is that of their memory; a search would jump about in it.
+// Several edges may lead to one successor.
+static void read_edges(Arena *arena, Cfg *cfg) {
+    unsigned limit = llvm_block_number_limit(cfg->function);
+    cfg->by_number = (CfgNodeVec){arena_array(arena, CfgNode *, limit), limit, limit};
+    each_block(block, cfg->function) {
+        CfgNode *node = node_for(arena, cfg, block);
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        fetch_ahead(terminator);
+        unsigned count = terminator ? LLVMGetNumSuccessors(terminator) : 0;
+        node->successors = (CfgNodeVec){arena_array(arena, CfgNode *, count), count, count};
+        for (unsigned i = 0; i < count; i++) {
+            node->successors.items[i] = node_for(arena, cfg, LLVMGetSuccessor(terminator, i));
+            node->successors.items[i]->predecessors.capacity++;
+        }
     }
 }
 
@@ -55,12 +60,11 @@ static void order_nodes(Arena *arena, Cfg *cfg, LLVMValueRef function) {
         unsigned waiting;
     } Visit;
     Vec(Visit) stack = {0};
-    unsigned limit = llvm_block_number_limit(function), finished = 0;
-    cfg->by_number = (CfgNodeVec){arena_array(arena, CfgNode *, limit), limit, limit};
+    unsigned limit = cfg->by_number.count, finished = 0;
     CfgNode **end = arena_array(arena, CfgNode *, limit) + limit;
     for (CfgNode *found = node_for(arena, cfg, LLVMGetEntryBasicBlock(function)); found || stack.count;) {
-        if (found && found->order == UNVISITED) {
-            visit(arena, cfg, found);
+        if (found && found->order == UNREACHED) {
+            found->order = 0;
             vec_push(arena, &stack, {found, found->successors.count});
         }
         Visit *top = &vec_last(&stack);
@@ -161,6 +165,7 @@ static void find_loops(Arena *arena, Cfg *cfg) {
 
 Cfg cfg_build(Arena *arena, LLVMValueRef function) {
     Cfg cfg = {function};
+    read_edges(arena, &cfg);
     order_nodes(arena, &cfg, function);
     link_nodes(arena, &cfg);
     find_dominators(arena, &cfg);

@@ -63,33 +63,34 @@ struct Shape {
 static Shape prune_blocks(Function &function) {
     const unsigned limit = function.getMaxBlockNumber();
     Shape shape{BitVector(limit)};
-    BitVector reached(limit), on_path(limit);
-    struct Visit {
-        Instruction *terminator;
-        unsigned number, waiting;
-    };
-    SmallVector<Visit> path;
-    auto enter = [&](BasicBlock &block) {
-        shape.has_changed |= ConstantFoldTerminator(&block, /*DeleteDeadConditions=*/true);
-        Instruction *terminator = block.getTerminator();
+    // The edges are read in the order of their memory, in which the search would jump about.
+    SmallVector<unsigned> targets;
+    SmallVector<std::pair<unsigned, unsigned>> unfollowed(limit); // each block's range of `targets`
+    for (BasicBlock &block : function) {
         fetch_ahead(&block);
-        fetch_ahead(terminator);
-        shape.ends += !terminator->getNumSuccessors();
-        reached.set(block.getNumber());
-        on_path.set(block.getNumber());
-        path.push_back({terminator, block.getNumber(), terminator->getNumSuccessors()});
+        fetch_ahead(&block.back());
+        shape.has_changed |= ConstantFoldTerminator(&block, /*DeleteDeadConditions=*/true);
+        const unsigned first = targets.size();
+        for (const BasicBlock *next : successors(&block))
+            targets.push_back(next->getNumber());
+        unfollowed[block.getNumber()] = {first, targets.size()};
+        shape.ends += first == targets.size();
+    }
+    BitVector reached(limit), on_path(limit);
+    SmallVector<unsigned> path;
+    auto enter = [&](unsigned block) {
+        reached.set(block);
+        on_path.set(block);
+        path.push_back(block);
     };
-    for (enter(function.getEntryBlock()); !path.empty();) {
-        Visit &top = path.back();
-        if (!top.waiting) {
-            on_path.reset(path.pop_back_val().number);
-            continue;
-        }
-        BasicBlock &next = *top.terminator->getSuccessor(--top.waiting);
-        if (!reached[next.getNumber()])
+    for (enter(function.getEntryBlock().getNumber()); !path.empty();) {
+        auto &[first, end] = unfollowed[path.back()];
+        if (first == end)
+            on_path.reset(path.pop_back_val());
+        else if (const unsigned next = targets[first++]; !reached[next])
             enter(next);
-        else if (on_path[next.getNumber()])
-            shape.headers.set(next.getNumber());
+        else if (on_path[next])
+            shape.headers.set(next);
     }
     SmallVector<BasicBlock *> unreached;
     for (BasicBlock &block : function)

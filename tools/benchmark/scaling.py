@@ -9,6 +9,20 @@ from .processes import measure, total_time
 
 SMALL, FACTOR, ROUNDS = 1000, 10, 5
 
+RETURNING_LOOP = "for (uint i# = 0; i# < id; i#++) { x += Data[i#]; if (x > #) return x * #; }"
+NESTED_LOOP = """for (uint i# = 0; i# < id; i#++) {
+    bool done = false;
+    for (uint j = 0; j < id; j++) { x += Data[j]; if (x > #) { done = true; x *= 3; break; } }
+    if (done) break;
+    if (x < 1) continue;
+    x++;
+}"""
+SWITCH_IN_LOOP = """switch (uint(Data[#])) {
+    case 1: x *= 2; continue;
+    case 2: x += #; break;
+    default: if (x > 3) break; x = sin(x);
+}"""
+
 
 def repeat(template: str, count: int) -> str:
     return "\n".join(template.replace("#", str(index)) for index in range(count))
@@ -29,6 +43,11 @@ KINDS: dict[str, Callable[[int], str]] = {
     "branches": lambda n: shader("", repeat("if (x > #) Data[#] = x++; else x *= Data[#];", n)),
     "early returns": lambda n: shader("", repeat("if (Data[#] > x) return; Data[id + #] = x++;", n)),
     "loops": lambda n: shader("", repeat("for (uint i# = 0; i# < id; i#++) { x += Data[i#]; if (x > #) break; }", n)),
+    "returning loops": lambda n: shader(
+        "float f(float x, uint id) {\n" + repeat(RETURNING_LOOP, n) + "\nreturn x;\n}", "x = f(x, id);"
+    ),
+    "nested loops": lambda n: shader("", repeat(NESTED_LOOP, n)),
+    "switches": lambda n: shader("", "for (uint i = 0; i < id; i++) {\n" + repeat(SWITCH_IN_LOOP, n) + "\n}"),
     "cases": lambda n: shader("", "switch (id) {\n" + repeat("case #: x = sin(x + Data[#]); break;", n) + "\n}"),
     "fall-throughs": lambda n: shader("", "switch (id) {\n" + repeat("case #: x = sin(x + Data[#]);", n) + "\n}"),
     "same tests": lambda n: shader("", repeat("if (id > 3) Data[#] = x;", n)),
