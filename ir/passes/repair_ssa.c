@@ -10,13 +10,6 @@ typedef struct Repair {
     Map slot_of;
 } Repair;
 
-static LLVMValueRef next_after_phis(LLVMValueRef instruction) {
-    do
-        instruction = LLVMGetNextInstruction(instruction);
-    while (LLVMIsAPHINode(instruction));
-    return instruction;
-}
-
 static LLVMValueRef slot_holding(Repair *repair, LLVMValueRef value) {
     Module *module = repair->module;
     LLVMValueRef slot = map_get(&repair->slot_of, value);
@@ -24,7 +17,8 @@ static LLVMValueRef slot_holding(Repair *repair, LLVMValueRef value) {
         slot = llvm_entry_alloca(repair->cfg->function, LLVMTypeOf(value), "");
         vec_push(module->arena, &repair->slots, slot);
         map_put(module->arena, &repair->slot_of, value, slot);
-        position_before(module, next_after_phis(value));
+        // Only other blocks load it.
+        position_before(module, LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(value)));
         LLVMBuildStore(module->builder, value, slot);
     }
     return slot;

@@ -35,6 +35,17 @@ def shader(declarations: str, body: str) -> str:
     )
 
 
+def loop_with_exit_values(count: int) -> str:
+    """Both exits are too large to stay inside the loop, so SPIR-V passes the values through a shared merge."""
+    return f"""for (uint i = 0;; i++) {{
+    if (Data[i] > 7) {{ {repeat("Data[id + #] = x++;", 200)} break; }}
+    {repeat("float v# = #;", count)}
+    if (Data[i] > 3) {{ {repeat("v# = Data[i + #];", count)} }}
+    Data[i] = 0;
+    if (Data[i + 1] > 5) {{ {repeat("Data[#] = v#;", count)} break; }}
+}}"""
+
+
 KINDS: dict[str, Callable[[int], str]] = {
     "functions": lambda n: shader(repeat("float f#(float x) { return sin(x) + #; }", n), repeat("x = f#(x);", n)),
     "statements": lambda n: shader("", repeat("x = x * Data[id + #] + #; Data[#] = x;", n)),
@@ -47,6 +58,7 @@ KINDS: dict[str, Callable[[int], str]] = {
         "float f(float x, uint id) {\n" + repeat(RETURNING_LOOP, n) + "\nreturn x;\n}", "x = f(x, id);"
     ),
     "nested loops": lambda n: shader("", repeat(NESTED_LOOP, n)),
+    "exit values": lambda n: shader("", loop_with_exit_values(n)),
     "switches": lambda n: shader("", "for (uint i = 0; i < id; i++) {\n" + repeat(SWITCH_IN_LOOP, n) + "\n}"),
     "cases": lambda n: shader("", "switch (id) {\n" + repeat("case #: x = sin(x + Data[#]); break;", n) + "\n}"),
     "fall-throughs": lambda n: shader("", "switch (id) {\n" + repeat("case #: x = sin(x + Data[#]);", n) + "\n}"),
