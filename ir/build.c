@@ -18,6 +18,10 @@ const char *name_of(LLVMValueRef value) {
     return length ? name : "";
 }
 
+const char *derived_name(Arena *arena, LLVMValueRef value) {
+    return *name_of(value) ? arena_printf(arena, "%s.", name_of(value)) : "";
+}
+
 LLVMValueRef called_function(LLVMValueRef value) {
     return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
@@ -33,6 +37,12 @@ LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {
     while (LLVMGetIncomingBlock(phi, index) != predecessor)
         index++;
     return LLVMGetIncomingValue(phi, index);
+}
+
+LLVMValueRef prepend_phi(Module *module, LLVMBasicBlockRef block, LLVMTypeRef type, const char *name) {
+    LLVMPositionBuilderBefore(module->builder, LLVMGetFirstInstruction(block));
+    LLVMSetCurrentDebugLocation2(module->builder, NULL);
+    return LLVMBuildPhi(module->builder, type, name);
 }
 
 bool is_vector_type(LLVMTypeRef type) {

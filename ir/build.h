@@ -6,11 +6,15 @@
 #include "ir/module.h"
 
 const char *name_of(LLVMValueRef value);
+// For a value that stands for `value`: its name and a dot, where a source name ends. Empty if it has none.
+const char *derived_name(Arena *arena, LLVMValueRef value);
 LLVMValueRef called_function(LLVMValueRef value); // NULL unless it is a direct call
 // The name of the intrinsic that `value` calls, without "llvm." and types ("fabs", "fptosi.sat"); or NULL.
 const char *intrinsic_name(LLVMValueRef value);
 
 LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
+// An empty phi at the block's start, without a debug location. It moves the builder.
+LLVMValueRef prepend_phi(Module *module, LLVMBasicBlockRef block, LLVMTypeRef type, const char *name);
 
 bool is_vector_type(LLVMTypeRef type);
 bool is_float_type(LLVMTypeRef type);                         // a scalar or a vector

@@ -54,7 +54,7 @@ static void read_edges(Arena *arena, Cfg *cfg) {
 }
 
 // Successors are visited last to first, so that the order keeps the source's then before its else.
-static void order_nodes(Arena *arena, Cfg *cfg, LLVMValueRef function) {
+static void order_nodes(Arena *arena, Cfg *cfg) {
     typedef struct Visit {
         CfgNode *node;
         unsigned waiting;
@@ -62,7 +62,8 @@ static void order_nodes(Arena *arena, Cfg *cfg, LLVMValueRef function) {
     Vec(Visit) stack = {0};
     unsigned limit = cfg->by_number.count, finished = 0;
     CfgNode **end = arena_array(arena, CfgNode *, limit) + limit;
-    for (CfgNode *found = node_for(arena, cfg, LLVMGetEntryBasicBlock(function)); found || stack.count;) {
+    for (CfgNode *found = node_for(arena, cfg, LLVMGetEntryBasicBlock(cfg->function));
+         found || stack.count;) {
         if (found && found->order == UNREACHED) {
             found->order = 0;
             vec_push(arena, &stack, {found, found->successors.count});
@@ -166,7 +167,7 @@ static void find_loops(Arena *arena, Cfg *cfg) {
 Cfg cfg_build(Arena *arena, LLVMValueRef function) {
     Cfg cfg = {function};
     read_edges(arena, &cfg);
-    order_nodes(arena, &cfg, function);
+    order_nodes(arena, &cfg);
     link_nodes(arena, &cfg);
     find_dominators(arena, &cfg);
     find_loops(arena, &cfg);

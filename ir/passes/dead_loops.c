@@ -29,8 +29,7 @@ static void survey_block(const Cfg *cfg, LoopFacts *loops, const CfgNode *node) 
         for (const CfgNode *loop = node->loop; loop && !cfg_loop_holds(loop, *next);
              loop = loop->outer_loop) {
             LoopFacts *facts = &loops[loop->order];
-            facts->is_needed |= facts->exit && (facts->exit != *next ||
-                                                LLVMIsAPHINode(LLVMGetFirstInstruction((*next)->block)));
+            facts->is_needed |= facts->exit && (facts->exit != *next || first_phi((*next)->block));
             facts->exit = *next;
             facts->exiting = node;
         }

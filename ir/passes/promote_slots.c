@@ -195,12 +195,8 @@ static void trace_block(Promoter *promoter, CfgNode *node) {
 static LLVMValueRef value_of(Promoter *promoter, Definition *definition) {
     if (!definition->value) {
         LLVMValueRef slot = definition->slot->alloca;
-        LLVMBuilderRef builder = promoter->module->builder;
-        LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(definition->node->block));
-        LLVMSetCurrentDebugLocation2(builder, NULL);
-        definition->value =
-            LLVMBuildPhi(builder, LLVMGetAllocatedType(slot),
-                         *name_of(slot) ? arena_printf(promoter->arena, "%s.", name_of(slot)) : "");
+        definition->value = prepend_phi(promoter->module, definition->node->block, LLVMGetAllocatedType(slot),
+                                        derived_name(promoter->arena, slot));
         vec_push(promoter->arena, &promoter->made, definition);
     }
     return definition->value;

@@ -5,8 +5,7 @@
 
 // What a phi gets from the end of a block.
 typedef struct Passed {
-    uint32_t phi; // counted from 1
-    LLVMValueRef value;
+    LLVMValueRef phi, value;
 } Passed;
 
 typedef struct Router {
@@ -15,7 +14,6 @@ typedef struct Router {
     unsigned first_new;
     Passed *passed; // by the number of the block
     LLVMValueRef phi;
-    uint32_t phi_count;
     // Two stacks, with the inputs of each block that is being searched.
     ValueVec values;
     BlockVec sources;
@@ -41,12 +39,8 @@ static LLVMValueRef merge_inputs(Router *router, LLVMBasicBlockRef block) {
     uint32_t first = router->values.count;
     LLVMValueRef value = push_inputs(router, block);
     if (!value) {
-        LLVMBuilderRef builder = router->module->builder;
-        LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(block));
-        LLVMSetCurrentDebugLocation2(builder, NULL);
-        const char *name = name_of(router->phi);
-        value = LLVMBuildPhi(builder, LLVMTypeOf(router->phi),
-                             *name ? arena_printf(router->arena, "%s.", name) : "");
+        value = prepend_phi(router->module, block, LLVMTypeOf(router->phi),
+                            derived_name(router->arena, router->phi));
         LLVMAddIncoming(value, router->values.items + first, router->sources.items + first,
                         router->values.count - first);
     }
@@ -58,19 +52,17 @@ static LLVMValueRef merge_inputs(Router *router, LLVMBasicBlockRef block) {
 static LLVMValueRef passed_by(Router *router, LLVMBasicBlockRef block) {
     unsigned number = llvm_block_number(block);
     Passed *passed = &router->passed[number];
-    if (passed->phi != router->phi_count)
-        *passed =
-            (Passed){router->phi_count, number < router->first_new ? LLVMGetUndef(LLVMTypeOf(router->phi))
+    if (passed->phi != router->phi)
+        *passed = (Passed){router->phi, number < router->first_new ? LLVMGetUndef(LLVMTypeOf(router->phi))
                                                                    : merge_inputs(router, block)};
     return passed->value;
 }
 
 static void reroute(Router *router, LLVMValueRef phi) {
     router->phi = phi;
-    router->phi_count++;
     for (unsigned i = 0, count = LLVMCountIncoming(phi); i < count; i++)
         router->passed[llvm_block_number(LLVMGetIncomingBlock(phi, i))] =
-            (Passed){router->phi_count, LLVMGetIncomingValue(phi, i)};
+            (Passed){phi, LLVMGetIncomingValue(phi, i)};
     router->values.count = router->sources.count = 0;
     LLVMValueRef common = push_inputs(router, LLVMGetInstructionParent(phi));
     if (common) {

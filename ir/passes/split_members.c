@@ -80,7 +80,7 @@ bool split_into_members(Module *module, LLVMValueRef variable, ValueVec *members
         !find_accesses(&splitter, variable, LLVMGetAllocatedType(variable), 0))
         return false;
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(variable));
-    const char *name = *name_of(variable) ? arena_printf(module->arena, "%s.", name_of(variable)) : "";
+    const char *name = derived_name(module->arena, variable);
     Map by_offset = {0};
     vec_each(access, &splitter.accesses) {
         const void *key = (void *)(uintptr_t)(access->offset + 1);

@@ -246,6 +246,8 @@ void write_function(Writer *writer, LLVMValueRef llvm_function, Id id, const cha
         write_block(&function, block);
     write_words(&writer->binary, SECTION_CODE, SpvOpFunctionEnd, NO_WORDS);
     writer->binary.site = NULL;
-    for (const PhiInput *input = function.phi_inputs.items; function.written_inputs--; input++)
+    for (uint32_t i = 0; i < function.written_inputs; i++) { // fewer than all after an error
+        const PhiInput *input = &function.phi_inputs.items[i];
         writer->binary.sections[SECTION_CODE].items[input->word] = input->id;
+    }
 }
