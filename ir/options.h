@@ -94,6 +94,7 @@ typedef struct Options {
     bool ieee_strict;        // -Gis: no fast-math flags at all
     bool follows_direct3d_9; // -Gec
     bool reserves_unused_registers, ignores_line_directives;
+    bool expands_pasted_arguments; // -flegacy-macro-expansion
     bool all_resources_bound, resources_may_alias;
     bool prefer_flow_control, avoid_flow_control; // -Gfp, -Gfa
     bool pack_optimized;
