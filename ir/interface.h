@@ -114,7 +114,9 @@
     X(WORK_DIM, "work_dim") \
     X(BYTE_SIZE, "byte_size") \
     X(COUNTER, "counter") \
-    X(PRINTF_BUFFER, "printf_buffer")
+    X(PRINTF_BUFFER, "printf_buffer") \
+    X(IDENTITY, "identity") \
+    X(OPAQUE_IMAGES, "opaque_images")
 // clang-format on
 
 #define X(name, text) RESOURCE_##name,
@@ -239,6 +241,7 @@ typedef struct KernelArgument {
     uint32_t offset;          // of a value, in its constant buffer or argument block
     uint32_t spec_constant;   // the index of the constant that counts a local array's elements
     uint32_t local_stride;    // the bytes in one of those elements
+    uint32_t local_bytes;     // of a local array whose size is fixed in the code; otherwise 0
     LaunchValue launch_value; // not the user's: the launcher supplies it, for `resource` if that is set
 } KernelArgument;
 

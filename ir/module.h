@@ -44,6 +44,11 @@ typedef struct Shortcut {
     bool is_taken;
 } Shortcut;
 
+// The least version of an API, or the processor, that the output is for. `key` is the reflection's.
+typedef struct Baseline {
+    const char *key, *value;
+} Baseline;
+
 typedef struct Module {
     Arena *arena;
     Sources *sources;
@@ -64,6 +69,7 @@ typedef struct Module {
     const char *debug_name;
     Shortcut *shortcut;          // or NULL
     StringVec required_features; // of a device, as the target's API names them
+    Vec(Baseline) baselines;
 
     // Whether the front end should give instructions debug locations. They cost time, so without -g
     // the driver asks for them only in a second run, when the first needed one for a message.

@@ -33,6 +33,7 @@ enum { // as in DXIL
     BARRIER_DEVICE_MEMORY = 2,
     BARRIER_DEVICE_MEMORY_IN_GROUP = 4,
     BARRIER_GROUP_MEMORY = 8,
+    BARRIER_ALL_DEVICES = 16, // widens BARRIER_DEVICE_MEMORY to the host; only for targets with pointers
 };
 
 typedef enum Atomic { // as in DXIL, up to EXCHANGE; each gives the old value
