@@ -67,6 +67,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-Zpc", NULL, "Matrices are column-major (the default)", EVERYWHERE, clear_flag, OPTION(row_major)},
     {"-Gis", NULL, "Strict IEEE arithmetic", EVERYWHERE, set_flag, OPTION(ieee_strict)},
     {"-Gec", NULL, "Read HLSL 2016 with Direct3D 9's semantics, and let a shader change its copy of a global", EVERYWHERE, follow_direct3d_9},
+    {"-flegacy-macro-expansion", NULL, "As in fxc, a macro's argument is expanded before ## pastes it", EVERYWHERE, set_flag, OPTION(expands_pasted_arguments)},
     {"-flegacy-resource-reservation", NULL, "As in fxc, an unused resource keeps others off its DXIL register", EVERYWHERE, set_flag, OPTION(reserves_unused_registers)},
     {"-ignore-line-directives", NULL, "Messages and debug information about HLSL ignore #line", EVERYWHERE, set_flag, OPTION(ignores_line_directives)},
     {"-Gfp", NULL, "Prefer branches", EVERYWHERE, set_flag, OPTION(prefer_flow_control)},
@@ -187,7 +188,6 @@ const OptionRow OPTION_TABLE[] = {
     {"-opt-select", "NAME VALUE", "The same", EVERYWHERE, ignore_option},
 
     SECTION("Options of dxc that are refused"),
-    {"-flegacy-macro-expansion", NULL, "fxc's way to paste tokens", EVERYWHERE, refuse_option},
     {"-fno-unsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros -flimited-precision=", NULL, "Parts of strict arithmetic: use -Gis or precise", EVERYWHERE, refuse_option},
     {"-link -recompile -extractrootsignature -Qpdb_in_private -Qkeep_reflect_in_dxil", NULL, "Linking, and editing containers", EVERYWHERE, refuse_option},
     {"-setrootsignature -verifyrootsignature -setprivate -getprivate -Fsh -precise-output -import-binding-table -binding-table-define", "VALUE", "The same, and settings from outside the source", EVERYWHERE, refuse_option},

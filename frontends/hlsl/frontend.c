@@ -124,9 +124,12 @@ static void read_hlsl(Module *module, const SourceFile *source) {
     const Options *options = module->options;
     const char *macro = root_signature_macro(options);
     Lexer *lexer = arena_new(module->arena, Lexer);
-    *lexer = (Lexer){module->diagnostics, module->arena, &options->include_folders,
+    *lexer = (Lexer){module->diagnostics,
+                     module->arena,
+                     &options->include_folders,
                      .keeps_pragmas = options->preprocess_only,
-                     .ignores_line_directives = options->ignores_line_directives};
+                     .ignores_line_directives = options->ignores_line_directives,
+                     .expands_pasted_arguments = options->expands_pasted_arguments};
     lexer_run(lexer, macro ? with_macro_at_end(module->arena, source, macro) : source,
               predefined_macros(module, MODEL_WITHOUT_PROFILE));
     if (options->preprocess_only)

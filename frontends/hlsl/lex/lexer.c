@@ -103,6 +103,10 @@ bool lexer_follows_line_directives(const Lexer *lexer) {
     return !lexer->ignores_line_directives;
 }
 
+bool lexer_expands_pasted_arguments(const Lexer *lexer) {
+    return lexer->expands_pasted_arguments;
+}
+
 // Files
 
 const SourceFile *lexer_open(Lexer *lexer, const char *path) {

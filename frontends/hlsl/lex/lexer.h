@@ -11,13 +11,13 @@ typedef struct WarningPragma {
     const struct WarningPragma *outer; // the one in force before it
 } WarningPragma;
 
-// Set the first four members, and zero the rest.
+// Set the members before `tokens`, and zero the rest.
 struct Lexer {
     Diagnostics *diagnostics;
     Arena *arena;
     const StringVec *include_folders;
     bool keeps_pragmas; // among the tokens, to be printed
-    bool ignores_line_directives;
+    bool ignores_line_directives, expands_pasted_arguments;
 
     Vec(Token) tokens; // ends with TOKEN_END
     ClangPreprocessor *preprocessor;

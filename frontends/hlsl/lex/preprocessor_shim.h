@@ -20,6 +20,7 @@ Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t p
 
 // What the preprocessor asks of its caller.
 bool lexer_follows_line_directives(const Lexer *lexer);
+bool lexer_expands_pasted_arguments(const Lexer *lexer);
 const SourceFile *lexer_open(Lexer *lexer, const char *path);
 const SourceFile *lexer_open_ignoring_case(Lexer *lexer, const char *spelling);
 void lexer_enter_file(Lexer *lexer, const char *path);
