@@ -23,7 +23,18 @@ static bool fits(const OptionRow *row, const char *spelling, size_t length, cons
     if (strncmp(argument, spelling, length) != 0)
         return false;
     bool is_long = spelling[1] == '-';
-    return !argument[length] || (value_count(row) == 1 && (!is_long || argument[length] == '='));
+    return !argument[length] || (value_count(row) == 1 && (!is_long || strchr("= ", argument[length])));
+}
+
+// The value that shares a word with its option, or NULL. Build scripts write "-T cs_6_0" as one word.
+static const char *joined_value(Match match, const char *argument) {
+    const char *rest = argument + match.length;
+    if (match.is_joined_only)
+        return rest;
+    if (*rest == '=')
+        return rest + 1;
+    rest += strspn(rest, " ");
+    return *rest ? rest : NULL;
 }
 
 // The longest spelling wins, so that -WX is not -W with the value X.
@@ -77,17 +88,15 @@ const char *parse_options(Arena *arena, Scope scope, const char *const *argument
             return arena_printf(arena, "unknown option '%s'", argument);
         if (!(match.row->scopes & scope))
             return arena_printf(arena, "the option '%s' does not apply here", argument);
-        const char *values[MOST_VALUES] = {argument}, *joined = argument + match.length;
-        bool is_joined = *joined || match.is_joined_only;
-        if (is_joined)
-            values[0] = joined + (*joined == '=' && !match.is_joined_only);
-        for (size_t i = 0; !is_joined && i < value_count(match.row); i++) {
+        const char *joined = joined_value(match, argument);
+        const char *values[MOST_VALUES] = {joined ? joined : argument};
+        for (size_t i = 0; !joined && i < value_count(match.row); i++) {
             if (at == count)
                 return arena_printf(arena, "'%s' needs %s", argument, match.row->values);
             values[i] = arguments[at++];
         }
         if ((problem = match.row->apply(arena, request, match.row, values))) {
-            bool shows_value = match.row->values && !is_joined;
+            bool shows_value = match.row->values && !joined;
             return arena_printf(arena, "'%s%s%s': %s", argument, shows_value ? " " : "",
                                 shows_value ? values[0] : "", problem);
         }
@@ -97,11 +106,11 @@ const char *parse_options(Arena *arena, Scope scope, const char *const *argument
 
 OptionWords match_option(const char *const *arguments, size_t count) {
     Match match = arguments[0][0] == '-' ? find_option(arguments[0]) : (Match){0};
-    const char *joined = arguments[0] + match.length;
     if (!match.row || !match.row->values)
         return (OptionWords){match.row, 1};
-    if (*joined || match.is_joined_only)
-        return (OptionWords){match.row, 1, joined + (*joined == '=' && !match.is_joined_only)};
+    const char *joined = joined_value(match, arguments[0]);
+    if (joined)
+        return (OptionWords){match.row, 1, joined};
     size_t wanted = 1 + value_count(match.row);
     return (OptionWords){match.row, wanted < count ? wanted : count, count > 1 ? arguments[1] : NULL};
 }

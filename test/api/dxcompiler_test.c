@@ -57,7 +57,7 @@ static HRESULT load_source(void *self, const wchar_t *path, void **blob) {
 static void *compile_as(const wchar_t *profile, const char *source, HRESULT expected) {
     static const Method handler_methods[] = {[FIRST_OWN_SLOT] = METHOD(load_source)},
                         *handler = handler_methods;
-    const wchar_t *words[] = {L"shader.hlsl", L"-T", profile, L"-Zi"};
+    const wchar_t *words[] = {L"shader.hlsl", L"-T", profile, L"-Zi", L"-HV 2021"};
     void *compiler = create(&COMPILER_CLASS, &COMPILER), *result = NULL;
     HRESULT status = CALL(
         HRESULT, compiler, COMPILE,
