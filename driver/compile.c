@@ -53,6 +53,10 @@ const TargetRow *find_target(const char *name) {
     return NULL;
 }
 
+const TargetRow *target_of_processor(const char *name) {
+    return find_target(strncmp(name, "gfx", strlen("gfx")) == 0 ? "amdgpu" : "cpu");
+}
+
 static const FrontendRow *find_frontend(const char *name) {
     for (const FrontendRow *row = FRONTENDS; row->name; row++)
         if (strcmp(row->name, name) == 0)

@@ -29,6 +29,7 @@ bool has_parts_for(const Options *options);
 
 const char *language_of(const Options *options, const SourceFile *source); // as -x spells it
 const TargetRow *find_target(const char *name);                            // NULL if there is none
+const TargetRow *target_of_processor(const char *name);                    // as -mcpu spells it
 
 // Compiles `data`, the content of options->input. `options` must outlive the compilation.
 Status compile(Compilation *compilation, const Options *options, const void *data, size_t size);

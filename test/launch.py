@@ -1,7 +1,8 @@
-"""Runs one file of test/run on every device, at -O0 and -O3, and through DXIL and back.
+"""Runs one file of test/run at -O0 and -O3.
 
-    launch.py FILE SCRATCH DEVICE...
+    launch.py FILE SCRATCH WAY
 
+WAY is a device (cpu, vulkan or opencl); dxil, which runs the DXIL by reading it back; or dxv, which validates it.
 The file's comments say what to do:
 
     // LAUNCH: --global 4 --arg In=1,2,3,4 --arg Out=zeros:4 --print Out     arguments of `kiln run`
@@ -14,25 +15,23 @@ A LAUNCH or EXPECT line that ends with a backslash goes on in the next comment l
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 
-path, scratch, *devices = sys.argv[1:]
+from ways import ways_of
+
+path, scratch, way = sys.argv[1:]
 with open(path, encoding="utf-8") as file:
     text = re.sub(r"\\\n\s*//", " ", file.read())
-launches, skipped, tolerance = [], set(), 0.0
-for key, rest in re.findall(r"^\s*// (LAUNCH|EXPECT|TOLERANCE|SKIP):(.*)", text, re.M):
+launches, tolerance = [], 0.0
+for key, rest in re.findall(r"^\s*// (LAUNCH|EXPECT|TOLERANCE):(.*)", text, re.M):
     if key == "LAUNCH":
         launches.append((shlex.split(rest), []))
     elif key == "EXPECT":
         launches[-1][1].append(rest.split())
-    elif key == "TOLERANCE":
-        tolerance = float(rest)
     else:
-        skipped |= set(rest.split(":")[0].split())
+        tolerance = float(rest)
 assert launches and all(expected for _, expected in launches), "every test needs a LAUNCH with an EXPECT"
-assert skipped <= {"cpu", "vulkan", "opencl", "dxil"}, f"SKIP does not know {skipped}"
 
 
 def agrees(actual, expected):
@@ -69,18 +68,16 @@ def compile_options(arguments):
     return kept if path.endswith(".cl") or "-T" in kept else [*kept, "-T", "cs_6_8"]
 
 
-usable = [device for device in devices if device not in skipped]
-ways = [["--on", device] for device in usable]
-if "dxil" not in skipped and usable:
-    ways.append(["--on", usable[0], "--through", "dxil"])
 results = []
 for level in ["-O0", "-O3"]:
-    for arguments, expected in launches:
-        results += [succeeds(["kiln", "run", path, level, "--verify-each", *way, *arguments], expected) for way in ways]
-    if "dxil" not in skipped and shutil.which("dxv"):
+    if way == "dxv":
         for options in {tuple(compile_options(arguments)) for arguments, _ in launches if "--job" not in arguments}:
             results.append(
                 succeeds(["kiln", "compile", path, level, "-t", "dxil", *options, "-o", scratch])
                 and succeeds(["dxv", scratch])
             )
-sys.exit(not all(results))
+        continue
+    where = ["--on", ways_of(path)[way], *(["--through", "dxil"] if way == "dxil" else [])]
+    for arguments, expected in launches:
+        results.append(succeeds(["kiln", "run", path, level, "--verify-each", *where, *arguments], expected))
+sys.exit(not (results and all(results)))

@@ -1,13 +1,16 @@
 """Configures lit. Outside judges and devices are used where they exist, and skipped by name otherwise."""
 import os
+import platform
 import shutil
 import subprocess
+import sys
 import tempfile
 
-import lit.formats
+sys.path.insert(0, os.path.dirname(__file__))
+import formats
 
 config.name = "kiln"
-config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_format = formats.ShellTest()
 config.suffixes = [".hlsl", ".cl", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
@@ -28,9 +31,8 @@ def has_device(device):
         return subprocess.run(command, env=config.environment, capture_output=True).returncode == 0
 
 
-config.available_features.update(
-    tool for tool in ["dxv", "dxc", "oclgrind", "spirv-cross"] if shutil.which(tool, path=path)
-)
+config.available_features.update(tool for tool in formats.JUDGE_PROGRAMS if shutil.which(tool, path=path))
+config.available_features.add("cpu")
 config.available_features.update(device for device in ["vulkan", "opencl"] if has_device(device))
 if (
     "v2023"
@@ -41,13 +43,16 @@ for feature, what in [("dxv", "DXIL validation"), ("vulkan", "runs on Vulkan"), 
     if feature not in config.available_features:
         lit_config.note(f"{feature} is not available: {what} skipped")
 
+if platform.machine() == "x86_64":
+    config.available_features.add("x86")
 if config.sanitizers:
     config.available_features.add("sanitizers")
 
 config.substitutions += [
     ("%status", """sh -c '"$@" 2>&1; echo "status $?"' --"""),
-    ("%dxv", "dxv" if "dxv" in config.available_features else "echo 'dxv is not on PATH: skipped validating'"),
+    ("%dxv", "dxv" if "dxv" in config.available_features else ":"),  # ShellTest then reports a skip
     ("%spirv-val", "spirv-val"),
+    ("%python", sys.executable),
     ("%root", os.path.dirname(config.test_source_root)),
     ("%build", config.kiln_build),
 ]

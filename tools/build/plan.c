@@ -94,7 +94,7 @@ static LineOption find_line_option(const char *word, const char **value) {
         // -mcpu=, -Og and their like are Kiln's.
         bool is_kilns = option > LINE_DEFINE && word[2] && !isdigit((unsigned char)word[2]) &&
                         match_option(&word, 1).row && (option != LINE_FOLDER);
-        *value = word[2] ? word + 2 : NULL;
+        *value = word[2] ? word + 2 + strspn(word + 2, " ") : NULL;
         return is_kilns ? LINE_OPTION_COUNT : option;
     }
     return LINE_OPTION_COUNT;
@@ -223,6 +223,27 @@ static void add_option(Arena *arena, StringVec *words, const char *option, const
     vec_push(arena, words, value);
 }
 
+// Whether an option names a processor of another of the build's targets. One that none of them has stays,
+// so that a misspelt name is reported.
+static bool is_foreign_processor(const Plan *plan, const TargetRow *target, OptionWords option) {
+    if (!option.row || option.row->offset != offsetof(Request, options.processor))
+        return false;
+    const TargetRow *owner = target_of_processor(option.value);
+    vec_each(built, &plan->targets)
+        if (*built == owner)
+            return owner != target;
+    return false;
+}
+
+static void add_target_words(Arena *arena, const Plan *plan, JobSpec *spec, const StringVec *more) {
+    for (size_t at = 0; at < more->count;) {
+        OptionWords option = match_option(more->items + at, more->count - at);
+        if (!is_foreign_processor(plan, spec->target, option))
+            add_words(arena, &spec->words.others, &(StringVec){more->items + at, (uint32_t)option.count});
+        at += option.count;
+    }
+}
+
 JobSpec job_spec(Arena *arena, const Plan *plan, const Permutation *permutation, uint32_t target) {
     JobSpec spec = {*permutation, plan->targets.items[target]};
     StringVec *others = &spec.words.others;
@@ -231,10 +252,10 @@ JobSpec job_spec(Arena *arena, const Plan *plan, const Permutation *permutation,
     add_option(arena, others, "-t", spec.target->name);
     if (plan->request.build.shadermake && profile)
         add_shadermake_words(arena, plan, profile, is_spirv, others);
-    add_words(arena, others, &plan->shared.others);
+    add_target_words(arena, plan, &spec, &plan->shared.others);
     add_option(arena, others, "-T", profile);
     add_option(arena, others, "-E", permutation->entry);
-    add_words(arena, others, &permutation->words.others);
+    add_target_words(arena, plan, &spec, &permutation->words.others);
     add_words(arena, &spec.words.preprocessor, &plan->shared.preprocessor);
     add_words(arena, &spec.words.preprocessor, &permutation->words.preprocessor);
     if (is_spirv || strcmp(spec.target->name, "dxil") == 0) {
