@@ -1,6 +1,6 @@
 // Writes a DXIL module as LLVM 3.7 bitcode.
 #include "targets/dxil/bitstream.h"
-#include "targets/dxil/module.h"
+#include "targets/dxil/numbering.h"
 
 enum {
     BLOCK_MODULE = 8,
@@ -33,6 +33,7 @@ enum {
     TYPE_HALF = 10,
     TYPE_ARRAY,
     TYPE_VECTOR,
+    TYPE_METADATA = 16,
     TYPE_LITERAL_STRUCT = 18,
     TYPE_STRUCT_NAME,
     TYPE_NAMED_STRUCT,
@@ -81,6 +82,26 @@ static const uint8_t second_attributes[] = {
     [DX_NO_RETURN] = ATTRIBUTE_NO_RETURN,
 };
 
+// LLVM 3.7 knows these by their positions, so a module's own kinds follow them.
+static const char *const fixed_kind_names[] = {"dbg",
+                                               "tbaa",
+                                               "prof",
+                                               "fpmath",
+                                               "range",
+                                               "tbaa.struct",
+                                               "invariant.load",
+                                               "alias.scope",
+                                               "noalias",
+                                               "nontemporal",
+                                               "llvm.mem.parallel_loop_access",
+                                               "nonnull",
+                                               "dereferenceable",
+                                               "dereferenceable_or_null"};
+
+static uint32_t kind_number(DxAttachment kind) {
+    return COUNT_OF(fixed_kind_names) + kind - 1;
+}
+
 static const char *const attachment_names[] = {
     [DX_ATTACH_PRECISE] = "dx.precise",
     [DX_ATTACH_HINT] = "dx.controlflow.hints",
@@ -89,104 +110,10 @@ static const char *const attachment_names[] = {
 };
 
 typedef struct Writer {
-    DxModule *module;
-    Arena *arena;
     Bitstream stream;
-    bool with_bodies;
-    Vec(DxType *) types;
-    DxValueVec globals, functions, constants;
-    DxNodeVec nodes;
-    uint32_t attachment_kinds; // one bit each
-    uint32_t module_value_count;
+    DxNumbering numbering;
     uint32_t next_value;
 } Writer;
-
-// Returns whether this writing meets the slot's owner for the first time.
-static bool first_visit(const Writer *writer, DxSlot *slot) {
-    bool is_first = slot->epoch != writer->module->epoch;
-    slot->epoch = writer->module->epoch;
-    return is_first;
-}
-
-static void collect_type(Writer *writer, DxType *type) {
-    if (!first_visit(writer, &type->slot))
-        return;
-    if (type->element)
-        collect_type(writer, type->element);
-    for (uint32_t i = 0; type->members && i < type->size; i++)
-        collect_type(writer, type->members[i]);
-    type->slot.id = writer->types.count;
-    vec_push(writer->arena, &writer->types, type);
-}
-
-// Whether a constant's elements are written in place, and not as constants of their own.
-static bool is_plain_data(const DxValue *value) {
-    if (value->kind != DX_AGGREGATE || value->type->kind != DX_ARRAY || value->type->element->size < 32)
-        return false;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (value->operands[i]->kind != DX_SCALAR)
-            return false;
-    return true;
-}
-
-static void collect_value(Writer *writer, DxValue *value) {
-    if (value->kind >= DX_ARGUMENT || !first_visit(writer, &value->slot))
-        return;
-    collect_type(writer, value->type);
-    if (!is_plain_data(value))
-        for (uint32_t i = 0; i < value->operand_count; i++)
-            collect_value(writer, value->operands[i]);
-    DxValueVec *list = value->kind == DX_GLOBAL     ? &writer->globals
-                       : value->kind == DX_FUNCTION ? &writer->functions
-                                                    : &writer->constants;
-    vec_push(writer->arena, list, value);
-}
-
-static void collect_node(Writer *writer, DxNode *node) {
-    if (!node || !first_visit(writer, &node->slot))
-        return;
-    if (node->value)
-        collect_value(writer, node->value);
-    for (uint32_t i = 0; i < node->count; i++)
-        collect_node(writer, node->items[i]);
-    node->slot.id = writer->nodes.count;
-    vec_push(writer->arena, &writer->nodes, node);
-}
-
-static void collect_instruction(Writer *writer, DxValue *instruction) {
-    collect_type(writer, instruction->type);
-    if (instruction->kind == DX_CALL)
-        collect_value(writer, &instruction->callee->value);
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        collect_value(writer, instruction->operands[i]);
-    if (instruction->place)
-        collect_node(writer, instruction->place->scope);
-    if (instruction->attachment_kind) {
-        writer->attachment_kinds |= 1U << instruction->attachment_kind;
-        collect_node(writer, instruction->node);
-    }
-}
-
-static void number_values(Writer *writer, const DxValueVec *values) {
-    vec_each(value, values)
-        (*value)->slot.id = writer->module_value_count++;
-}
-
-static void collect_module(Writer *writer, const DxNamedNodes *metadata) {
-    vec_each(definition, &writer->module->definitions)
-        collect_value(writer, &(*definition)->value);
-    if (writer->with_bodies)
-        vec_each(definition, &writer->module->definitions)
-            vec_each(block, &(*definition)->blocks)
-                vec_each(instruction, &(*block)->instructions)
-                    collect_instruction(writer, *instruction);
-    vec_each(named, metadata)
-        vec_each(item, &named->items)
-            collect_node(writer, *item);
-    number_values(writer, &writer->globals);
-    number_values(writer, &writer->functions);
-    number_values(writer, &writer->constants);
-}
 
 static void write_record(Bitstream *stream, uint32_t code, const uint64_t *fields, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
@@ -198,7 +125,6 @@ static void write_record(Bitstream *stream, uint32_t code, const uint64_t *field
 #define record(stream, code, ...) write_record(stream, code, DX_LIST(uint64_t, __VA_ARGS__))
 
 // A function with settings has a set of its own, after the common ones.
-
 static void write_settings(Bitstream *stream, const DxSymbol *function, uint32_t set) {
     record_add(stream, set);
     record_add(stream, ON_FUNCTION);
@@ -223,7 +149,7 @@ static void write_attributes(Writer *writer) {
     for (uint32_t set = DX_NO_UNWIND + 1; set < COUNT_OF(second_attributes); set++)
         record(stream, ATTRIBUTE_GROUP, set, ON_FUNCTION, 0, ATTRIBUTE_NO_UNWIND, 0, second_attributes[set]);
     uint32_t end = COUNT_OF(second_attributes);
-    vec_each(function, &writer->functions)
+    vec_each(function, &writer->numbering.functions)
         if ((*function)->symbol->settings.count)
             write_settings(stream, (*function)->symbol, end++);
     bitstream_leave_block(stream);
@@ -236,6 +162,7 @@ static void write_attributes(Writer *writer) {
 static void write_type(Bitstream *stream, const DxType *type) {
     switch (type->kind) {
     case DX_VOID: record_end(stream, TYPE_VOID); return;
+    case DX_METADATA: record_end(stream, TYPE_METADATA); return;
     case DX_INTEGER: record(stream, TYPE_INTEGER, type->size); return;
     case DX_FLOAT:
         record_end(stream, type->size == 16 ? TYPE_HALF : type->size == 32 ? TYPE_FLOAT : TYPE_DOUBLE);
@@ -258,8 +185,8 @@ static void write_type(Bitstream *stream, const DxType *type) {
 
 static void write_types(Writer *writer) {
     bitstream_enter_block(&writer->stream, BLOCK_TYPES);
-    record(&writer->stream, TYPE_COUNT, writer->types.count);
-    vec_each(type, &writer->types)
+    record(&writer->stream, TYPE_COUNT, writer->numbering.types.count);
+    vec_each(type, &writer->numbering.types)
         write_type(&writer->stream, *type);
     bitstream_leave_block(&writer->stream);
 }
@@ -268,13 +195,9 @@ static uint32_t encode_alignment(uint32_t alignment) {
     return __builtin_ffs((int)alignment);
 }
 
-static bool has_body(const Writer *writer, const DxSymbol *function) {
-    return writer->with_bodies && function->blocks.count;
-}
-
 static void write_symbol_declarations(Writer *writer) {
     Bitstream *stream = &writer->stream;
-    vec_each(each, &writer->globals) {
+    vec_each(each, &writer->numbering.globals) {
         const DxValue *global = *each;
         const DxSymbol *symbol = global->symbol;
         record(stream, MODULE_GLOBAL, global->type->element->slot.id,
@@ -284,11 +207,11 @@ static void write_symbol_declarations(Writer *writer) {
                0);
     }
     uint32_t next_own_set = COUNT_OF(second_attributes);
-    vec_each(each, &writer->functions) {
+    vec_each(each, &writer->numbering.functions) {
         const DxSymbol *function = (*each)->symbol;
         record_add(stream, function->value.type->element->slot.id);
         record_add(stream, 0); // the C calling convention
-        record_add(stream, !has_body(writer, function));
+        record_add(stream, !dx_has_body(&writer->numbering, function));
         record_add(stream, LINKAGE_EXTERNAL);
         record_add(stream, function->settings.count ? next_own_set++ : function->attributes);
         write_record(stream, MODULE_FUNCTION, (uint64_t[FUNCTION_UNUSED_FIELDS]){0}, FUNCTION_UNUSED_FIELDS);
@@ -296,7 +219,7 @@ static void write_symbol_declarations(Writer *writer) {
 }
 
 static void write_constant(Bitstream *stream, const DxValue *value) {
-    switch (value->kind) {
+    switch (dx_is_null(value) ? DX_ZERO : value->kind) {
     case DX_UNDEF: record_end(stream, CONSTANT_UNDEF); break;
     case DX_ZERO: record_end(stream, CONSTANT_NULL); break;
     case DX_SCALAR:
@@ -308,7 +231,7 @@ static void write_constant(Bitstream *stream, const DxValue *value) {
         }
         break;
     case DX_AGGREGATE: {
-        bool is_data = is_plain_data(value);
+        bool is_data = dx_is_plain_data(value);
         for (uint32_t i = 0; i < value->operand_count; i++)
             record_add(stream, is_data ? value->operands[i]->bits : value->operands[i]->slot.id);
         record_end(stream, is_data ? CONSTANT_DATA : CONSTANT_AGGREGATE);
@@ -324,17 +247,19 @@ static void write_constant(Bitstream *stream, const DxValue *value) {
     }
 }
 
-static void write_constants(Writer *writer) {
-    bitstream_enter_block(&writer->stream, BLOCK_CONSTANTS);
+static void write_constants(Bitstream *stream, const DxValueVec *constants) {
+    if (!constants->count)
+        return;
+    bitstream_enter_block(stream, BLOCK_CONSTANTS);
     const DxType *current = NULL;
-    vec_each(value, &writer->constants) {
+    vec_each(value, constants) {
         if ((*value)->type != current) {
             current = (*value)->type;
-            record(&writer->stream, CONSTANT_SET_TYPE, current->slot.id);
+            record(stream, CONSTANT_SET_TYPE, current->slot.id);
         }
-        write_constant(&writer->stream, *value);
+        write_constant(stream, *value);
     }
-    bitstream_leave_block(&writer->stream);
+    bitstream_leave_block(stream);
 }
 
 static void write_node(Bitstream *stream, const DxNode *node) {
@@ -356,7 +281,7 @@ static void write_node(Bitstream *stream, const DxNode *node) {
 static void write_metadata(Writer *writer, const DxNamedNodes *metadata) {
     Bitstream *stream = &writer->stream;
     bitstream_enter_block(stream, BLOCK_METADATA);
-    vec_each(node, &writer->nodes)
+    vec_each(node, &writer->numbering.nodes)
         write_node(stream, *node);
     vec_each(named, metadata) {
         record_end_with_text(stream, METADATA_NAME, named->name);
@@ -364,11 +289,18 @@ static void write_metadata(Writer *writer, const DxNamedNodes *metadata) {
             record_add(stream, (*item)->slot.id);
         record_end(stream, METADATA_NAMED_NODE);
     }
-    for (uint32_t kind = 0; kind < COUNT_OF(attachment_names); kind++) {
-        if (writer->attachment_kinds >> kind & 1) {
-            record_add(stream, kind);
-            record_end_with_text(stream, METADATA_KIND, attachment_names[kind]);
-        }
+    bitstream_leave_block(stream);
+}
+
+static void write_metadata_kinds(Bitstream *stream) {
+    bitstream_enter_block(stream, BLOCK_METADATA);
+    for (uint32_t kind = 0; kind < COUNT_OF(fixed_kind_names); kind++) {
+        record_add(stream, kind);
+        record_end_with_text(stream, METADATA_KIND, fixed_kind_names[kind]);
+    }
+    for (DxAttachment kind = DX_ATTACH_NONE + 1; kind < COUNT_OF(attachment_names); kind++) {
+        record_add(stream, kind_number(kind));
+        record_end_with_text(stream, METADATA_KIND, attachment_names[kind]);
     }
     bitstream_leave_block(stream);
 }
@@ -472,7 +404,7 @@ static void write_attachments(Bitstream *stream, const DxSymbol *function) {
     vec_each(block, &function->blocks) {
         vec_each(instruction, &(*block)->instructions) {
             if ((*instruction)->attachment_kind)
-                record(stream, METADATA_ATTACHMENT, position, (*instruction)->attachment_kind,
+                record(stream, METADATA_ATTACHMENT, position, kind_number((*instruction)->attachment_kind),
                        (*instruction)->node->slot.id);
             position++;
         }
@@ -480,43 +412,31 @@ static void write_attachments(Bitstream *stream, const DxSymbol *function) {
     bitstream_leave_block(stream);
 }
 
-static void number_locals(const Writer *writer, const DxSymbol *function) {
-    uint32_t next_value = writer->module_value_count, next_block = 0;
-    vec_each(argument, &function->arguments)
-        (*argument)->slot.id = next_value++;
-    vec_each(block, &function->blocks) {
-        (*block)->index = next_block++;
-        vec_each(instruction, &(*block)->instructions) {
-            (*instruction)->slot.id = next_value;
-            next_value += (*instruction)->type->kind != DX_VOID;
-        }
-    }
-}
-
 static void write_function(Writer *writer, const DxSymbol *function) {
-    number_locals(writer, function);
+    DxValueVec constants = dx_number_function(&writer->numbering, function);
+    bool has_attachments = false;
     bitstream_enter_block(&writer->stream, BLOCK_FUNCTION);
     record(&writer->stream, FUNCTION_BLOCK_COUNT, function->blocks.count);
+    write_constants(&writer->stream, &constants);
     vec_each(block, &function->blocks) {
         vec_each(instruction, &(*block)->instructions) {
             writer->next_value = (*instruction)->slot.id;
             write_instruction(writer, *instruction);
+            has_attachments |= (*instruction)->attachment_kind;
             const DxPlace *place = (*instruction)->place;
             if (place)
                 record(&writer->stream, FUNCTION_PLACE, place->line, place->column, place->scope->slot.id + 1,
                        0);
         }
     }
-    if (writer->attachment_kinds)
+    if (has_attachments)
         write_attachments(&writer->stream, function);
     bitstream_leave_block(&writer->stream);
 }
 
 Bytes dx_write_bitcode(DxModule *module, const DxNamedNodes *metadata, bool with_bodies) {
-    Writer writer = {.module = module, .arena = module->arena, .with_bodies = with_bodies};
-    module->epoch++;
-    collect_module(&writer, metadata);
-
+    Writer writer = {.numbering = dx_number_module(module, metadata, with_bodies)};
+    const DxNumbering *numbering = &writer.numbering;
     Bitstream *stream = &writer.stream;
     bitstream_begin(stream, module->arena);
     bitstream_enter_block(stream, BLOCK_MODULE);
@@ -526,14 +446,15 @@ Bytes dx_write_bitcode(DxModule *module, const DxNamedNodes *metadata, bool with
     record_end_with_text(stream, MODULE_TRIPLE, "dxil-ms-dx");
     record_end_with_text(stream, MODULE_DATA_LAYOUT, dx_data_layout(module));
     write_symbol_declarations(&writer);
-    write_constants(&writer);
+    write_constants(stream, &numbering->constants);
     write_metadata(&writer, metadata);
+    write_metadata_kinds(stream);
     bitstream_enter_block(stream, BLOCK_SYMBOLS);
-    write_symbol_names(stream, &writer.globals);
-    write_symbol_names(stream, &writer.functions);
+    write_symbol_names(stream, &numbering->globals);
+    write_symbol_names(stream, &numbering->functions);
     bitstream_leave_block(stream);
-    vec_each(function, &writer.functions)
-        if (has_body(&writer, (*function)->symbol))
+    vec_each(function, &numbering->functions)
+        if (dx_has_body(numbering, (*function)->symbol))
             write_function(&writer, (*function)->symbol);
     bitstream_leave_block(stream);
     return bitstream_end(stream);

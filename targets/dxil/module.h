@@ -12,6 +12,7 @@ typedef enum DxTypeKind {
     DX_VECTOR,
     DX_STRUCT,
     DX_SIGNATURE,
+    DX_METADATA,
 } DxTypeKind;
 
 // A position in the bitcode's tables, valid during the writing whose number is `epoch`.
