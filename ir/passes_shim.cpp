@@ -1,6 +1,7 @@
 // LLVM's pass objects, without PassBuilder: linking that would bring in every pass, and double the
 // program's start-up time.
 #include "ir/llvm_shim.h"
+#include "ir/post_dominators.h"
 #include "support/prefetch.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -11,6 +12,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
@@ -196,4 +198,12 @@ bool llvm_run_pass(LlvmPasses **passes, LlvmPass pass, LLVMValueRef function) {
 
 void llvm_passes_free(LlvmPasses *passes) {
     delete passes;
+}
+
+void llvm_find_post_dominators(LLVMValueRef function, LLVMBasicBlockRef *by_number) {
+    PostDomTreeBase<BasicBlock> tree;
+    tree.recalculate(*unwrap<Function>(function));
+    for (const BasicBlock &block : *unwrap<Function>(function))
+        if (const auto *node = tree.getNode(&block))
+            by_number[block.getNumber()] = wrap(node->getIDom()->getBlock());
 }

@@ -47,7 +47,8 @@ static void upgrade_call(DxilReader *reader, LLVMValueRef call) {
         return;
     }
     reader->call = call;
-    module->fast_math = attachment(module, call, "dx.precise") ? LLVMFastMathNone : RELAXED_MATH;
+    bool is_strict = module->options->ieee_strict || attachment(module, call, "dx.precise");
+    module->fast_math = is_strict ? LLVMFastMathNone : RELAXED_MATH;
     DxOp op = (DxOp)opcode;
     if (!info || !(upgrade_math_op(reader, op) || upgrade_handle_op(reader, op) ||
                    upgrade_stage_op(reader, op) || upgrade_resource_op(reader, op)))
@@ -99,6 +100,8 @@ static void upgrade_attachments(Module *module, LLVMValueRef instruction) {
 
 static void upgrade_instruction(Module *module, LLVMValueRef instruction) {
     llvm_drop_poison_flags(instruction);
+    if (module->options->ieee_strict && LLVMCanValueUseFastMathFlags(instruction))
+        llvm_replace_fast_math(instruction, LLVMFastMathNone);
     if (LLVMHasMetadata(instruction))
         upgrade_attachments(module, instruction);
     if (LLVMIsAAtomicRMWInst(instruction))

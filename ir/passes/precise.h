@@ -1,4 +1,5 @@
-// Takes the fast-math flags off everything that leads to a `precise` value, and removes the markers.
+// Takes the fast-math flags off everything that leads to a `precise` value, the conditions that choose
+// it included, and removes the markers.
 #pragma once
 
 #include "ir/module.h"

@@ -127,8 +127,10 @@ void store_place(Emitter *e, Place place, LLVMValueRef value) {
         emit_error(e, e->at, "this '%s' cannot be written", type_spelling(e->arena, place.type));
         return;
     }
-    if (place.is_precise && is_numeric(place.type) && !LLVMIsConstant(value))
-        value = build_op(e->module, OP_PRECISE, LLVMTypeOf(value), value);
+    if (place.is_precise && is_numeric(place.type)) { // a constant too, for the conditions that choose it
+        LLVMValueRef marked = build_op(e->module, OP_PRECISE, LLVMTypeOf(value), value);
+        value = LLVMIsConstant(value) ? value : marked;
+    }
     if (place.whole)
         store_part(e, &place, value);
     else
