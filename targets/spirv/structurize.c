@@ -107,12 +107,12 @@ static uint32_t selector_value(Rewirer *rewirer, Scope *scope, const Statement *
 
 static void add_jump(Rewirer *rewirer, const Statement *jump) {
     Module *module = rewirer->module;
-    // One branch can leave the innermost loop, with any switches in it; or else the innermost switch.
+    // One branch can leave the innermost construct, or a switch and the loop around it. SPIR-V allows any
+    // number of switches there, but Mesa 26 then leaves only the first.
     Scope *left = rewirer->scope;
-    while (left->statement != jump->target && left->statement->kind != STATEMENT_LOOP)
+    if (left->statement != jump->target && left->statement->kind != STATEMENT_LOOP &&
+        left->outer->statement->kind == STATEMENT_LOOP)
         left = left->outer;
-    if (left->statement->kind != STATEMENT_LOOP)
-        left = rewirer->scope;
     if (left->statement == jump->target) {
         left->ends_normally |= jump->kind == STATEMENT_BREAK;
         branch_to(rewirer,
