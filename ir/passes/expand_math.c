@@ -236,6 +236,47 @@ static LLVMValueRef expand_dot2_add(const Expander *expander, LLVMValueRef a, LL
     return add(module, dot(expander, a, LLVMBuildFPCast(module->builder, b, wide, "")), sum);
 }
 
+static LLVMValueRef by_constant(Module *module, LLVMOpcode opcode, LLVMValueRef x, uint32_t constant) {
+    return build_binary(module, opcode, x, const_int(LLVMTypeOf(x), constant));
+}
+
+static LLVMValueRef if_below(Module *module, LLVMValueRef x, uint32_t limit, LLVMValueRef below,
+                             LLVMValueRef otherwise) {
+    LLVMValueRef is_below =
+        LLVMBuildICmp(module->builder, LLVMIntULT, x, const_int(LLVMTypeOf(x), limit), "");
+    return LLVMBuildSelect(module->builder, is_below, below, otherwise, "");
+}
+
+// Direct3D rounds toward zero, so nothing finite becomes infinite. Integers keep a device's modes out of it.
+static LLVMValueRef expand_to_half(Module *module, LLVMTypeRef type, LLVMValueRef x) {
+    enum { DROPPED_BITS = 13, FRACTION_BITS = 23, ONE = 1 << FRACTION_BITS, HALF_SIGN = 0x8000 };
+    enum { HALF_LARGEST = 0x7bff, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00, REBIAS = (127 - 15) << 10 };
+    // Bounds of a half, as a float's bits.
+    enum {
+        LEAST = (127 - 24) * ONE,
+        LEAST_NORMAL = (127 - 14) * ONE,
+        TOO_LARGE = (127 + 16) * ONE,
+        INFINITE = 255 * ONE
+    };
+    LLVMValueRef bits = LLVMBuildBitCast(module->builder, x, type, ""),
+                 size = by_constant(module, LLVMAnd, bits, INT32_MAX);
+    LLVMValueRef shift = build_binary(module, LLVMSub, const_int(type, 127 - 1),
+                                      by_constant(module, LLVMLShr, size, FRACTION_BITS));
+    LLVMValueRef significand = by_constant(module, LLVMOr, by_constant(module, LLVMAnd, bits, ONE - 1), ONE);
+    LLVMValueRef denormal =
+        build_binary(module, LLVMLShr, significand, by_constant(module, LLVMAnd, shift, 31));
+    LLVMValueRef normal =
+        by_constant(module, LLVMSub, by_constant(module, LLVMLShr, size, DROPPED_BITS), REBIAS);
+    LLVMValueRef half =
+        if_below(module, size, INFINITE + 1, const_int(type, HALF_INFINITY), const_int(type, HALF_NAN));
+    half = if_below(module, size, INFINITE, const_int(type, HALF_LARGEST), half);
+    half = if_below(module, size, TOO_LARGE, normal, half);
+    half = if_below(module, size, LEAST_NORMAL, denormal, half);
+    half = if_below(module, size, LEAST, LLVMConstNull(type), half);
+    return build_binary(module, LLVMOr, half,
+                        by_constant(module, LLVMAnd, by_constant(module, LLVMLShr, bits, 16), HALF_SIGN));
+}
+
 static LLVMValueRef expand(const Expander *expander, Op op, LLVMTypeRef type, const LLVMValueRef *operands) {
     Module *module = expander->module;
     LLVMBuilderRef builder = module->builder;
@@ -270,10 +311,7 @@ static LLVMValueRef expand(const Expander *expander, Op op, LLVMTypeRef type, co
     case OP_FIRST_BIT_LOW:
     case OP_FIRST_BIT_HIGH:
     case OP_FIRST_BIT_SIGNED: return expand_first_bit(module, op, type, x);
-    case OP_F32_TO_F16:
-        x = LLVMBuildFPTrunc(builder, x, same_shape(type, module->f16), "");
-        return LLVMBuildZExt(builder, LLVMBuildBitCast(builder, x, same_shape(type, module->i16), ""), type,
-                             "");
+    case OP_F32_TO_F16: return expand_to_half(module, type, x);
     case OP_F16_TO_F32:
         x = LLVMBuildTrunc(builder, x, same_shape(type, module->i16), "");
         return LLVMBuildFPExt(builder, LLVMBuildBitCast(builder, x, same_shape(type, module->f16), ""), type,

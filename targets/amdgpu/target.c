@@ -61,11 +61,23 @@ static bool check_stages(Module *module, const Gpu *gpu) {
 }
 
 static bool is_native(Module *module, Op op, LLVMValueRef call) {
-    return op == OP_RSQRT && LLVMTypeOf(call) == module->f32;
+    return (op == OP_RSQRT && LLVMTypeOf(call) == module->f32) || op == OP_F32_TO_F16;
 }
 
 static LLVMValueRef lower_rsqrt(Module *module, LLVMValueRef call) {
     return build_amd(module, "rsq", module->f32, op_operand(call, 0));
+}
+
+static LLVMValueRef lower_to_half(Module *module, LLVMValueRef call) {
+    unsigned count = component_count(LLVMTypeOf(call));
+    LLVMValueRef *halves = arena_array(module->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef pair =
+            build_amd(module, "cvt.pkrtz", vector_of(module->f16, 2),
+                      build_component(module, op_operand(call, 0), i), const_float(module->f32, 0));
+        halves[i] = LLVMBuildBitCast(module->builder, pair, module->i32, "");
+    }
+    return build_vector(module, halves, count);
 }
 
 static LLVMValueRef no_helper_lanes(Module *module, LLVMValueRef call) {
@@ -101,7 +113,8 @@ static void set_module_options(Module *module, const BackEnd *back_end, bool flu
 }
 
 static void lower_to_intrinsics(Module *module) {
-    static const OpLowering LOWERINGS[] = {{OP_RSQRT, lower_rsqrt}, {OP_IS_HELPER_LANE, no_helper_lanes}};
+    static const OpLowering LOWERINGS[] = {
+        {OP_RSQRT, lower_rsqrt}, {OP_F32_TO_F16, lower_to_half}, {OP_IS_HELPER_LANE, no_helper_lanes}};
     lower_compute_ops(module);
     lower_wave_ops(module);
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));

@@ -7,8 +7,6 @@ uint kiln_float_to_half(float x, int rounding) {
     return float_to_half(x, rounding);
 }
 
-uint kiln_float_to_nearest_half(float x) { return float_to_half(x, ROUND_TO_EVEN); }
-
 float kiln_half_to_float(uint bits) { return half_to_float(bits & 0xffff); }
 
 uint kiln_double_to_half(double x, int rounding) {

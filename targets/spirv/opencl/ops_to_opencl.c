@@ -47,22 +47,21 @@ static const OpLowering LOWERINGS[] = {
 
 bool is_lowered_for_opencl(Module *module, Op op, LLVMValueRef call) {
     (void)module, (void)call;
-    return op == OP_F16_TO_F32 || op == OP_F32_TO_F16;
+    return op == OP_F16_TO_F32;
 }
 
 // With integers, so that a device needs no half type.
-static void convert_halves(Module *module, Library *supplement, Op op, const char *function) {
-    ValueVec calls = calls_to(module, op);
+static void widen_halves(Module *module, Library *supplement) {
+    ValueVec calls = calls_to(module, OP_F16_TO_F32);
     vec_each(call, &calls) {
         position_before(module, *call);
-        replace_instruction(*call, call_for_each_component(module, supplement, function, *call));
+        replace_instruction(*call, call_for_each_component(module, supplement, "kiln_half_to_float", *call));
     }
 }
 
 static void ops_to_opencl(Module *module) {
     Library supplement = {LIBRARY_SUPPLEMENT};
-    convert_halves(module, &supplement, OP_F16_TO_F32, "kiln_half_to_float");
-    convert_halves(module, &supplement, OP_F32_TO_F16, "kiln_float_to_nearest_half");
+    widen_halves(module, &supplement);
     library_link(module, &supplement);
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
     call_c_printf(module, SPACE_CONSTANT);
