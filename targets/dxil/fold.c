@@ -105,8 +105,12 @@ static DxValue *simplify_reals(DxBuilder *builder, uint32_t operation, DxValue *
     if ((operation <= DX_SUB && number == 0) ||
         ((operation == DX_MUL || operation == DX_SDIV) && number == 1))
         return left;
-    if (operation == DX_MUL && number == 0)
-        return right;
+    if (operation == DX_MUL && number == 0) { // NaN for infinity, which `fast` would let a driver forget
+        builder->is_fast = false;
+        DxValue *product = dx_binary(builder, DX_MUL, left, right);
+        builder->is_fast = true;
+        return product;
+    }
     if (operation == DX_SUB)
         return dx_binary(builder, DX_ADD, left, dx_real(module, type, -number));
     if (is_commutative(operation) && is_by_constant(left, operation) && left->is_fast) {
@@ -278,7 +282,7 @@ DxValue *dx_fold_call(DxBuilder *builder, DxOp op, DxValue *const *arguments, ui
         return dx_real(module, first->type, unary_functions[op](dx_real_value(first)));
     if (op >= DXOP_FMAX && op <= DXOP_UMIN)
         return fold_extreme(module, op, first, arguments[1]);
-    if (op >= DXOP_DDX_COARSE && op <= DXOP_DDY_FINE && is_number(first))
+    if (op >= DXOP_DDX_COARSE && op <= DXOP_DDY_FINE && is_number(first) && isfinite(dx_real_value(first)))
         return dx_zero(module, first->type);
     if (op == DXOP_FMAD && builder->is_fast &&
         (is_trivial_factor(first) || is_trivial_factor(arguments[1]) || is_real(arguments[2], 0) ||

@@ -197,7 +197,9 @@ static DxValue *expand_atan2(Translator *t, DxValue *y, DxValue *x) {
     DxValue *turn = dx_select(b, is_below, dx_real(t->dx, x->type, -M_PI), dx_real(t->dx, x->type, M_PI));
     DxValue *angle = dx_call(b, DXOP_ATAN, x->type, dx_binary(b, DX_SDIV, y, x));
     angle = dx_select(b, dx_compare(b, LLVMRealOLT, x, zero), dx_binary(b, DX_ADD, angle, turn), angle);
-    return dx_select(b, dx_compare(b, LLVMRealOEQ, x, zero), scale(t, turn, 0.5), angle);
+    DxValue *is_number = dx_binary(b, DX_OR, is_below, dx_compare(b, LLVMRealOGE, y, zero));
+    DxValue *is_upright = dx_binary(b, DX_AND, dx_compare(b, LLVMRealOEQ, x, zero), is_number);
+    return dx_select(b, is_upright, scale(t, turn, 0.5), angle);
 }
 
 static const struct {
@@ -243,23 +245,17 @@ static Parts *translate_high_bit(Translator *t, DxOp op) {
     return result;
 }
 
-static bool is_zero_factor(Translator *t, const DxValue *value) {
-    return t->builder->is_fast && value->kind == DX_SCALAR && dx_real_value(value) == 0;
-}
-
 static DxValue *translate_dot(Translator *t) {
     Parts *left = operand_parts(t, 0), *right = operand_parts(t, 1);
     Arguments factors = {0}, others = {0};
     bool is_constant = true;
     for (uint32_t i = 0; i < left->count; i++) {
-        if (is_zero_factor(t, left->at[i]) || is_zero_factor(t, right->at[i]))
-            continue;
         add_argument(&factors, left->at[i]);
         add_argument(&others, right->at[i]);
         is_constant &= left->at[i]->kind == DX_SCALAR && right->at[i]->kind == DX_SCALAR;
     }
     DxType *type = left->at[0]->type;
-    if (is_constant || factors.count == 1) {
+    if (is_constant) {
         DxValue *sum = dx_real(t->dx, type, -0.0);
         for (uint32_t i = 0; i < factors.count; i++)
             sum = dx_binary(t->builder, DX_ADD, sum,
