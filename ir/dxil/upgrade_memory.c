@@ -81,15 +81,19 @@ static void set_pointer_type(LLVMValueRef pointer, LLVMTypeRef type) {
             set_pointer_type(LLVMGetUser(use), type);
 }
 
-static void pin_branches(Module *module, LLVMValueRef test) {
+// One test may serve many branches, and each needs a pin of its own.
+static void pin_users(Module *module, LLVMValueRef test) {
     each_use(use, test) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsABranchInst(user))
+        if (LLVMIsAPHINode(user))
             continue;
         position_before(module, user);
         LLVMValueRef pin = build_nullary_op(module, OP_LOOP_PIN, module->i1);
-        LLVMSetCondition(
-            user, LLVMGetICmpPredicate(test) == LLVMIntEQ ? pin : LLVMBuildNot(module->builder, pin, ""));
+        if (LLVMGetICmpPredicate(test) != LLVMIntEQ)
+            pin = LLVMBuildNot(module->builder, pin, "");
+        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++)
+            if (LLVMGetOperandUse(user, i) == use)
+                LLVMSetOperand(user, i, pin);
     }
 }
 
@@ -101,7 +105,7 @@ static void remove_marker(Module *module, LLVMValueRef pointer, bool is_break) {
             remove_marker(module, user, is_break);
         each_use(test, user)
             if (is_break && LLVMIsAICmpInst(LLVMGetUser(test)))
-                pin_branches(module, LLVMGetUser(test));
+                pin_users(module, LLVMGetUser(test));
         replace_instruction(user, LLVMConstNull(LLVMTypeOf(user)));
     }
 }

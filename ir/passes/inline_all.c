@@ -3,6 +3,7 @@
 #include "ir/cfg.h"
 #include "ir/passes/common_values.h"
 #include "ir/passes/llvm_passes.h"
+#include "ir/passes/loop_pins.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/precise.h"
 
@@ -25,7 +26,7 @@ typedef struct Callee {
 typedef struct Inliner {
     Module *module;
     Map callees;
-    bool may_simplify; // not before `precise` has reached all that it covers
+    bool may_simplify; // not before `precise` has reached all that it covers, and loops are pinned
     Vec(Callee *) pending;
 } Inliner;
 
@@ -205,7 +206,8 @@ static void localize_globals(Module *module) {
 
 static void inline_all(Module *module) {
     bool has_precise = module_uses(module, OP_PRECISE);
-    Inliner inliner = {module, .may_simplify = !has_precise && module->options->opt_level > OPT_DEBUG};
+    Inliner inliner = {module, .may_simplify = !has_precise && !has_wave_operations(module) &&
+                                               module->options->opt_level > OPT_DEBUG};
     vec_each(entry, &module->interface.entries)
         if (!flatten_entry(&inliner, entry->function) ||
             (entry->patch_function && !flatten_entry(&inliner, entry->patch_function)))

@@ -5,6 +5,7 @@
 #include "ir/passes/dead_code.h"
 #include "ir/passes/dead_loops.h"
 #include "ir/passes/llvm_passes.h"
+#include "ir/passes/loop_pins.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/unroll.h"
 #include "ir/passes/variables.h"
@@ -114,6 +115,7 @@ static void drop_dead_instructions(LLVMBasicBlockRef block) {
 
 static void optimize(Module *module) {
     bool keeps_variables = module->options->opt_level <= OPT_DEBUG;
+    pin_loops(module);
     each_function(function, module->llvm) {
         if (LLVMIsDeclaration(function))
             continue;

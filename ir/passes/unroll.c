@@ -2,7 +2,9 @@
 
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/ops.h"
 #include "ir/passes/llvm_passes.h"
+#include "ir/passes/loop_pins.h"
 
 typedef struct Edge {
     LLVMBasicBlockRef original, copy; // where it leaves from
@@ -42,6 +44,7 @@ typedef struct Unroller {
     Vec(LatePhi) late_phis;
     BlockCopy next_header;
     bool folded_exit; // in this iteration
+    bool has_pins;
     Budget *budget;
 } Unroller;
 
@@ -136,12 +139,38 @@ static LLVMBasicBlockRef certain_successor(const Unroller *unroller, LLVMValueRe
     return LLVMGetSuccessor(terminator, 0);
 }
 
+// Whether the node is outside the loop, or only a pin at the end of its straight code holds it there.
+static bool is_on_way_out(const Unroller *unroller, const CfgNode *node) {
+    while (unroller->has_pins && node->loop == unroller->header && node->predecessors.count == 1) {
+        LLVMBasicBlockRef pinned =
+            pinned_successor(unroller->module, LLVMGetBasicBlockTerminator(node->block));
+        if (!pinned && node->successors.count != 1)
+            break;
+        node = pinned ? cfg_node(unroller->cfg, pinned) : node->successors.items[0];
+    }
+    return !cfg_loop_holds(unroller->header, node);
+}
+
+// Each round gets its own copy of the code, so a pin is needed only if it serves an outer loop too.
+static bool is_spent_pin(const Unroller *unroller, const CfgNode *node, LLVMValueRef instruction) {
+    if (!unroller->has_pins || node->loop != unroller->header ||
+        op_of(unroller->module, instruction) != OP_LOOP_PIN)
+        return false;
+    const CfgNode *outer = unroller->header->outer_loop;
+    vec_each(next, &node->successors)
+        if (outer && !cfg_loop_holds(outer, *next))
+            return false;
+    return true;
+}
+
 static void copy_terminator(Unroller *unroller, const CfgNode *node, Edge edge) {
     LLVMValueRef original = LLVMGetBasicBlockTerminator(node->block);
     LLVMBasicBlockRef certain = certain_successor(unroller, original);
     bool closes_loop = false;
+    bool decides = certain && node->successors.count > 1 &&
+                   !(unroller->has_pins && pinned_successor(unroller->module, original));
     vec_each(next, &node->successors) {
-        unroller->folded_exit |= certain && !cfg_loop_holds(unroller->header, *next);
+        unroller->folded_exit |= decides && is_on_way_out(unroller, *next);
         closes_loop |= *next == unroller->header;
     }
     if (certain && LLVMGetNumSuccessors(original) > 1) {
@@ -161,6 +190,10 @@ static void copy_block(Unroller *unroller, const CfgNode *node) {
     LLVMPositionBuilderAtEnd(module->builder, block->copy);
     LLVMValueRef original = copy_phis(unroller, node, block);
     for (; !LLVMIsATerminatorInst(original); original = LLVMGetNextInstruction(original)) {
+        if (is_spent_pin(unroller, node, original)) {
+            map_put(unroller->arena, &unroller->values, original, const_int(module->i1, true));
+            continue;
+        }
         LLVMValueRef clone = clone_instruction(unroller, original), simpler = llvm_simplify(clone);
         if (simpler)
             LLVMInstructionEraseFromParent(clone);
@@ -268,11 +301,13 @@ static bool unroll_round(Module *module, Arena *arena, LLVMValueRef function, Bu
             vec_push(arena, &members[loop->order], *node);
     BlockCopy *blocks = arena_array(arena, BlockCopy, cfg.nodes.count);
     bool *is_stale = arena_array(arena, bool, cfg.nodes.count), changed = false;
+    bool has_pins = module_uses(module, OP_LOOP_PIN);
     for (uint32_t i = cfg.nodes.count; i--;) {
         const CfgNode *header = cfg.nodes.items[i];
         if (!header->is_loop_header || is_stale[i] || !marked_branch(header))
             continue;
-        if (!unroll(&(Unroller){module, arena, &cfg, header, members[i], blocks, .budget = budget}))
+        if (!unroll(&(Unroller){module, arena, &cfg, header, members[i], blocks, .has_pins = has_pins,
+                                .budget = budget}))
             continue;
         changed = true;
         for (const CfgNode *outer = header->outer_loop; outer; outer = outer->outer_loop)

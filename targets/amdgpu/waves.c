@@ -213,9 +213,11 @@ static LLVMValueRef build_opaque_true(Module *module) {
     LLVMTypeRef type = LLVMFunctionType(module->i32, &module->i32, 1, false);
     LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, SAME_REGISTER, strlen(SAME_REGISTER), true, false,
                                             LLVMInlineAsmDialectATT, false);
-    return LLVMBuildIsNotNull(
-        module->builder, LLVMBuildCall2(module->builder, type, nothing, VALUE_LIST(const_i32(module, 1)), ""),
-        "");
+    LLVMValueRef one = LLVMBuildCall2(module->builder, type, nothing, VALUE_LIST(const_i32(module, 1)), "");
+    unsigned convergent = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent")); // never copied
+    LLVMAddCallSiteAttribute(one, LLVMAttributeFunctionIndex,
+                             LLVMCreateEnumAttribute(module->context, convergent, 0));
+    return LLVMBuildIsNotNull(module->builder, one, "");
 }
 
 static LLVMValueRef lower_simple(Module *module, LLVMValueRef call) {

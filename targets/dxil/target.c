@@ -8,6 +8,7 @@
 #include "ir/passes/flatten_memory.h"
 #include "ir/passes/legalize.h"
 #include "ir/passes/llvm_passes.h"
+#include "ir/passes/loop_pins.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/pointers_to_buffers.h"
 
@@ -71,7 +72,7 @@ static const PassStep pipeline[] = {
     {&promote_unoptimized_pass}, {&resolve_handles_pass},     {&pointers_to_buffers_pass},
     {&settle_shader_model_pass}, {&lower_buffer_paths_pass},  {&expand_foreign_math_pass},
     {&legalize_intrinsics_pass}, {&flatten_memory_pass},      {&legalize_types_pass},
-    {&mark_used_resources_pass},
+    {&release_loop_pins_pass},   {&mark_used_resources_pass},
 };
 
 static bool has_failed(const Module *module) {

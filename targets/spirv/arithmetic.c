@@ -72,7 +72,9 @@ static uint32_t fast_math_mode(LLVMFastMathFlags flags) {
 }
 
 static LLVMFastMathFlags flags_of(LLVMValueRef instruction) {
-    return LLVMCanValueUseFastMathFlags(instruction) ? LLVMGetFastMathFlags(instruction) : LLVMFastMathAll;
+    if (!LLVMCanValueUseFastMathFlags(instruction))
+        return LLVMFastMathAll;
+    return meets_specials(instruction) ? LLVMFastMathNone : LLVMGetFastMathFlags(instruction);
 }
 
 Id with_float_mode(Writer *writer, LLVMValueRef instruction, Id result) {

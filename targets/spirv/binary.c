@@ -89,6 +89,12 @@ bool extension_is_named(const Options *options, const char *name) {
     return false;
 }
 
+bool extension_is_allowed(const Options *options, const char *name) {
+    bool is_khronos = strncmp(name, "SPV_KHR_", strlen("SPV_KHR_")) == 0;
+    return !options->spirv_extensions.count || extension_is_named(options, name) ||
+           (is_khronos && extension_is_named(options, "KHR"));
+}
+
 bool declare_extension(Binary *binary, const char *name) {
     bool is_new = is_first_time(binary, name, strlen(name));
     if (is_new)
@@ -97,12 +103,9 @@ bool declare_extension(Binary *binary, const char *name) {
 }
 
 void need_extension(Binary *binary, const char *name, uint32_t core_version) {
-    const Options *options = binary->module->options;
     if ((core_version && binary->version >= core_version) || !declare_extension(binary, name))
         return;
-    bool is_khronos = strncmp(name, "SPV_KHR_", strlen("SPV_KHR_")) == 0;
-    if (options->spirv_extensions.count && !extension_is_named(options, name) &&
-        !(is_khronos && extension_is_named(options, "KHR")))
+    if (!extension_is_allowed(binary->module->options, name))
         report_error_at(binary->module, binary->site,
                         "this needs the extension %s, which no -fspv-extension allows", name);
 }

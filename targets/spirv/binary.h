@@ -59,6 +59,7 @@ void need_extension(Binary *binary, const char *name, uint32_t core_version);
 // For one that the source names itself, which -fspv-extension does not limit. Returns whether it is new.
 bool declare_extension(Binary *binary, const char *name);
 bool extension_is_named(const Options *options, const char *name);
+bool extension_is_allowed(const Options *options, const char *name);
 Id import_instructions(Binary *binary, const char *set);
 Id string_id(Binary *binary, const char *text);
 

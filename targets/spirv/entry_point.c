@@ -64,22 +64,40 @@ static void set_group_size(Writer *writer) {
     writer->has_group_size_builtin = true;
 }
 
+// Direct3D makes quads of four threads in a row, or of two by two, and Vulkan does the same on request.
+static void set_quad_layout(Writer *writer) {
+    static const char KHRONOS[] = "SPV_KHR_compute_shader_derivatives",
+                      NVIDIA[] = "SPV_NV_compute_shader_derivatives";
+    const Options *options = writer->module->options;
+    const uint32_t *size = writer->entry->group_size;
+    bool is_linear = size[0] % 4 == 0 && size[1] == 1 && size[2] == 1,
+         is_square = size[0] % 2 == 0 && size[1] % 2 == 0;
+    bool uses_nvidia = extension_is_named(options, NVIDIA) && !extension_is_named(options, KHRONOS) &&
+                       writer->entry->stage == STAGE_COMPUTE;
+    const char *extension = uses_nvidia ? NVIDIA : KHRONOS;
+    if (!writer->uses_derivatives) {
+        // Shader model 6.6 defined the quads. Before it, and in a row, any four lanes in a row have served.
+        bool is_defined = writer->module->interface.shader_model >= 66,
+             is_allowed = extension_is_allowed(options, extension);
+        if (!(is_square && (is_defined || is_allowed)) && !(is_linear && is_defined && is_allowed))
+            return;
+    } else if (!is_linear && !is_square) {
+        report_error(
+            writer->module->diagnostics, writer->entry->location,
+            "derivatives need a group that is a row of a multiple of 4 threads, or is even in x and y");
+    }
+    need_extension(&writer->binary, extension, 0);
+    need_capability(&writer->binary, is_linear ? SpvCapabilityComputeDerivativeGroupLinearNV
+                                               : SpvCapabilityComputeDerivativeGroupQuadsNV);
+    set_mode(writer,
+             is_linear ? SpvExecutionModeDerivativeGroupLinearNV : SpvExecutionModeDerivativeGroupQuadsNV);
+}
+
 static void set_group_modes(Writer *writer) {
     const EntryPoint *entry = writer->entry;
     set_group_size(writer);
-    if (writer->uses_derivatives) {
-        bool is_linear = entry->group_size[1] == 1;
-        bool uses_khronos =
-            extension_is_named(writer->module->options, "SPV_KHR_compute_shader_derivatives") ||
-            entry->stage != STAGE_COMPUTE;
-        need_extension(
-            &writer->binary,
-            uses_khronos ? "SPV_KHR_compute_shader_derivatives" : "SPV_NV_compute_shader_derivatives", 0);
-        need_capability(&writer->binary, is_linear ? SpvCapabilityComputeDerivativeGroupLinearNV
-                                                   : SpvCapabilityComputeDerivativeGroupQuadsNV);
-        set_mode(writer, is_linear ? SpvExecutionModeDerivativeGroupLinearNV
-                                   : SpvExecutionModeDerivativeGroupQuadsNV);
-    }
+    if (writer->uses_derivatives || writer->uses_quads)
+        set_quad_layout(writer);
     if (entry->stage == STAGE_MESH) {
         set_mode(writer, entry->output_primitive == PRIMITIVE_POINT  ? SpvExecutionModeOutputPoints
                          : entry->output_primitive == PRIMITIVE_LINE ? SpvExecutionModeOutputLinesEXT
@@ -186,16 +204,18 @@ static void set_modes(Writer *writer) {
     case STAGE_DOMAIN: set_tessellation_modes(writer); break;
     default: break;
     }
-    if (options->maximal_reconvergence) {
+    bool includes_helpers =
+        writer->entry->stage == STAGE_PIXEL && writer->entry->wave_ops_include_helper_lanes;
+    if (options->maximal_reconvergence || includes_helpers) {
         need_extension(binary, "SPV_KHR_maximal_reconvergence", 0);
         set_mode(writer, LATER_MODE_MAXIMALLY_RECONVERGES);
     }
-    if (options->denorm != DENORM_ANY) {
-        bool preserves = options->denorm == DENORM_PRESERVE;
-        need_extension(binary, "SPV_KHR_float_controls", 14);
-        need_capability(binary, preserves ? SpvCapabilityDenormPreserve : SpvCapabilityDenormFlushToZero);
-        set_mode(writer, preserves ? SpvExecutionModeDenormPreserve : SpvExecutionModeDenormFlushToZero, 32);
+    if (includes_helpers) {
+        need_extension(binary, "SPV_KHR_quad_control", 0);
+        need_capability(binary, LATER_CAPABILITY_QUAD_CONTROL);
+        set_mode(writer, LATER_MODE_REQUIRE_FULL_QUADS);
     }
+    set_float_modes(writer);
 }
 
 // The first control point's invocation runs the patch function, once all have written theirs.
@@ -254,7 +274,7 @@ void write_entry_point(Writer *writer, const EntryPoint *entry) {
     writer->entry_id = new_id(binary);
     writer->interface = (WordVec){0};
     writer->builtins = (KeyMap){0};
-    writer->uses_derivatives = false;
+    writer->uses_derivatives = writer->uses_quads = false;
     need_capability(binary, STAGES[entry->stage].capability);
     if (STAGES[entry->stage].extension)
         need_extension(binary, STAGES[entry->stage].extension, 0);

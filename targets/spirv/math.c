@@ -68,11 +68,11 @@ bool is_native_math(Module *module, Op op, LLVMValueRef call) {
     case OP_FIRST_BIT_SIGNED: return component_bits(LLVMTypeOf(last)) == 32;
     case OP_POW: return last != const_float(LLVMTypeOf(last), 2);
     case OP_LERP: return LLVMGetFastMathFlags(call) & LLVMFastMathAllowReassoc; // FMix uses another formula
+    case OP_DOT: // Mesa drops a term with a zero from OpDot in any mode, and with it a NaN
+        return !has_known_component(op_operand(call, 0), 0) && !has_known_component(last, 0);
     case OP_SATURATE:
-    case OP_DOT:
     case OP_MATRIX_MUL:
     case OP_TRANSPOSE:
-    case OP_F32_TO_F16:
     case OP_F16_TO_F32: return true;
     default: return OPERATIONS[op] != GLSLstd450Bad;
     }
@@ -137,19 +137,14 @@ static Id write_matrix_product(Writer *writer, LLVMValueRef call) {
                                  operand_id(writer, call, 0)));
 }
 
-static Id write_half_conversion(Writer *writer, Op op, LLVMValueRef call) {
-    Module *module = writer->module;
-    Id scalar = type_id(writer, module->f32), pair = vector_type(&writer->binary, scalar, 2),
+static Id write_half_to_float(Writer *writer, LLVMValueRef call) {
+    Id scalar = type_id(writer, writer->module->f32), pair = vector_type(&writer->binary, scalar, 2),
        components[MOST_COMPONENTS];
     unsigned count = component_count(LLVMTypeOf(call));
     for (unsigned i = 0; i < count; i++) {
         Id x = component_id(writer, op_operand(call, 0), i);
-        if (op == OP_F32_TO_F16)
-            components[i] = emit_glsl(writer, GLSLstd450PackHalf2x16, type_id(writer, module->i32),
-                                      resize_vector(writer, x, scalar, 1, 2));
-        else
-            components[i] =
-                resize_vector(writer, emit_glsl(writer, GLSLstd450UnpackHalf2x16, pair, x), scalar, 2, 1);
+        components[i] =
+            resize_vector(writer, emit_glsl(writer, GLSLstd450UnpackHalf2x16, pair, x), scalar, 2, 1);
     }
     return emit_vector(writer, result_type(writer, call), components, count);
 }
@@ -167,8 +162,7 @@ Id write_math(Writer *writer, Op op, LLVMValueRef call) {
             emit(writer, SpvOpDot, id, operand_id(writer, call, 0), operand_id(writer, call, 1)));
     case OP_MATRIX_MUL: return write_matrix_product(writer, call);
     case OP_TRANSPOSE: return emit(writer, SpvOpTranspose, id, operand_id(writer, call, 0));
-    case OP_F32_TO_F16:
-    case OP_F16_TO_F32: return write_half_conversion(writer, op, call);
+    case OP_F16_TO_F32: return write_half_to_float(writer, call);
     default: return write_extended(writer, call, OPERATIONS[op], op_operand_count(call));
     }
 }

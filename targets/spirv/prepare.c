@@ -3,15 +3,9 @@
 #include "ir/build.h"
 #include "ir/llvm_shim.h"
 #include "ir/ops.h"
-
-#include "targets/spirv/binary.h"
+#include "targets/spirv/helper_lanes.h"
 
 #include <string.h>
-
-bool discard_demotes(const Module *module) {
-    return module->options->vulkan_version >= 13 ||
-           extension_is_named(module->options, "SPV_EXT_demote_to_helper_invocation");
-}
 
 // The call is a terminator in SPIR-V, so nothing may follow it.
 static void end_block_after(Module *module, LLVMValueRef call) {
@@ -20,7 +14,7 @@ static void end_block_after(Module *module, LLVMValueRef call) {
     LLVMBuildUnreachable(module->builder);
 }
 
-static void branch_around_discard(Module *module, LLVMValueRef discard) {
+static void branch_around_discard(Module *module, LLVMValueRef discard, bool demotes) {
     LLVMValueRef condition = op_operand(discard, 0);
     if (LLVMIsNull(condition)) {
         LLVMInstructionEraseFromParent(discard);
@@ -33,7 +27,7 @@ static void branch_around_discard(Module *module, LLVMValueRef discard) {
         LLVMPositionBuilderAtEnd(module->builder, head);
         LLVMBuildCondBr(module->builder, condition, taken, tail);
     }
-    if (!discard_demotes(module))
+    if (!demotes)
         end_block_after(module, discard);
 }
 
@@ -118,12 +112,12 @@ static void move_to_entry(Module *module, LLVMValueRef query, LLVMValueRef funct
     LLVMInsertIntoBuilder(module->builder, query);
 }
 
-static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef call) {
+static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef call, bool demotes) {
     Op op = op_of(module, call);
     const char *intrinsic = op == OP_NONE ? intrinsic_name(call) : NULL;
     position_before(module, call);
     if (op == OP_DISCARD)
-        branch_around_discard(module, call);
+        branch_around_discard(module, call, demotes);
     else if (op == OP_IGNORE_HIT || op == OP_ACCEPT_HIT_AND_END || op == OP_DISPATCH_MESH)
         end_block_after(module, call);
     else if (op == OP_RAY_QUERY)
@@ -140,13 +134,14 @@ static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef cal
 }
 
 static void prepare_for_vulkan(Module *module) {
+    bool demotes = discard_demotes(module);
     each_function(function, module->llvm) {
         ValueVec calls = {0};
         each_instruction_in(instruction, function)
             if (LLVMIsACallInst(instruction))
                 vec_push(module->arena, &calls, instruction);
         while (calls.count)
-            prepare_call(module, function, vec_pop(&calls));
+            prepare_call(module, function, vec_pop(&calls), demotes);
     }
 }
 

@@ -1,5 +1,4 @@
 // The operations that belong to a stage: launch values, barriers, derivatives, emission and printf.
-#include "targets/spirv/prepare.h"
 #include "targets/spirv/writer.h"
 
 Id group_size_part(Writer *writer, unsigned axis) {
@@ -59,7 +58,7 @@ static void need_helper_lanes(Binary *binary) {
 }
 
 static void write_discard(Writer *writer) {
-    writer->block_is_closed = !discard_demotes(writer->module);
+    writer->block_is_closed = !writer->demotes;
     if (!writer->block_is_closed)
         need_helper_lanes(&writer->binary);
     write_words(&writer->binary, SECTION_CODE,
@@ -106,7 +105,7 @@ Id write_raster_op(Writer *writer, Op op, LLVMValueRef call) {
     case OP_IS_HELPER_LANE:
         if (writer->entry->stage != STAGE_PIXEL)
             return value_id(writer, LLVMConstNull(LLVMTypeOf(call)));
-        if (!discard_demotes(writer->module))
+        if (!writer->demotes)
             return load_builtin(writer, SpvBuiltInHelperInvocation, result_type(writer, call));
         need_helper_lanes(&writer->binary);
         return write_result(&writer->binary, SECTION_CODE, SpvOpIsHelperInvocationEXT,

@@ -3,10 +3,12 @@
 #include "ir/passes/expand_wave_partitions.h"
 #include "ir/passes/flatten_memory.h"
 #include "ir/passes/legalize.h"
+#include "ir/passes/loop_pins.h"
 #include "ir/passes/lower_buffer_paths.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/pointers_to_buffers.h"
 #include "targets/spirv/bindings.h"
+#include "targets/spirv/helper_lanes.h"
 #include "targets/spirv/prepare.h"
 #include "targets/spirv/requirements.h"
 #include "targets/spirv/rules.h"
@@ -36,11 +38,24 @@ static const Pass drop_exports_pass = {"drop_exports", drop_exports};
 static const Pass expand_foreign_math_pass = {"expand_math", expand_foreign_math};
 
 static const PassStep PIPELINE[] = {
-    {&drop_exports_pass},           {&inline_all_pass},           {&optimize_pass},
-    {&resolve_handles_pass},        {&pointers_to_buffers_pass},  {&expand_foreign_math_pass},
-    {&expand_wave_partitions_pass}, {&legalize_intrinsics_pass},  {&flatten_memory_keeping_vectors_pass},
-    {&legalize_types_pass},         {&common_values_pass, OPT_1}, {&prepare_for_vulkan_pass},
-    {&mark_used_resources_pass},    {&assign_bindings_pass},      {&check_vulkan_rules_pass},
+    {&drop_exports_pass},
+    {&inline_all_pass},
+    {&optimize_pass},
+    {&resolve_handles_pass},
+    {&pointers_to_buffers_pass},
+    {&expand_foreign_math_pass},
+    {&exclude_helper_lanes_pass},
+    {&defer_discards_pass},
+    {&expand_wave_partitions_pass},
+    {&legalize_intrinsics_pass},
+    {&flatten_memory_keeping_vectors_pass},
+    {&legalize_types_pass},
+    {&common_values_pass, OPT_1},
+    {&release_loop_pins_pass},
+    {&prepare_for_vulkan_pass},
+    {&mark_used_resources_pass},
+    {&assign_bindings_pass},
+    {&check_vulkan_rules_pass},
 };
 
 typedef struct Versions {
@@ -58,6 +73,9 @@ static Versions least_versions(Module *module) {
         return (Versions){11, 14, "a ray query"};
     if (module_uses_any(module, OP_WAVE_LANE_INDEX, OP_QUAD_VOTE))
         return (Versions){11, 13, "a wave operation"};
+    vec_each(entry, &module->interface.entries)
+        if (entry->stage == STAGE_PIXEL && entry->wave_ops_include_helper_lanes)
+            return (Versions){11, 13, "[WaveOpsIncludeHelperLanes]"};
     if (extension_is_named(module->options, "SPV_KHR_float_controls2"))
         return (Versions){11, 13, "SPV_KHR_float_controls2"};
     return (Versions){10, 10};
@@ -160,6 +178,7 @@ static void write_spirv(Module *module, Bytes *output) {
         .resources = arena_array(module->arena, ResourceState, module->interface.resources.count),
         .spec_constants = arena_array(module->arena, Id, module->interface.spec_constants.count),
         .has_float_controls = extension_is_named(module->options, "SPV_KHR_float_controls2"),
+        .demotes = discard_demotes(module),
     };
     classify_resources(&writer);
     lower_paths_of(module, is_raw, &writer);

@@ -3,31 +3,13 @@
 #include "ir/ops.h"
 #include "ir/pass.h"
 #include "targets/spirv/enumerants.h"
+#include "targets/spirv/readable_copy.h"
 
 #include <spirv-tools/libspirv.h>
 
 #include <string.h>
 
 enum { HEADER_WORDS = 5, VERSION_WORD = 1 };
-
-// Extensions that the oldest supported SPIRV-Tools (2023.1) predates, and so would reject.
-static const char *const LATER_EXTENSIONS[] = {
-    "SPV_KHR_float_controls2",
-    "SPV_KHR_maximal_reconvergence",
-    "SPV_KHR_quad_control",
-    "SPV_KHR_ray_tracing_position_fetch",
-    "SPV_KHR_compute_shader_derivatives",
-};
-
-static bool uses_later_extension(const uint32_t *words, size_t count) {
-    for (size_t at = HEADER_WORDS; at < count && (words[at] & SpvOpCodeMask) != SpvOpMemoryModel;
-         at += words[at] >> SpvWordCountShift)
-        for (size_t i = 0; (words[at] & SpvOpCodeMask) == SpvOpExtension && i < COUNT_OF(LATER_EXTENSIONS);
-             i++)
-            if (strcmp((const char *)&words[at + 1], LATER_EXTENSIONS[i]) == 0)
-                return true;
-    return false;
-}
 
 static spv_target_env environment_of(uint32_t vulkan_version, uint32_t spirv_version) {
     switch (vulkan_version) {
@@ -72,16 +54,27 @@ static bool names_limit(const char *message) {
     return false;
 }
 
+bool spirv_parser_refuses(const uint32_t *words, size_t count, const char *phrase) {
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_diagnostic diagnostic = NULL;
+    spvBinaryParse(context, NULL, words, count, NULL, NULL, &diagnostic);
+    bool has_phrase = diagnostic && strstr(diagnostic->error, phrase);
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(context);
+    return has_phrase;
+}
+
 static void validate(Module *module, const uint32_t *words, size_t count, uint32_t vulkan_version) {
     double start = pass_clock(module);
+    const WordVec copy = readable_copy(module, words, count);
+    spv_const_binary_t binary = {copy.count ? copy.items : words, copy.count ? copy.count : count};
     spv_context context = spvContextCreate(environment_of(vulkan_version, words[VERSION_WORD]));
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetRelaxBlockLayout(options, true);
     spvValidatorOptionsSetScalarBlockLayout(options, has_tight_layout(module));
     spvValidatorOptionsSetFriendlyNames(options, false); // naming every id would take a third of the time
     spv_diagnostic diagnostic = NULL;
-    bool is_valid = spvValidateWithOptions(context, options, &(spv_const_binary_t){words, count},
-                                           &diagnostic) == SPV_SUCCESS;
+    bool is_valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
     const char *message = diagnostic ? diagnostic->error : "";
     if (!is_valid && names_limit(message))
         report_error_at(module, NULL, "the code is past a limit of SPIR-V: %.*s", (int)strcspn(message, "\n"),
@@ -100,6 +93,8 @@ static void validate(Module *module, const uint32_t *words, size_t count, uint32
 // For the disassembler, each later enumerant that Kiln writes gets a stand-in that no shader has.
 static const char *const STAND_INS[][2] = {
     {"OpCapability Pipes", "OpCapability FloatControls2"},
+    {"OpCapability ImageMipmap", "OpCapability QuadControlKHR"},
+    {" Finalizer\n", " RequireFullQuadsKHR\n"},
     {" ContractionOff", " MaximallyReconvergesKHR"},
     {"Fast|AllowContractFastINTEL|AllowReassocINTEL", "AllowContract|AllowReassoc|AllowTransform"},
     {"AllowContractFastINTEL", "AllowContract"},
@@ -113,6 +108,10 @@ static bool put_stand_ins(uint32_t *words, size_t count) {
         uint32_t op = words[at] & SpvOpCodeMask, *last = &words[at + length - 1], before = *last;
         if (op == SpvOpCapability && *last == LATER_CAPABILITY_FLOAT_CONTROLS_2)
             *last = SpvCapabilityPipes;
+        if (op == SpvOpCapability && *last == LATER_CAPABILITY_QUAD_CONTROL)
+            *last = SpvCapabilityImageMipmap;
+        if (op == SpvOpExecutionMode && length == 3 && *last == LATER_MODE_REQUIRE_FULL_QUADS)
+            *last = SpvExecutionModeFinalizer;
         if (op == SpvOpExecutionMode && length == 3 && *last == LATER_MODE_MAXIMALLY_RECONVERGES)
             *last = SpvExecutionModeContractionOff;
         if (op == SpvOpDecorate && length == 4 && last[-1] == SpvDecorationFPFastMathMode &&
@@ -151,20 +150,9 @@ const char *spirv_disassemble(Arena *arena, const void *binary, size_t size) {
     return assembly && has_stand_ins ? without_stand_ins(arena, assembly) : assembly;
 }
 
-// The oldest supported SPIRV-Tools does not know that a mesh shader has one for each primitive.
-static bool has_mesh_shading_rate(const Interface *interface) {
-    vec_each(entry, &interface->entries)
-        vec_each(element, &entry->elements)
-            if (element->direction == DIRECTION_PRIMITIVE && element->system_value == SV_SHADING_RATE)
-                return true;
-    return false;
-}
-
 void spirv_finish(Module *module, const void *binary, size_t size, uint32_t vulkan_version, Bytes *output) {
-    size_t count = size / sizeof(uint32_t);
-    if (!module->options->skip_validation && !uses_later_extension(binary, count) &&
-        !has_mesh_shading_rate(&module->interface))
-        validate(module, binary, count, vulkan_version);
+    if (!module->options->skip_validation)
+        validate(module, binary, size / sizeof(uint32_t), vulkan_version);
     if (!module->options->assembly) {
         bytes_append(module->arena, output, binary, size);
         return;

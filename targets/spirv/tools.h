@@ -9,3 +9,6 @@ void spirv_finish(Module *module, const void *binary, size_t size, uint32_t vulk
 
 // Returns the assembly, or NULL if `binary` is no SPIR-V.
 const char *spirv_disassemble(Arena *arena, const void *binary, size_t size);
+
+// Whether the linked parser gives up on the module, with `phrase` in its message.
+bool spirv_parser_refuses(const uint32_t *words, size_t count, const char *phrase);

@@ -67,6 +67,7 @@ Id write_wave_op(Writer *writer, Op op, LLVMValueRef call) {
     Binary *binary = &writer->binary;
     Id type = result_type(writer, call), scope = number_id(writer, SpvScopeSubgroup);
     need_capability(binary, SpvCapabilityGroupNonUniform);
+    writer->uses_quads |= op >= OP_QUAD_READ_LANE;
     switch (op) {
     case OP_WAVE_LANE_INDEX: return load_builtin(writer, SpvBuiltInSubgroupLocalInvocationId, type);
     case OP_WAVE_LANE_COUNT: return load_builtin(writer, SpvBuiltInSubgroupSize, type);

@@ -41,6 +41,7 @@ typedef struct Writer {
     bool has_group_size_builtin;
     bool uses_addresses;
     bool has_float_controls;
+    bool demotes; // a discarded pixel goes on as a helper
 
     // Of the entry point being written:
     const EntryPoint *entry;
@@ -48,7 +49,7 @@ typedef struct Writer {
     WordVec interface;
     KeyMap builtins;
     struct StageVariable *stage_variables; // by element
-    bool uses_derivatives;
+    bool uses_derivatives, uses_quads;
 
     // Of the function being written:
     const CfgNode *node;
@@ -92,6 +93,12 @@ Id write_arithmetic(Writer *writer, LLVMValueRef instruction);
 // Decorates `result` as the flags of `instruction` ask. Only the second is for what could contract.
 Id with_float_mode(Writer *writer, LLVMValueRef instruction, Id result);
 Id with_float_rules(Writer *writer, LLVMValueRef instruction, Id result);
+
+// float_modes.c
+void set_float_modes(Writer *writer);
+// Whether only NaN and infinity keep it from being folded, as with `x * 0`, `x - x` and `isnan(x)`.
+bool meets_specials(LLVMValueRef instruction);
+bool has_known_component(LLVMValueRef value, double magnitude);
 
 // math.c
 bool is_native_math(Module *module, Op op, LLVMValueRef call);

@@ -12,7 +12,8 @@ typedef struct Label {
 
 typedef struct Loop {
     Label exit, latch;
-    uint32_t waves_before_leaving; // the count of wave operations where control began to leave; or UNSET
+    ValueVec jumps;         // its breaks and returns
+    uint32_t earlier_waves; // the count of wave operations at its start
 } Loop;
 
 // One call that is being emitted.

@@ -73,6 +73,7 @@ Place emit_spirv_instruction(Emitter *e, const Expr *call, const Place *argument
         add_string(e, instruction->arguments.count > 1 ? instruction->arguments.items[1]->string : "");
     operands[1] = const_i32(e->module, attribute_number(instruction, instruction->kind, 0, 0));
     operands[2] = const_i32(e->module, literals);
+    e->wave_operations++; // it may be one
     LLVMValueRef value =
         build_op_array(e->module, OP_SPIRV_INSTRUCTION, type == &hlsl_void ? NULL : value_llvm_type(e, type),
                        operands, FIXED_OPERANDS + count);

@@ -1,17 +1,6 @@
 // Emits statements. What control cannot reach is left out.
 #include "frontends/hlsl/emit/emitter.h"
 
-// Emits a body that, if it cannot complete, is already outside its loop as LLVM sees it.
-static void emit_arm(Emitter *e, const Statement *arm) {
-    Loop *loop = e->frame->loop;
-    bool starts_leaving = loop && !arm->can_complete && loop->waves_before_leaving == UNSET;
-    if (starts_leaving)
-        loop->waves_before_leaving = e->wave_operations;
-    emit_statement(e, arm);
-    if (starts_leaving)
-        loop->waves_before_leaving = UNSET;
-}
-
 static BranchHint hint_for_branch(const Emitter *e, const Statement *statement) {
     if (find_attribute(statement->attributes, ATTRIBUTE_BRANCH))
         return BRANCH_HINT_BRANCH;
@@ -28,7 +17,7 @@ static void emit_if(Emitter *e, const Statement *statement) {
     if (LLVMIsAConstantInt(condition)) {
         const Statement *taken = LLVMIsNull(condition) ? statement->otherwise : statement->body;
         if (taken)
-            emit_arm(e, taken);
+            emit_statement(e, taken);
         return;
     }
     Label join = {0};
@@ -38,11 +27,11 @@ static void emit_if(Emitter *e, const Statement *statement) {
     set_branch_hint(e->module, LLVMBuildCondBr(e->builder, condition, then, otherwise),
                     hint_for_branch(e, statement));
     continue_in(e, then);
-    emit_arm(e, statement->body);
+    emit_statement(e, statement->body);
     if (statement->otherwise) {
         jump_to_label(e, &join, "endif");
         continue_in(e, otherwise);
-        emit_arm(e, statement->otherwise);
+        emit_statement(e, statement->otherwise);
     }
     place_label(e, &join);
 }
@@ -79,9 +68,33 @@ static void count_round(Emitter *e, Place rounds, uint32_t most, Loop *loop) {
     leave_unless(e, LLVMBuildICmp(e->builder, LLVMIntULT, done, const_i32(e->module, most), ""), loop);
 }
 
+// The code before a break or a return cannot reach the next round, so LLVM takes it to follow the loop. There
+// the lanes of all rounds would run it together. A pin gives it a way to the next round that is never taken.
+static void pin_jumps(Emitter *e, Loop *loop) {
+    LLVMBasicBlockRef end = LLVMGetInsertBlock(e->builder);
+    vec_each(jump, &loop->jumps) {
+        LLVMBasicBlockRef before = LLVMGetInstructionParent(*jump), outside = split_block_before(*jump);
+        LLVMPositionBuilderAtEnd(e->builder, before);
+        LLVMBuildCondBr(e->builder, build_nullary_op(e->module, OP_LOOP_PIN, e->module->i1), outside,
+                        loop->latch.block);
+    }
+    LLVMPositionBuilderAtEnd(e->builder, end);
+}
+
+// Places the latch once the loop is known to need pins, if no `continue` has made it.
+static bool needs_pins(Emitter *e, Loop *loop) {
+    if (!e->is_reachable || !loop->jumps.count || e->wave_operations == loop->earlier_waves)
+        return false;
+    if (!loop->latch.block) {
+        label_block(e, &loop->latch, "next");
+        place_label(e, &loop->latch);
+    }
+    return true;
+}
+
 static void emit_loop(Emitter *e, const Statement *statement) {
     Frame *frame = e->frame;
-    Loop loop = {.waves_before_leaving = UNSET}, *outer_loop = frame->loop;
+    Loop loop = {.earlier_waves = e->wave_operations}, *outer_loop = frame->loop;
     Label header = {0}, *outer_break = frame->break_label;
     frame->loop = &loop;
     frame->break_label = &loop.exit;
@@ -95,8 +108,9 @@ static void emit_loop(Emitter *e, const Statement *statement) {
     if (statement->kind == STATEMENT_LOOP)
         emit_loop_test(e, statement, &loop);
     if (e->is_reachable)
-        emit_arm(e, statement->body);
+        emit_statement(e, statement->body);
     place_label(e, &loop.latch);
+    needs_pins(e, &loop); // so that pins lead to the step, and counters stay plain
     if (e->is_reachable && statement->step) {
         move_to_token(e, statement->step->at);
         emit_effects(e, statement->step);
@@ -105,6 +119,11 @@ static void emit_loop(Emitter *e, const Statement *statement) {
         emit_loop_test(e, statement, &loop);
     if (e->is_reachable && most_rounds)
         count_round(e, rounds, most_rounds, &loop);
+    if (needs_pins(e, &loop))
+        pin_jumps(e, &loop);
+    vec_each(jump, &loop.jumps)
+        if (outer_loop && LLVMGetSuccessor(*jump, 0) != loop.exit.block)
+            vec_push(e->arena, &outer_loop->jumps, *jump);
     if (e->is_reachable)
         set_loop_hint(e->module, LLVMBuildBr(e->builder, header.block), hint_for_loop(statement));
     e->is_reachable = false;
@@ -117,7 +136,6 @@ static void emit_loop(Emitter *e, const Statement *statement) {
 static void emit_switch(Emitter *e, const Statement *statement) {
     Frame *frame = e->frame;
     Label exit = {0}, current = {0}, *outer_break = frame->break_label;
-    uint32_t outer_waves = frame->loop ? frame->loop->waves_before_leaving : 0;
     LLVMValueRef selector = emit_number(e, statement->expression);
     LLVMValueRef choice = LLVMBuildSwitch(e->builder, selector, label_block(e, &exit, "endswitch"), 0);
     set_branch_hint(e->module, choice, hint_for_branch(e, statement));
@@ -133,8 +151,6 @@ static void emit_switch(Emitter *e, const Statement *statement) {
             label_block(e, &current, "case");
             place_label(e, &current);
         }
-        if (outer_waves == UNSET)
-            frame->loop->waves_before_leaving = e->wave_operations;
         if (each->expression)
             LLVMAddCase(choice, emit_number(e, each->expression), current.block);
         else
@@ -142,21 +158,13 @@ static void emit_switch(Emitter *e, const Statement *statement) {
     }
     place_label(e, &exit);
     frame->break_label = outer_break;
-    if (frame->loop)
-        frame->loop->waves_before_leaving = outer_waves;
 }
 
-// A wave operation on the way out of a loop sees only the lanes that leave in this round.
 static void leave_loop(Emitter *e, Label *target, const char *name) {
-    Loop *loop = e->frame->loop;
-    if (!loop || loop->waves_before_leaving >= e->wave_operations) {
-        jump_to_label(e, target, name);
-        return;
-    }
-    LLVMValueRef always = build_nullary_op(e->module, OP_LOOP_PIN, e->module->i1);
-    LLVMBasicBlockRef outside = label_block(e, target, name);
-    LLVMBuildCondBr(e->builder, always, outside, label_block(e, &loop->latch, "next"));
-    e->is_reachable = false;
+    bool is_in_loop = e->is_reachable && e->frame->loop;
+    jump_to_label(e, target, name);
+    if (is_in_loop)
+        vec_push(e->arena, &e->frame->loop->jumps, LLVMGetLastInstruction(LLVMGetInsertBlock(e->builder)));
 }
 
 static void emit_break(Emitter *e) {
