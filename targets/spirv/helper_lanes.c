@@ -142,15 +142,24 @@ static LLVMValueRef ballot_of(Module *module, LLVMValueRef condition) {
     return build_op(module, OP_WAVE_BALLOT, vector_of(module->i32, 4), condition);
 }
 
-// Where only helpers are left it is the first of them, so that a loop which serves one value a round ends.
+// Where only helpers are left they do count, so that a loop which serves one value a round still ends.
+static LLVMValueRef is_excluded_helper(Module *module) {
+    LLVMValueRef is_helper = build_nullary_op(module, OP_IS_HELPER_LANE, module->i1);
+    return build_binary(
+        module, LLVMAnd, is_helper,
+        build_op(module, OP_WAVE_ANY, module->i1, LLVMBuildNot(module->builder, is_helper, "")));
+}
+
+// An empty word gives -1, which loses as the least.
 static LLVMValueRef first_lane(Module *module, LLVMValueRef is_helper) {
-    enum { MOST_LANES = 128 };
-    LLVMValueRef lane = build_nullary_op(module, OP_WAVE_LANE_INDEX, module->i32);
-    LLVMValueRef rank =
-        LLVMBuildSelect(module->builder, is_helper,
-                        build_binary(module, LLVMOr, lane, const_i32(module, MOST_LANES)), lane, "");
-    rank = build_op(module, OP_WAVE_REDUCE, module->i32, rank, const_i32(module, REDUCE_UMIN));
-    return build_binary(module, LLVMAnd, rank, const_i32(module, MOST_LANES - 1));
+    LLVMValueRef lanes = ballot_of(module, LLVMBuildNot(module->builder, is_helper, "")), first = NULL;
+    lanes = build_op(module, OP_FIRST_BIT_LOW, LLVMTypeOf(lanes), lanes);
+    for (unsigned word = 0; word < component_count(LLVMTypeOf(lanes)); word++) {
+        LLVMValueRef lane =
+            build_binary(module, LLVMOr, build_component(module, lanes, word), const_i32(module, 32 * word));
+        first = first ? build_intrinsic(module, "llvm.umin", module->i32, first, lane) : lane;
+    }
+    return first;
 }
 
 static LLVMValueRef replace_in_helpers(Module *module, Op op, LLVMValueRef call, LLVMValueRef is_helper) {
@@ -169,7 +178,7 @@ static LLVMValueRef replace_in_helpers(Module *module, Op op, LLVMValueRef call,
 static void exclude_helpers_from(Module *module, Op op, LLVMValueRef call) {
     LLVMBuilderRef builder = module->builder;
     position_before(module, call);
-    LLVMValueRef is_helper = build_nullary_op(module, OP_IS_HELPER_LANE, module->i1);
+    LLVMValueRef is_helper = is_excluded_helper(module);
     if (op == OP_WAVE_IS_FIRST) {
         LLVMValueRef first = first_lane(module, is_helper);
         replace_instruction(call,

@@ -27,6 +27,9 @@ float4 shade(float4 at : SV_Position) : SV_Target {
     float value = at.x;
     for (uint round = 0; round < 1 + at.y / 8; round++)
         value *= 2;
+    // The helper's own value is never the least of the others', yet it must get out.
+    while (WaveActiveMin(pixel) != pixel)
+        value += Visits[0] > 9;
 #ifdef OTHERS
     return float4(WaveReadLaneFirst(pixel), WaveIsFirstLane(), WaveActiveAllEqual(pixel > 0), WaveActiveMin(pixel) + 5);
 #else
