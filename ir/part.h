@@ -9,6 +9,7 @@ typedef struct Frontend {
     void (*read)(Module *module, const SourceFile *source);
     bool preprocesses;      // and so calls takes_shortcut itself
     bool may_call_builtins; // OpenCL's, which the driver then links
+    bool asks_for_vulkan;   // what it makes can depend on the trait is_vulkan
 } Frontend;
 
 typedef struct Target {
@@ -16,4 +17,7 @@ typedef struct Target {
     // Runs the target's own pipeline and writes the result (text under -S), or reports why not. It
     // leaves the bindings and layouts that it chose in the interface.
     void (*write)(Module *module, Bytes *output);
+    // Of a target whose output is input again; else NULL. A source that asks for Vulkan is compiled with each
+    // answer, and this makes one output of the two. That of a compilation that failed is empty.
+    Bytes (*join)(Module *module, Bytes plain, Bytes for_vulkan);
 } Target;

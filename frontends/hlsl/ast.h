@@ -265,7 +265,6 @@ struct Function {
 typedef struct Language {
     uint32_t version; // 2016, 2017, 2018, 2021, or 2029 for 202x
     uint32_t shader_model;
-    const char *stage_prefix; // of the profile: "ps"
     bool has_16bit_types, is_vulkan, has_writable_uniforms;
 } Language;
 
@@ -283,6 +282,7 @@ typedef struct Unit {
     VariableVec eager_statics;  // those whose initializers have effects
     FunctionVec functions;      // all but methods and templates
     const char *root_signature; // from the macro that the options name, or NULL
+    bool mixes_bit_fields; // signed and unsigned ones are neighbours, which share a word except on Vulkan
 } Unit;
 
 // Parses and checks the lexer's tokens. The first three members must be set.

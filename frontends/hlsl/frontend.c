@@ -63,9 +63,11 @@ static void close_kept_unit(void *unit) {
     lexer_close(((Unit *)unit)->lexer);
 }
 
-// Only the vk namespace makes the parser look at the target.
-static bool suits_every_target(const Lexer *lexer) {
-    vec_each(token, &lexer->tokens)
+// The parser looks at the target only for the vk namespace, and for bit-fields.
+static bool suits_every_target(const Unit *unit) {
+    if (unit->mixes_bit_fields)
+        return false;
+    vec_each(token, &unit->lexer->tokens)
         if (token->kind == TOKEN_IDENTIFIER && strcmp(token_spelling(token), "vk") == 0)
             return false;
     return true;
@@ -78,7 +80,6 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
                  lexer,
                  {.version = options->hlsl_version,
                   .shader_model = options->has_profile ? options->shader_model : MODEL_WITHOUT_PROFILE,
-                  .stage_prefix = stage_name(options->stage),
                   .has_16bit_types = options->enable_16bit_types,
                   .has_writable_uniforms = options->follows_direct3d_9,
                   .is_vulkan = module->target->is_vulkan}};
@@ -94,7 +95,7 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
     uint32_t messages = module->diagnostics->text.count;
     Unit *parsed = arena_copy(module->arena, &unit, sizeof unit);
     parse_unit(parsed);
-    if (kept && messages == module->diagnostics->text.count && suits_every_target(lexer))
+    if (kept && messages == module->diagnostics->text.count && suits_every_target(parsed))
         *kept = (KeptParse){kept->tokens, parsed, close_kept_unit};
     if (!module->diagnostics->error_count)
         translate_unit(module, parsed);
@@ -139,4 +140,4 @@ static void read_hlsl(Module *module, const SourceFile *source) {
     lexer_close(lexer);
 }
 
-const Frontend hlsl_frontend = {read_hlsl, .preprocesses = true};
+const Frontend hlsl_frontend = {read_hlsl, .preprocesses = true, .asks_for_vulkan = true};

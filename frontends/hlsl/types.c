@@ -227,7 +227,8 @@ static const char *record_spelling(Arena *arena, const Record *record) {
     vec_each(argument, &record->arguments) {
         bytes_append_text(arena, &text, argument == record->arguments.items ? "<" : ", ");
         if (argument->type)
-            bytes_append_text(arena, &text, type_spelling(arena, argument->type));
+            bytes_printf(arena, &text, "%s%s", argument->qualifiers ? "const " : "",
+                         type_spelling(arena, argument->type));
         else
             bytes_printf(arena, &text, "%lld", (long long)argument->value);
     }

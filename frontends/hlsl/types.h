@@ -100,6 +100,7 @@ typedef struct Template Template;
 typedef struct TemplateArgument {
     const Type *type;
     int64_t value;
+    uint64_t qualifiers; // a type's QUALIFIER_CONST. It leaves no padding, since the bytes serve as a key.
 } TemplateArgument;
 
 typedef Vec(TemplateArgument) TemplateArguments;

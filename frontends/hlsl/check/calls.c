@@ -192,10 +192,12 @@ Expr *call_expr(Parser *p, CallSite *site) {
     if (!site->object && !site->is_qualified && !(choice.best && choice.best->owner))
         consider_associated(p, site, &choice);
     uint64_t intrinsic_cost;
-    const IntrinsicUse *use = choice.best && (!choice.cost || choice.best->owner)
-                                  ? NULL
-                                  : match_overloaded_intrinsic(p, site, &intrinsic_cost);
-    if (use && (!choice.best || intrinsic_cost < choice.cost))
+    const IntrinsicUse *use =
+        choice.best && choice.best->owner ? NULL : match_overloaded_intrinsic(p, site, &intrinsic_cost);
+    // As in dxc, an intrinsic that takes these arguments goes before the source's function, however well that
+    // fits.
+    if (use && (!choice.best || intrinsic_cost < choice.cost ||
+                (!site->is_qualified && takes_shapes_as_given(site, use))))
         return intrinsic_expr(p, site, use);
     if (!choice.best)
         return report_no_match(p, site, &choice);

@@ -116,5 +116,7 @@ Function *find_conversion_operator(Parser *p, const Type *from, const Type *to);
 Expr *finish_call(Parser *p, const CallSite *site, Function *function);
 // NULL if no row of that name fits. `cost` ranks the match against the source's own overloads.
 const struct IntrinsicUse *match_intrinsic(Parser *p, const CallSite *site, uint64_t *cost);
+// Whether no argument but a scalar turns into another kind of type, which dxc asks of a match.
+bool takes_shapes_as_given(const CallSite *site, const struct IntrinsicUse *use);
 Expr *intrinsic_expr(Parser *p, const CallSite *site, const struct IntrinsicUse *use);
 bool has_builtin_method(const Type *type, const Name *name);

@@ -106,6 +106,14 @@ static uint64_t step_cost(Base left, Base right, uint32_t step) {
     return cost_of((differs_in_sign ? COST_SIGN_LOST : COST_CAST_DOWN) + step);
 }
 
+// An enum is equally far from all numbers, where dxc calls the choice ambiguous. Kiln takes its own base.
+static uint64_t base_cost(const Type *from, Base to) {
+    if (from->kind == TYPE_ENUM)
+        return cost_of(COST_CAST_UP) + (to == BASE_BOOL ? cost_of(COST_CAST_DOWN) : to != from->base);
+    Base common = common_base(from->base, to);
+    return step_cost(to, common, 0) + step_cost(common, from->base, 1);
+}
+
 static uint32_t inheritance_distance(const Type *derived, const Type *base) {
     return derived == base ? 0 : 1 + inheritance_distance(derived->record->fields.items[0]->type, base);
 }
@@ -117,8 +125,7 @@ uint64_t conversion_cost(const Type *from, const Type *to) {
         return inheritance_distance(from, to) * cost_of(COST_CAST_DOWN);
     if (!is_numeric(from) || !is_numeric(to))
         return is_same_array(from, to) || from->kind == TYPE_OBJECT ? 1 : cost_of(COST_CAST_UP);
-    Base common = common_base(from->base, to->base);
-    uint64_t cost = step_cost(to->base, common, 0) + step_cost(common, from->base, 1);
+    uint64_t cost = base_cost(from, to->base);
     if (components_of(from) != components_of(to))
         cost += cost_of(components_of(from) < components_of(to) ? COST_SPLAT : COST_TRUNCATION);
     return cost + (from->kind != to->kind) + is_spelled_otherwise(from, to);

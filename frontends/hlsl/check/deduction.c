@@ -22,8 +22,9 @@ static Deduction start_deduction(Parser *p, const Template *template, TemplateAr
 }
 
 static bool are_equal(TemplateArgument left, TemplateArgument right) {
-    return left.type && right.type ? left.type->plain == right.type->plain
-                                   : left.type == right.type && left.value == right.value;
+    return left.type && right.type
+               ? left.type->plain == right.type->plain && left.qualifiers == right.qualifiers
+               : left.type == right.type && left.value == right.value;
 }
 
 static bool match(Deduction *deduction, TemplateArgument pattern, TemplateArgument actual);
@@ -55,13 +56,16 @@ static uint32_t builtin_arguments(Parser *p, const Template *template, const Typ
     return is_matrix ? 3 : 2;
 }
 
-static bool match_instance(Deduction *deduction, const Type *pattern, const Type *type) {
+static bool match_instance(Deduction *deduction, const Type *pattern, const Type *type, uint64_t qualifiers) {
+    if (qualifiers && pattern->template) // only an array hands its const on, to its element
+        return false;
     if (type->kind == TYPE_DEPENDENT)
         return type->template == pattern->template && type->arguments.count &&
                match_all(deduction, &pattern->arguments, type->arguments.items, type->arguments.count);
     if (!pattern->template || pattern->template->kind != TEMPLATE_STRUCT) {
         TemplateArgument arguments[MAX_BUILTIN_ARGUMENTS];
         uint32_t count = builtin_arguments(deduction->p, pattern->template, type, arguments);
+        arguments[0].qualifiers = qualifiers;
         return count && match_all(deduction, &pattern->arguments, arguments, count);
     }
     const Record *record = type->kind == TYPE_STRUCT ? type->record : NULL;
@@ -69,7 +73,7 @@ static bool match_instance(Deduction *deduction, const Type *pattern, const Type
         return match_all(deduction, &pattern->arguments, record->arguments.items, record->arguments.count);
     bool has_base = record && record->fields.count && record->fields.items[0]->is_base_class;
     return has_base && !deduction->is_exact &&
-           match_instance(deduction, pattern, record->fields.items[0]->type);
+           match_instance(deduction, pattern, record->fields.items[0]->type, 0);
 }
 
 static bool match(Deduction *deduction, TemplateArgument pattern, TemplateArgument actual) {
@@ -77,14 +81,17 @@ static bool match(Deduction *deduction, TemplateArgument pattern, TemplateArgume
         return true;
     if (!pattern.type || pattern.type->kind != TYPE_DEPENDENT)
         return are_equal(pattern, actual);
+    if (pattern.qualifiers & ~actual.qualifiers)
+        return false;
+    actual.qualifiers &= ~pattern.qualifiers;
     if (pattern.type->arguments.count)
-        return actual.type && match_instance(deduction, pattern.type, actual.type);
+        return actual.type && match_instance(deduction, pattern.type, actual.type, actual.qualifiers);
     uint32_t index = pattern.type->length;
     if (index < deduction->given || index >= deduction->arguments.count)
         return true;
     TemplateArgument *known = &deduction->arguments.items[index];
     if (known->type == &undeduced_type)
-        *known = (TemplateArgument){actual.type ? actual.type->plain : NULL, actual.value};
+        *known = (TemplateArgument){actual.type ? actual.type->plain : NULL, actual.value, actual.qualifiers};
     return are_equal(*known, actual);
 }
 

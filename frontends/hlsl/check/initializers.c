@@ -10,6 +10,19 @@ static void flatten_list(Parser *p, Expr *list, ExprVec *flat) {
     }
 }
 
+// The innermost member that holds the leaf `index`, or NULL.
+static const Variable *member_holding(const Type *type, uint64_t index) {
+    type = innermost_element(type);
+    if (type->kind != TYPE_STRUCT)
+        return NULL;
+    index %= leaf_count(type);
+    Variable *const *field = &vec_last(&type->record->fields);
+    while ((*field)->first_leaf > index)
+        field--;
+    const Variable *inner = member_holding((*field)->type, index - (*field)->first_leaf);
+    return inner ? inner : *field;
+}
+
 // Fits an argument to the leaves of `type` from `position` on.
 static Expr *fit_argument(Parser *p, Expr *argument, const Type *type, uint64_t position) {
     const Type *target = leaf_holder(type, position);
@@ -61,6 +74,10 @@ static Expr *compose(Parser *p, const Token *at, const Type *type, ExprVec argum
             *argument = fit_argument(p, *argument, type, position);
         if (is_unknown((*argument)->type))
             return *argument;
+        const Variable *member =
+            leaves && contains_objects((*argument)->type) ? member_holding(type, position) : NULL;
+        if (member)
+            with_coherence_of(member, *argument);
         add_operand_depth(p, composed, *argument);
         *first_leaves++ = position;
         position += leaves;

@@ -5,6 +5,7 @@
 void bind_parameter(Parser *p, const TemplateParameter *parameter, const Token *at,
                     TemplateArgument argument) {
     Symbol symbol = {SYMBOL_TYPE, .name = parameter->name, .at = at, .type = argument.type};
+    symbol.qualifiers = (Qualifiers)argument.qualifiers;
     if (parameter->value_type) {
         Position outer = jump_to(p, parameter->value_type, p->at.scope);
         p->at.is_pattern = outer.is_pattern;
@@ -88,11 +89,12 @@ static const Symbol *type_symbol(Parser *p, const Template *template, const Type
     return arena_copy(p->arena, &(Symbol){SYMBOL_TYPE, .name = template->name, .type = type}, sizeof(Symbol));
 }
 
-static const Type *read_alias(Parser *p, const Template *template, const TemplateArguments *arguments) {
+static const Symbol *read_alias(Parser *p, const Template *template, const TemplateArguments *arguments) {
     Position outer = enter_template(p, template, template->declaration, arguments);
-    const Type *type = parse_type(p);
+    Symbol alias = {SYMBOL_TYPE, .name = template->name};
+    alias.type = parse_qualified_type(p, &alias.qualifiers);
     p->at = outer;
-    return type;
+    return arena_copy(p->arena, &alias, sizeof alias);
 }
 
 static Variable *read_variable(Parser *p, Template *template, TemplateArguments arguments) {
@@ -116,7 +118,7 @@ const Symbol *instantiate(Parser *p, const Token *at, Template *template, Templa
         return template->kind == TEMPLATE_VARIABLE ? &unknown_symbol : type_symbol(p, template, &error_type);
     }
     if (template->kind == TEMPLATE_ALIAS)
-        return type_symbol(p, template, read_alias(p, template, &arguments));
+        return read_alias(p, template, &arguments);
     if (has_unknown_argument(&arguments) && template->kind == TEMPLATE_VARIABLE)
         return &unknown_symbol;
     if (has_unknown_argument(&arguments))

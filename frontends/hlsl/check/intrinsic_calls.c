@@ -136,6 +136,16 @@ static bool gives_shape(const char *word) {
     return word_is(word, "T") || word[word_length(word) - 1] == 'N';
 }
 
+// Unlike an operator, an intrinsic spreads only a scalar: a float1 cuts the other vectors to its size.
+static const Type *joined_shape(Types *types, const Type *left, const Type *right) {
+    if (left->kind == TYPE_VECTOR && right->kind == TYPE_VECTOR)
+        return left->columns <= right->columns ? left : right;
+    if (left->kind != TYPE_MATRIX || right->kind != TYPE_MATRIX)
+        return common_shape(left, right);
+    return hlsl_matrix(types, left->base, left->rows < right->rows ? left->rows : right->rows,
+                       left->columns < right->columns ? left->columns : right->columns);
+}
+
 static bool join_generic(Match *match, const IntrinsicParameter *parameter, const Type *given) {
     bool has_say = !match->is_pinned && (parameter->passing != PASS_OUTPUT || !match->has_base);
     if (gives_base(parameter->word) && has_say) {
@@ -144,7 +154,7 @@ static bool join_generic(Match *match, const IntrinsicParameter *parameter, cons
     }
     if (gives_shape(parameter->word) && !match->is_pinned &&
         (parameter->passing != PASS_OUTPUT || !match->shape)) {
-        match->shape = match->shape ? common_shape(match->shape, given) : given;
+        match->shape = match->shape ? joined_shape(match->p->types, match->shape, given) : given;
         if (!match->shape)
             return false;
     }
@@ -242,6 +252,12 @@ static const Type *type_of_word(const Match *match, const char *word, const Type
         return word[0] == 'S' ? hlsl_scalar(types, match->base)
                               : with_base(types, word[0] == 'M' ? given : match->shape, match->base);
     }
+    if (word_is(word, "signed") || word_is(word, "unsigned")) {
+        Base base = base_bits(match->base) == 64   ? BASE_INT64
+                    : base_bits(match->base) == 16 ? BASE_INT16
+                                                   : BASE_INT;
+        return hlsl_scalar(types, word[0] == 'u' ? base + 1 : base);
+    }
     if (word_is(word, "E") || word_is(word, "E4"))
         return word[1] == '4' ? hlsl_vector(types, match->object->element->base, MAX_COMPONENTS)
                               : match->object->element;
@@ -267,9 +283,7 @@ static const Type *product_type(Match *match) {
     bool has_rows = (*left)->kind == TYPE_MATRIX, has_columns = (*right)->kind == TYPE_MATRIX;
     uint32_t inner = has_columns ? (*right)->rows : (*right)->columns, rows = (*left)->rows,
              columns = (*right)->columns;
-    if (components_of(*left) == 1 && !has_rows)
-        *left = hlsl_vector(types, match->base, inner);
-    if ((*left)->columns < inner || (components_of(*right) == 1 && !has_columns))
+    if ((*left)->columns < inner)
         inner = (*left)->columns;
     *left = has_rows ? hlsl_matrix(types, match->base, rows, inner) : hlsl_vector(types, match->base, inner);
     *right = has_columns ? hlsl_matrix(types, match->base, inner, columns)
@@ -355,6 +369,17 @@ const IntrinsicUse *match_intrinsic(Parser *p, const CallSite *site, uint64_t *c
             if (is_method_of(row, site->object->type->object, site->name))
                 use = match_row(p, site, row, cost);
     return use;
+}
+
+bool takes_shapes_as_given(const CallSite *site, const IntrinsicUse *use) {
+    bool wants_matrix = use->row->shapes == SHAPES_SQUARE || word_is(use->row->signature, "transposed");
+    for (uint32_t i = 0; i < site->arguments.count; i++) {
+        TypeKind given = site->arguments.items[i]->type->kind;
+        if (given != TYPE_SCALAR && given != TYPE_ENUM &&
+            given != (wants_matrix ? TYPE_MATRIX : use->parameters[i].type->kind))
+            return false;
+    }
+    return true;
 }
 
 static Expr *pass_to_intrinsic(Parser *p, Expr *argument, const IntrinsicParameter *parameter) {

@@ -109,7 +109,23 @@ bool require_assignable(Parser *p, Expr *expr) {
     return !reason;
 }
 
+// Reaches the heap's elements among the things that a value can be made of.
+static void make_coherent(Expr *value) {
+    if (!value || value->is_coherent || !contains_objects(value->type))
+        return;
+    value->is_coherent = true;
+    if (value->kind == EXPR_VARIABLE && value->variable->storage != STORAGE_PARAMETER)
+        make_coherent(value->variable->initializer);
+    if (value->kind == EXPR_COMPOSE)
+        vec_each(argument, &value->arguments)
+            make_coherent(*argument);
+    make_coherent(value->left);
+    make_coherent(value->right);
+    make_coherent(value->third);
+}
+
 Expr *with_coherence_of(const Variable *target, Expr *value) {
-    value->is_coherent |= (target->qualifiers & QUALIFIER_GLOBALLYCOHERENT) != 0;
+    if (target->qualifiers & QUALIFIER_GLOBALLYCOHERENT)
+        make_coherent(value);
     return value;
 }

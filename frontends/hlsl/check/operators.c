@@ -194,8 +194,11 @@ Expr *assignment_expr(Parser *p, const Token *at, Expr *left, Expr *right) {
     if (!require_assignable(p, left))
         return error_expr(p, at);
     right = convert(p, right, left->type);
-    if (left->kind == EXPR_VARIABLE || left->kind == EXPR_MEMBER)
-        with_coherence_of(left->variable, right);
+    const Expr *whole = left;
+    while (whole->kind == EXPR_INDEX)
+        whole = whole->left;
+    if (whole->kind == EXPR_VARIABLE || whole->kind == EXPR_MEMBER)
+        with_coherence_of(whole->variable, right);
     return is_unknown(right->type) ? right : new_expr(p, EXPR_ASSIGN, at, left->type, left, right);
 }
 

@@ -192,8 +192,8 @@ LLVMValueRef emit_number(Emitter *e, const Expr *expr) {
     if (expr->kind != EXPR_ASSIGN && expr->kind != EXPR_UPDATE)
         return load_place(e, emit_place(e, expr));
     LLVMValueRef value;
-    emit_assignment(e, expr, &value);
-    return value;
+    Place target = emit_assignment(e, expr, &value);
+    return target.bit_field ? load_place(e, target) : value; // it may have lost bits
 }
 
 void emit_effects(Emitter *e, const Expr *expr) {

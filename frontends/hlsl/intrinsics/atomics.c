@@ -44,7 +44,8 @@ static LLVMValueRef lower_atomic(IntrinsicCall *call) {
     Module *module = call->module;
     Atomic atomic = call->row->constant;
     uint32_t last = atomic == ATOMIC_COMPARE_EXCHANGE ? 2 : 1;
-    if ((atomic == ATOMIC_SMIN || atomic == ATOMIC_SMAX) && !has_signed_base(argument_type(call, last)))
+    const Type *compared = argument_type(call, call->handle ? last : 0);
+    if ((atomic == ATOMIC_SMIN || atomic == ATOMIC_SMAX) && !has_signed_base(compared))
         atomic += ATOMIC_UMIN - ATOMIC_SMIN;
     LLVMValueRef value = call->values[last], compare = last == 2 ? call->values[1] : NULL, old;
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -69,16 +70,16 @@ static LLVMValueRef lower_atomic(IntrinsicCall *call) {
      .constant = ATOMIC_##atomic}
 
 const Intrinsic atomic_intrinsics[] = {
-    FUNCTION("Add", "void: *S S | &S", ELEMENTS_INTEGERS, ADD),
-    FUNCTION("And", "void: *S S | &S", ELEMENTS_INTEGERS, AND),
-    FUNCTION("Or", "void: *S S | &S", ELEMENTS_INTEGERS, OR),
-    FUNCTION("Xor", "void: *S S | &S", ELEMENTS_INTEGERS, XOR),
-    FUNCTION("Min", "void: *S S | &S", ELEMENTS_INTEGERS, SMIN),
-    FUNCTION("Max", "void: *S S | &S", ELEMENTS_INTEGERS, SMAX),
-    FUNCTION("Exchange", "void: *S S &S", ELEMENTS_INTEGERS, EXCHANGE),
+    FUNCTION("Add", "void: *S unsigned | &S", ELEMENTS_INTEGERS, ADD),
+    FUNCTION("And", "void: *S unsigned | &S", ELEMENTS_INTEGERS, AND),
+    FUNCTION("Or", "void: *S unsigned | &S", ELEMENTS_INTEGERS, OR),
+    FUNCTION("Xor", "void: *S unsigned | &S", ELEMENTS_INTEGERS, XOR),
+    FUNCTION("Min", "void: *S signed | &S", ELEMENTS_INTEGERS, SMIN),
+    FUNCTION("Max", "void: *S signed | &S", ELEMENTS_INTEGERS, SMAX),
+    FUNCTION("Exchange", "void: *S unsigned &S", ELEMENTS_INTEGERS, EXCHANGE),
     FUNCTION("Exchange", "void: *S S &S", ELEMENTS_FLOATS, EXCHANGE),
-    FUNCTION("CompareStore", "void: *S S S", ELEMENTS_INTEGERS, COMPARE_EXCHANGE),
-    FUNCTION("CompareExchange", "void: *S S S &S", ELEMENTS_INTEGERS, COMPARE_EXCHANGE),
+    FUNCTION("CompareStore", "void: *S unsigned unsigned", ELEMENTS_INTEGERS, COMPARE_EXCHANGE),
+    FUNCTION("CompareExchange", "void: *S unsigned unsigned &S", ELEMENTS_INTEGERS, COMPARE_EXCHANGE),
     FUNCTION("CompareStoreFloatBitwise", "void: *S S S", ELEMENTS_FLOATS, COMPARE_EXCHANGE),
     FUNCTION("CompareExchangeFloatBitwise", "void: *S S S &S", ELEMENTS_FLOATS, COMPARE_EXCHANGE),
     {0},
@@ -93,19 +94,20 @@ const Intrinsic atomic_intrinsics[] = {
      .constant = ATOMIC_##atomic, \
      .objects = OBJECT_BIT(RAW_BUFFER), \
      .needed_flags = OBJECT_WRITABLE}
-#define BOTH_WIDTHS(name, signature, atomic) \
-    METHOD(name, signature, ELEMENTS_INT32, atomic), METHOD(name "64", signature, ELEMENTS_INT64, atomic)
+#define BOTH_WIDTHS(name, narrow, wide, atomic) \
+    METHOD(name, narrow, ELEMENTS_INT32, atomic), METHOD(name "64", wide, ELEMENTS_INT64, atomic)
 
 const Intrinsic atomic_methods[] = {
-    BOTH_WIDTHS("Add", "void: uint S | &S", ADD),
-    BOTH_WIDTHS("And", "void: uint S | &S", AND),
-    BOTH_WIDTHS("Or", "void: uint S | &S", OR),
-    BOTH_WIDTHS("Xor", "void: uint S | &S", XOR),
-    BOTH_WIDTHS("Min", "void: uint S | &S", SMIN),
-    BOTH_WIDTHS("Max", "void: uint S | &S", SMAX),
-    BOTH_WIDTHS("Exchange", "void: uint S &S", EXCHANGE),
-    BOTH_WIDTHS("CompareStore", "void: uint S S", COMPARE_EXCHANGE),
-    BOTH_WIDTHS("CompareExchange", "void: uint S S &S", COMPARE_EXCHANGE),
+    BOTH_WIDTHS("Add", "void: uint uint | &uint", "void: uint uint64_t | &S", ADD),
+    BOTH_WIDTHS("And", "void: uint uint | &uint", "void: uint uint64_t | &S", AND),
+    BOTH_WIDTHS("Or", "void: uint uint | &uint", "void: uint uint64_t | &S", OR),
+    BOTH_WIDTHS("Xor", "void: uint uint | &uint", "void: uint uint64_t | &S", XOR),
+    BOTH_WIDTHS("Min", "void: uint S | &uint", "void: uint S | &S", SMIN),
+    BOTH_WIDTHS("Max", "void: uint S | &uint", "void: uint S | &S", SMAX),
+    BOTH_WIDTHS("Exchange", "void: uint uint &uint", "void: uint S &S", EXCHANGE),
+    BOTH_WIDTHS("CompareStore", "void: uint uint uint", "void: uint uint64_t uint64_t", COMPARE_EXCHANGE),
+    BOTH_WIDTHS("CompareExchange", "void: uint uint uint &uint", "void: uint uint64_t uint64_t &S",
+                COMPARE_EXCHANGE),
     METHOD("ExchangeFloat", "void: uint float &float", ELEMENTS_ANY, EXCHANGE),
     METHOD("CompareStoreFloatBitwise", "void: uint float float", ELEMENTS_ANY, COMPARE_EXCHANGE),
     METHOD("CompareExchangeFloatBitwise", "void: uint float float &float", ELEMENTS_ANY, COMPARE_EXCHANGE),

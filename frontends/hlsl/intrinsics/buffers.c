@@ -17,8 +17,6 @@ static Place element_at(IntrinsicCall *call, const Type *type, LLVMValueRef inde
 // The status of the first word, which a load of its own gives.
 static LLVMValueRef load_status(IntrinsicCall *call) {
     Module *module = call->module;
-    if (module->target->is_vulkan || module->target->has_pointers)
-        refuse_call(call, "this target has no status for a load from a raw or structured buffer");
     bool is_raw = is_object(call->object, OBJECT_RAW_BUFFER);
     LLVMTypeRef pair =
         LLVMStructTypeInContext(module->context, (LLVMTypeRef[]){module->i32, module->i32}, 2, false);

@@ -5,6 +5,7 @@
 //     float3, RayDesc   that type
 //     T                 the common type of the arguments so marked, within the row's `elements`
 //     S, T3             a scalar, or three components, of T's element
+//     signed, unsigned  such an integer, as wide as T's element
 //     boolN, floatN     that element in T's shape
 //     M                 any shape of T's element
 //     E, E4             the object's element, or four of its component

@@ -28,29 +28,26 @@ static bool is_space(const Token *word) {
     return strncmp(word->name->text, "space", strlen("space")) == 0;
 }
 
-// A register for one profile alone, as in register(ps_5_0, t0), counts only in that stage.
-static bool parse_register_profile(Parser *p) {
+// As in dxc, a register that names a profile, as register(ps_5_0, t0) does, holds in every profile.
+static void skip_register_profile(Parser *p) {
     const Token *word = p->at.token;
-    if (!token_is_word(word) || peek(p, 1)->kind != TOKEN_COMMA || word->name->text[1] != 's')
-        return true;
-    p->at.token += 2;
-    return strncmp(word->name->text, p->language->stage_prefix, 2) == 0;
+    if (token_is_word(word) && peek(p, 1)->kind == TOKEN_COMMA && word->name->text[1] == 's')
+        p->at.token += 2;
 }
 
 static void parse_register(Parser *p, Variable *variable) {
     RegisterNote note = {.at = advance(p), .number = UNSET, .space = UNSET, .next = variable->registers};
     expect(p, TOKEN_LEFT_PAREN);
-    bool applies = parse_register_profile(p);
+    skip_register_profile(p);
     const Token *word = expect_identifier(p);
     if (word && !is_space(word)) {
         note.letter = (char)tolower(word->name->text[0]);
         note.number = word->name->text[1] ? number_after(p, word, 1) : 0;
         if (!strchr("btusci", note.letter))
             error_at(p, word, "a register begins with b, c, i, s, t or u");
-        int64_t offset;
-        if (accept(p, TOKEN_LEFT_BRACKET) && parse_integer(p, "a register's offset", &offset) &&
-            expect(p, TOKEN_RIGHT_BRACKET))
-            note.number += (uint32_t)offset;
+        int64_t ignored; // by dxc too; fxc adds it
+        if (accept(p, TOKEN_LEFT_BRACKET) && parse_integer(p, "a register's offset", &ignored))
+            expect(p, TOKEN_RIGHT_BRACKET);
         word = accept(p, TOKEN_COMMA) ? expect_identifier(p) : NULL;
     }
     if (word && is_space(word))
@@ -58,8 +55,7 @@ static void parse_register(Parser *p, Variable *variable) {
     else if (word)
         error_at(p, word, "expected a register space, such as 'space1'");
     expect(p, TOKEN_RIGHT_PAREN);
-    if (applies)
-        variable->registers = arena_copy(p->arena, &note, sizeof note);
+    variable->registers = arena_copy(p->arena, &note, sizeof note);
 }
 
 static void parse_pack_offset(Parser *p, Variable *variable) {

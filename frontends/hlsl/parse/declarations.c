@@ -69,7 +69,9 @@ static void parse_using(Parser *p) {
     } else if (next_is(p, TOKEN_IDENTIFIER) && peek(p, 1)->kind == TOKEN_ASSIGN) {
         const Token *name = advance(p);
         advance(p);
-        declare(p, p->at.scope, (Symbol){SYMBOL_TYPE, .name = name->name, .at = name, .type = parse_type(p)});
+        Symbol alias = {SYMBOL_TYPE, .name = name->name, .at = name};
+        alias.type = parse_qualified_type(p, &alias.qualifiers);
+        declare(p, p->at.scope, alias);
     } else {
         accept(p, TOKEN_TYPENAME);
         import_symbols(p, keyword, parse_name(p));

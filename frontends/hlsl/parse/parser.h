@@ -111,12 +111,14 @@ typedef struct Specifiers {
     const Token *at;
     const Attribute *attributes;
     Qualifiers qualifiers;
-    const Type *type; // NULL for `auto`
+    Qualifiers from_type_name; // those of the qualifiers that a typedef or a template's argument brought
+    const Type *type;          // NULL for `auto`
     bool is_typedef, declares_type;
 } Specifiers;
 
 Specifiers parse_specifiers(Parser *p, const Attribute *attributes);
-const Type *parse_type(Parser *p); // with any array dimensions
+const Type *parse_type(Parser *p);                                   // with any array dimensions
+const Type *parse_qualified_type(Parser *p, Qualifiers *qualifiers); // gives its QUALIFIERS_OF_TYPEDEFS too
 const Type *parse_array_dimensions(Parser *p, const Type *element);
 void parse_annotations(Parser *p, Variable *variable); // semantics, registers and the like
 const Attribute *parse_attributes(Parser *p, const Attribute *earlier);

@@ -10,7 +10,9 @@ TemplateArgument parse_template_argument(Parser *p) {
     p->at.is_in_template_arguments = true;
     TemplateArgument argument = {0};
     if (next_starts_type(p)) {
-        argument.type = parse_type(p);
+        Qualifiers qualifiers;
+        argument.type = parse_qualified_type(p, &qualifiers);
+        argument.qualifiers = qualifiers & QUALIFIER_CONST;
     } else {
         Expr *value = parse_conditional(p);
         if (is_unknown(value->type))

@@ -20,6 +20,7 @@ static const Type *parse_named_type(Parser *p, Specifiers *specifiers) {
     while (symbol->kind != SYMBOL_TYPE && symbol->next)
         symbol = symbol->next;
     if (symbol->kind == SYMBOL_TYPE) {
+        specifiers->from_type_name = symbol->qualifiers & ~specifiers->qualifiers;
         specifiers->qualifiers |= symbol->qualifiers;
         return symbol->type;
     }
@@ -52,9 +53,17 @@ static const Type *parse_signedness(Parser *p, Specifiers *specifiers) {
                : type;
 }
 
-static const Type *parse_decltype(Parser *p) {
+static bool next_names_const_variable(Parser *p) {
+    ResolvedName name = next_is(p, TOKEN_IDENTIFIER) ? peek_name(p) : (ResolvedName){0};
+    return name.symbol && name.symbol->kind == SYMBOL_VARIABLE && name.end->kind == TOKEN_RIGHT_PAREN &&
+           name.symbol->variable->qualifiers & QUALIFIER_CONST;
+}
+
+static const Type *parse_decltype(Parser *p, Specifiers *specifiers) {
     advance(p);
     expect(p, TOKEN_LEFT_PAREN);
+    if (next_names_const_variable(p))
+        specifiers->qualifiers |= specifiers->from_type_name = QUALIFIER_CONST;
     bool was_in_arguments = p->at.is_in_template_arguments;
     p->at.is_in_template_arguments = false;
     const Type *type = settle(p, parse_expression(p))->type;
@@ -68,7 +77,7 @@ static const Type *parse_base_type(Parser *p, Specifiers *specifiers) {
     case TOKEN_VOID: advance(p); return &hlsl_void;
     case TOKEN_SIGNED:
     case TOKEN_UNSIGNED: return parse_signedness(p, specifiers);
-    case TOKEN_DECLTYPE: return parse_decltype(p);
+    case TOKEN_DECLTYPE: return parse_decltype(p, specifiers);
     case TOKEN_STRUCT:
     case TOKEN_CLASS:
     case TOKEN_INTERFACE: specifiers->declares_type = true; return parse_record(p);
@@ -115,8 +124,9 @@ static const Type *apply_modifiers(Parser *p, const Specifiers *specifiers) {
     Qualifiers modifiers = specifiers->qualifiers & QUALIFIERS_OF_TYPES;
     if (modifiers)
         check_modifiers(p, specifiers);
+    // As in dxc, #pragma pack_matrix does not reach into a typedef of an array.
     if (!((modifiers | element->modifiers) & (QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR)) &&
-        !specifiers->is_typedef) {
+        specifiers->type->kind == TYPE_MATRIX) {
         modifiers |= specifiers->at->flags & TOKEN_FLAG_ROW_MAJOR ? QUALIFIER_ROW_MAJOR : 0;
         modifiers |= specifiers->at->flags & TOKEN_FLAG_COLUMN_MAJOR ? QUALIFIER_COLUMN_MAJOR : 0;
     }
@@ -140,11 +150,17 @@ Specifiers parse_specifiers(Parser *p, const Attribute *attributes) {
     return specifiers;
 }
 
-const Type *parse_type(Parser *p) {
+const Type *parse_qualified_type(Parser *p, Qualifiers *qualifiers) {
     Specifiers specifiers = parse_specifiers(p, NULL);
+    *qualifiers = specifiers.qualifiers & QUALIFIERS_OF_TYPEDEFS;
     if (!specifiers.type)
         error_at(p, specifiers.at, "'auto' is allowed only for a variable with an initializer");
     return parse_array_dimensions(p, specifiers.type ? specifiers.type : &error_type);
+}
+
+const Type *parse_type(Parser *p) {
+    Qualifiers unused;
+    return parse_qualified_type(p, &unused);
 }
 
 static const Type *make_array(Parser *p, const Token *at, const Type *element, Expr *length) {

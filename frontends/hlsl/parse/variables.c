@@ -23,8 +23,8 @@ static Storage storage_of(const Parser *p, const Specifiers *specifiers) {
     return kind == SCOPE_BLOCK ? STORAGE_LOCAL : kind == SCOPE_RECORD ? STORAGE_FIELD : STORAGE_UNIFORM;
 }
 
-static void check_qualifiers(Parser *p, const Variable *variable) {
-    Qualifiers qualifiers = variable->qualifiers;
+static void check_qualifiers(Parser *p, const Variable *variable, Qualifiers from_type_name) {
+    Qualifiers qualifiers = variable->qualifiers & ~(from_type_name & QUALIFIER_CONST);
     if (qualifiers & (QUALIFIER_IN | QUALIFIER_OUT | QUALIFIERS_OF_MESH_OUTPUTS | QUALIFIER_PAYLOAD))
         error_at(p, variable->at, "'in' and 'out' apply only to parameters");
     if (qualifiers & QUALIFIER_EXPORT)
@@ -197,7 +197,7 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Declarat
         parse_bit_width(p, variable);
     variable->attributes = parse_attributes(p, variable->attributes);
     parse_annotations(p, variable);
-    check_qualifiers(p, variable);
+    check_qualifiers(p, variable, specifiers->from_type_name);
     add_variable(p, variable);
     if (!skip_state_block(p) && next_is(p, TOKEN_ASSIGN))
         parse_variable_initializer(p, variable, !specifiers->type);
