@@ -50,7 +50,8 @@ typedef struct DataMember {
     uint32_t vulkan_offset;  // from [[vk::offset]]; otherwise UNSET
     uint32_t payload_access; // ray payload qualifiers, in DXIL's encoding
     bool is_base_class;
-    bool is_read; // as input DXIL records it for the members of a constant buffer
+    bool starts_row; // in Direct3D's constant buffers, since an array or a struct of objects comes before it
+    bool is_read;    // as input DXIL records it for the members of a constant buffer
 } DataMember;
 
 struct DataType {
@@ -62,8 +63,9 @@ struct DataType {
     uint32_t length;
     const char *name; // of a struct
     Vec(DataMember) members;
-    bool is_block; // the members of a cbuffer, whose rows never mix minimum precision with full
-    uint32_t size; // of a struct whose source fixes it (OpenCL C); otherwise 0
+    bool is_block;       // the members of a cbuffer, whose rows never mix minimum precision with full
+    bool fills_last_row; // in Direct3D's constant buffers, since it ends in an array or a struct of objects
+    uint32_t size;       // of a struct whose source fixes it (OpenCL C); otherwise 0
 };
 
 const char *scalar_name(Scalar scalar);

@@ -14,6 +14,7 @@ const Resource DEFAULT_RESOURCE = {
     .vulkan_binding = UNSET,
     .vulkan_counter_binding = UNSET,
     .input_attachment = UNSET,
+    .vulkan_register_class = UNSET,
     .kernel = UNSET,
     .argument = UNSET,
 };

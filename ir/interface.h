@@ -182,6 +182,7 @@ typedef struct Resource {
     bool is_incoming;      // a payload that the entry point receives, not one that it sends
     TextureShape shape;
     bool is_arrayed, is_multisampled, is_unorm, is_snorm;
+    bool has_narrow_texels; // declared with minimum precision, or with a half that has 32 bits
     uint32_t sample_count;  // as declared, or 0
     uint32_t feedback_kind; // 0 for MinMip, 1 for MipRegionUsed
     bool is_comparison;     // a sampler
@@ -192,6 +193,8 @@ typedef struct Resource {
     // UNSET until the source or the Vulkan target assigns them.
     uint32_t vulkan_set, vulkan_binding, vulkan_counter_binding, input_attachment;
     uint32_t vulkan_counter_set; // of a buffer from the heap; any other's counter is in its own set
+    // The register that Vulkan's binding follows, where that is not Direct3D's. Else the class is UNSET.
+    uint32_t vulkan_register_class, vulkan_register, vulkan_register_space;
     bool is_push_constant, is_shader_record;
     bool is_combined_sampler; // [[vk::combinedImageSampler]]: shares a binding with its partner
     bool holds_sampler;       // vk::SampledTexture*: its handle serves as the sampler operand too

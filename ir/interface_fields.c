@@ -32,13 +32,13 @@ static const char *const LAUNCH_VALUES[] = {EACH_LAUNCH_VALUE(X) NULL};
 static const DataMember DEFAULT_MEMBER = {.offset = UNSET, .vulkan_offset = UNSET};
 static const RecordShape MEMBER_SHAPE =
     SHAPE(&DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset),
-          NUMBER(payload_access), BOOL(is_base_class));
+          NUMBER(payload_access), BOOL(is_base_class), BOOL(starts_row));
 #undef RECORD
 
 #define RECORD DataType
 const RecordShape DATA_TYPE_SHAPE =
     SHAPE(&(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
-          BOOL(row_major), BOOL(is_block), TYPE(element), NUMBER(length), STRING(name),
+          BOOL(row_major), BOOL(is_block), BOOL(fills_last_row), TYPE(element), NUMBER(length), STRING(name),
           RECORDS(members, MEMBER_SHAPE), NUMBER(size));
 #undef RECORD
 
@@ -52,7 +52,8 @@ static const RecordShape RESOURCE_SHAPE =
           NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state), NUMBER(register_number),
           NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding), NUMBER(vulkan_counter_binding),
           NUMBER(input_attachment), BOOL(is_push_constant), BOOL(is_shader_record), BOOL(is_combined_sampler),
-          BOOL(holds_sampler), STRING(image_format), NUMBER(kernel), NUMBER(argument));
+          BOOL(holds_sampler), STRING(image_format), BOOL(has_narrow_texels), NUMBER(vulkan_register_class),
+          NUMBER(vulkan_register), NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
 #undef RECORD
 
 #define RECORD SignatureElement

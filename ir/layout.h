@@ -4,6 +4,7 @@
 #include "ir/data_type.h"
 #include "support/map.h"
 
+// DX_CONSTANT is what dxc's -fvk-use-dx-layout makes of a constant buffer: nearly D3D_CONSTANT.
 // clang-format off
 #define EACH_LAYOUT_RULE(X) \
     X(D3D_STRUCTURED, "d3d_structured") \
@@ -13,7 +14,8 @@
     X(STD430_RELAXED, "std430_relaxed") \
     X(STD140, "std140") \
     X(STD430, "std430") \
-    X(SCALAR, "scalar")
+    X(SCALAR, "scalar") \
+    X(DX_CONSTANT, "dx_constant")
 // clang-format on
 
 #define X(name, text) LAYOUT_##name,
@@ -37,6 +39,9 @@ const Layout *layout_of(Layouts *layouts, const DataType *type, LayoutRule rule)
 
 // The distance between the elements of a buffer of `type`.
 uint32_t layout_element_stride(Layouts *layouts, const DataType *type, LayoutRule rule);
+
+// Whether Vulkan allows the rule only with scalarBlockLayout.
+bool needs_scalar_blocks(LayoutRule rule);
 
 // Whether the components lie side by side: a scalar, a vector, or a matrix that the rule treats as one.
 bool is_laid_out_as_vector(const DataType *type, LayoutRule rule);

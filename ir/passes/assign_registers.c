@@ -57,7 +57,7 @@ static ResourceVec explicit_resources(Module *module, const ResourceVec *all, Re
     }
     if (taken.count)
         qsort(taken.items, taken.count, sizeof *taken.items, compare_places);
-    for (uint32_t i = 1; i < taken.count && !module->interface.is_library; i++) {
+    for (uint32_t i = 1; i < taken.count; i++) {
         const Resource *earlier = taken.items[i - 1], *later = taken.items[i];
         if (earlier->register_space == later->register_space &&
             last_register(earlier) >= later->register_number)

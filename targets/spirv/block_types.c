@@ -1,5 +1,5 @@
 // The types of buffers, with their offsets, strides and the names that reflection tools read.
-#include "targets/spirv/writer.h"
+#include "targets/spirv/loose_members.h"
 
 enum { ROW_BYTES = 16, ROW_WORDS = 4, LARGEST_CONSTANT_BUFFER = 65536 };
 
@@ -41,6 +41,10 @@ static Id strided_array(Writer *writer, Id element, uint32_t length, uint32_t st
     Binary *binary = &writer->binary;
     if (resource && !resource_is_bound(resource))
         return array_type(binary, element, length);
+    if (!stride) { // the elements are empty, but Vulkan wants a stride
+        stride = ROW_WORDS;
+        length = length != 0;
+    }
     const uint32_t key[] = {element, length, stride};
     Id id = (Id)keymap_get_number(&writer->laid_out, key, sizeof key);
     if (id)
@@ -64,7 +68,8 @@ static void describe_member(Writer *writer, Id id, uint32_t index, const DataMem
     const DataType *type = member->type;
     while (type->kind == DATA_ARRAY)
         type = type->element;
-    if (has_matrix_type(type)) { // SPIR-V's matrix is the transpose, so the orientation flips
+    // SPIR-V's matrix is the transpose, so the orientation flips.
+    if (has_matrix_type(type) && !is_declared_as_array(writer, resource, type)) {
         decorate_member(binary, id, index, SpvDecorationMatrixStride,
                         layout_in(writer, type, resource)->stride);
         decorate_member(binary, id, index, type->row_major ? SpvDecorationColMajor : SpvDecorationRowMajor);
@@ -85,7 +90,8 @@ static Id new_struct(Writer *writer, const DataType *type, const Resource *resou
 
 static Id struct_type(Writer *writer, const DataType *type, const Resource *resource) {
     const uintptr_t key[] = {(uintptr_t)type,
-                             resource_is_bound(resource) ? resource->layout : LAYOUT_RULE_COUNT};
+                             resource_is_bound(resource) ? resource->layout : LAYOUT_RULE_COUNT,
+                             has_loose_members(writer, resource)};
     Id id = (Id)keymap_get_number(&writer->laid_out, key, sizeof key);
     if (!id)
         keymap_put_number(writer->module->arena, &writer->laid_out, key, sizeof key,
@@ -100,11 +106,14 @@ Id data_type_id(Writer *writer, const DataType *type, const Resource *resource) 
     if (type->kind == DATA_ARRAY)
         return strided_array(writer, data_type_id(writer, type->element, resource), type->length,
                              layout_in(writer, type, resource)->stride, resource);
-    if (has_matrix_type(type))
+    bool is_loose = is_declared_as_array(writer, resource, type);
+    if (has_matrix_type(type) && !is_loose)
         return type_id(writer, data_llvm_type(writer->module, type));
     Id scalar = scalar_type(binary, type->scalar);
     if (is_laid_out_as_vector(type, resource->layout))
-        return vector_type(binary, scalar, type->rows * type->columns);
+        return is_loose ? strided_array(writer, scalar, type->rows * type->columns, scalar_size(type->scalar),
+                                        resource)
+                        : vector_type(binary, scalar, type->rows * type->columns);
     uint32_t stored = type->row_major ? type->rows : type->columns;
     return strided_array(writer, vector_type(binary, scalar, type->rows * type->columns / stored), stored,
                          layout_in(writer, type, resource)->stride, resource);
@@ -158,8 +167,7 @@ static Id raw_block(Writer *writer, const Resource *resource, Scalar word, const
 static Id structured_block(Writer *writer, const Resource *resource, const char *name) {
     uint32_t stride = layout_element_stride(&writer->module->layouts, resource->type, resource->layout);
     Id id = wrap(writer,
-                 strided_array(writer, data_type_id(writer, resource->type, resource), 0,
-                               stride ? stride : ROW_WORDS, resource),
+                 strided_array(writer, data_type_id(writer, resource->type, resource), 0, stride, resource),
                  name);
     describe_member(writer, id, 0, &(DataMember){.type = resource->type}, 0, resource);
     return id;

@@ -1,5 +1,5 @@
 // Buffers and payloads, by member path or by address.
-#include "targets/spirv/writer.h"
+#include "targets/spirv/loose_members.h"
 
 enum { MOST_SIDE = 4, WORD = 4, ROW_BYTES = 16 };
 
@@ -41,11 +41,16 @@ static Id pointer_to(Writer *writer, Path path, Id pointee, Id first, Id second)
                       WORDS_OF(path.indices));
 }
 
-static bool has_plain_type(const Path *path) {
-    return path->leaf->kind != DATA_MATRIX || has_matrix_type(path->leaf);
+static bool has_plain_type(Writer *writer, const Path *path) {
+    return (path->leaf->kind != DATA_MATRIX || has_matrix_type(path->leaf)) &&
+           !is_declared_as_array(writer, path->resource, path->leaf);
 }
 
-// For a matrix that SPIR-V holds as a vector or as an array of stored vectors.
+static bool reaches_one_row(const Path *path) {
+    return path->row || path->leaf->kind != DATA_MATRIX;
+}
+
+// For a matrix that SPIR-V holds as a vector or as an array of stored vectors, and a vector held as an array.
 static Id component_pointer(Writer *writer, const Path *path, uint32_t row, uint32_t column) {
     const DataType *type = path->leaf;
     Id scalar = scalar_type(&writer->binary, type->scalar);
@@ -68,42 +73,43 @@ static Id plain_pointer(Writer *writer, const Path *path, Id pointee) {
 }
 
 static Id load_by_path(Writer *writer, const Path *path, LLVMTypeRef type) {
-    if (has_plain_type(path)) {
+    if (has_plain_type(writer, path)) {
         Id stored = stored_type(writer, path, type);
         return retype(writer, emit(writer, SpvOpLoad, stored, plain_pointer(writer, path, stored)), stored,
                       type_id(writer, type));
     }
-    LLVMTypeRef row_type = path->row ? type : LLVMGetElementType(type);
+    LLVMTypeRef row_type = reaches_one_row(path) ? type : LLVMGetElementType(type);
     Id stored = stored_type(writer, path, row_type),
        scalar = scalar_type(&writer->binary, path->leaf->scalar);
     Id rows[MOST_SIDE] = {0}, components[MOST_SIDE];
-    for (uint32_t row = 0; row < (path->row ? 1 : path->leaf->rows); row++) {
+    for (uint32_t row = 0; row < (reaches_one_row(path) ? 1 : path->leaf->rows); row++) {
         for (uint32_t column = 0; column < component_count(row_type); column++)
             components[column] =
                 emit(writer, SpvOpLoad, scalar, component_pointer(writer, path, row, column));
         rows[row] = retype(writer, emit_vector(writer, stored, components, component_count(row_type)), stored,
                            type_id(writer, row_type));
     }
-    return path->row ? rows[0]
-                     : write_result(&writer->binary, SECTION_CODE, SpvOpCompositeConstruct,
-                                    type_id(writer, type), (Words){rows, path->leaf->rows});
+    return reaches_one_row(path) ? rows[0]
+                                 : write_result(&writer->binary, SECTION_CODE, SpvOpCompositeConstruct,
+                                                type_id(writer, type), (Words){rows, path->leaf->rows});
 }
 
 static void store_by_path(Writer *writer, const Path *path, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
     Id whole = value_id(writer, value);
-    if (has_plain_type(path)) {
+    if (has_plain_type(writer, path)) {
         Id stored = stored_type(writer, path, type),
            content = retype(writer, whole, type_id(writer, type), stored);
         emit_void(writer, SpvOpStore, plain_pointer(writer, path, stored), content);
         return;
     }
-    LLVMTypeRef row_type = path->row ? type : LLVMGetElementType(type);
+    LLVMTypeRef row_type = reaches_one_row(path) ? type : LLVMGetElementType(type);
     Id own = type_id(writer, component_type(row_type)),
        stored = scalar_type(&writer->binary, path->leaf->scalar);
-    for (uint32_t row = 0; row < (path->row ? 1 : path->leaf->rows); row++) {
-        Id vector =
-            path->row ? whole : emit(writer, SpvOpCompositeExtract, type_id(writer, row_type), whole, row);
+    for (uint32_t row = 0; row < (reaches_one_row(path) ? 1 : path->leaf->rows); row++) {
+        Id vector = reaches_one_row(path)
+                        ? whole
+                        : emit(writer, SpvOpCompositeExtract, type_id(writer, row_type), whole, row);
         for (uint32_t column = 0; column < component_count(row_type); column++) {
             Id component = retype(
                 writer,
@@ -122,7 +128,7 @@ static Id write_path_access(Writer *writer, Op op, LLVMValueRef call, const Reso
         store_by_path(writer, &path, op_operand(call, 1));
         return 0;
     }
-    Id pointer = has_plain_type(&path)
+    Id pointer = has_plain_type(writer, &path)
                      ? plain_pointer(writer, &path, scalar_type(&writer->binary, path.leaf->scalar))
                      : component_pointer(writer, &path, 0, 0);
     return emit_atomic(writer, call, pointer, path.leaf->scalar);

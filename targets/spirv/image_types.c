@@ -15,15 +15,14 @@ static const char *const FORMAT_NAMES[] = {
     "rg32ui",  "rg16ui",     "rg8ui",       "r16ui",     "r8ui",     "r64ui",      "r64i",
 };
 
-// By the declared texel, for one, two and four channels.
+// By the declared texel, for one, two and four channels. dxc has none for bool and true 16-bit types.
 static const SpvImageFormat INFERRED_FORMATS[SCALAR_COUNT][3] = {
     [SCALAR_F32] = {SpvImageFormatR32f, SpvImageFormatRg32f, SpvImageFormatRgba32f},
     [SCALAR_I32] = {SpvImageFormatR32i, SpvImageFormatRg32i, SpvImageFormatRgba32i},
     [SCALAR_U32] = {SpvImageFormatR32ui, SpvImageFormatRg32ui, SpvImageFormatRgba32ui},
-    [SCALAR_BOOL] = {SpvImageFormatR32ui, SpvImageFormatRg32ui, SpvImageFormatRgba32ui},
-    [SCALAR_F16] = {SpvImageFormatR16f, SpvImageFormatRg16f, SpvImageFormatRgba16f},
-    [SCALAR_I16] = {SpvImageFormatR16i, SpvImageFormatRg16i, SpvImageFormatRgba16i},
-    [SCALAR_U16] = {SpvImageFormatR16ui, SpvImageFormatRg16ui, SpvImageFormatRgba16ui},
+    [SCALAR_MIN16_FLOAT] = {SpvImageFormatR16f, SpvImageFormatRg16f, SpvImageFormatRgba16f},
+    [SCALAR_MIN16_INT] = {SpvImageFormatR16i, SpvImageFormatRg16i, SpvImageFormatRgba16i},
+    [SCALAR_MIN16_UINT] = {SpvImageFormatR16ui, SpvImageFormatRg16ui, SpvImageFormatRgba16ui},
     [SCALAR_I64] = {SpvImageFormatR64i},
     [SCALAR_U64] = {SpvImageFormatR64ui},
 };
@@ -51,6 +50,15 @@ static Scalar scalar_of_format(SpvImageFormat format) {
                                              : SCALAR_F32;
 }
 
+static Scalar declared_scalar(const Resource *resource) {
+    Scalar scalar = resource->type->scalar;
+    if (!resource->has_narrow_texels)
+        return scalar;
+    return scalar_is_float(scalar)    ? SCALAR_MIN16_FLOAT
+           : scalar_is_signed(scalar) ? SCALAR_MIN16_INT
+                                      : SCALAR_MIN16_UINT;
+}
+
 SpvImageFormat image_format(Writer *writer, const Resource *resource) {
     for (size_t i = 0; resource->image_format && i < COUNT_OF(FORMAT_NAMES); i++)
         if (strcasecmp(resource->image_format, FORMAT_NAMES[i]) == 0)
@@ -61,12 +69,16 @@ SpvImageFormat image_format(Writer *writer, const Resource *resource) {
     if (resource_state(writer, resource)->has_atomics)
         return INFERRED_FORMATS[sampled_scalar(resource)][0];
     // A kernel's image has no declared texel, and a normalized one says nothing of its width.
+    const Options *options = writer->module->options;
     uint32_t channels = resource->type->rows * resource->type->columns;
     bool is_open = resource->kernel != UNSET || resource->is_unorm || resource->is_snorm ||
-                   writer->module->options->unknown_image_format;
-    return is_open || !resource->is_writable || channels == 3 || channels > 4
+                   options->unknown_image_format;
+    // kiln run makes its own images, and holds such texels in 32 bits.
+    is_open |= options->packs_bindings && declared_scalar(resource) >= SCALAR_MIN16_INT;
+    bool has_format = resource->is_writable || resource->shape == SHAPE_BUFFER;
+    return is_open || !has_format || channels == 3 || channels > 4
                ? SpvImageFormatUnknown
-               : INFERRED_FORMATS[resource->type->scalar][channels / 2];
+               : INFERRED_FORMATS[declared_scalar(resource)][channels / 2];
 }
 
 static void need_capabilities(Binary *binary, const Resource *resource, SpvImageFormat format) {

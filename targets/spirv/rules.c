@@ -1,5 +1,7 @@
 #include "targets/spirv/rules.h"
 
+#include "targets/spirv/bindings.h"
+
 #include <stdlib.h>
 
 enum { ROW_BYTES = 16 };
@@ -15,19 +17,14 @@ static int compare_offsets(const void *a, const void *b) {
                                          : (left->member > right->member) - (left->member < right->member);
 }
 
-static bool is_tight(LayoutRule rule) {
-    return rule == LAYOUT_SCALAR || rule == LAYOUT_D3D_CONSTANT || rule == LAYOUT_D3D_STRUCTURED ||
-           rule == LAYOUT_OPENCL;
-}
-
 static bool is_aligned(const DataType *type, const Layout *layout, LayoutRule rule, uint32_t offset) {
     if (type->kind == DATA_SCALAR || type->kind == DATA_VECTOR) {
         bool straddles = layout->size <= ROW_BYTES
                              ? offset / ROW_BYTES != (offset + layout->size - 1) / ROW_BYTES
                              : offset % ROW_BYTES;
-        return offset % scalar_size(type->scalar) == 0 && (is_tight(rule) || !straddles);
+        return offset % scalar_size(type->scalar) == 0 && (needs_scalar_blocks(rule) || !straddles);
     }
-    return is_tight(rule) || offset % layout->alignment == 0;
+    return needs_scalar_blocks(rule) || offset % layout->alignment == 0;
 }
 
 // Only offsets from packoffset, register(c#) or vk::offset can be wrong.
@@ -60,11 +57,59 @@ static void check_offsets(Module *module, const Resource *resource, const DataTy
     }
 }
 
+static bool is_storage_buffer(const Resource *resource) {
+    return resource->kind >= RESOURCE_TEXTURE_BUFFER && resource->kind <= RESOURCE_RAW_BUFFER;
+}
+
+// Resources of one descriptor type may be views of one descriptor. Registers of two classes never mean that.
+static bool can_share_binding(const Resource *a, const Resource *b) {
+    if (a->kind == RESOURCE_SAMPLER || b->kind == RESOURCE_SAMPLER) { // as a combined image sampler
+        const Resource *other = a->kind == RESOURCE_SAMPLER ? b : a;
+        return other->kind == RESOURCE_SAMPLER ||
+               (other->kind == RESOURCE_TEXTURE && !other->is_writable && other->shape != SHAPE_BUFFER);
+    }
+    if (resource_register_class(a) != resource_register_class(b) && a->register_number != UNSET &&
+        b->register_number != UNSET)
+        return false;
+    if (a->kind == RESOURCE_TEXTURE && b->kind == RESOURCE_TEXTURE)
+        return a->is_writable == b->is_writable && (a->shape == SHAPE_BUFFER) == (b->shape == SHAPE_BUFFER);
+    return a->kind == b->kind || (is_storage_buffer(a) && is_storage_buffer(b));
+}
+
+// dxc accepts this, and a host may rebind the module before it loads it, so -WX alone does not fail the
+// build.
+static void warn_of_shared_bindings(Module *module) {
+    static const char NAME[] = "vk-shared-binding";
+    Diagnostics lenient = *module->diagnostics;
+    lenient.warnings_are_errors = false;
+    KeyMap holders = {0}; // by set, binding, and whether it is a sampler
+    vec_each(resource, &module->interface.resources) {
+        if (!resource->is_used || !takes_descriptor(resource) || resource->is_from_heap ||
+            resource->kernel != UNSET)
+            continue;
+        uint32_t key[] = {resource->vulkan_set, resource->vulkan_binding, 0};
+        const Resource *rival = NULL;
+        for (; key[2] < 2 && !rival; key[2]++) {
+            const Resource *holder = keymap_get(&holders, key, sizeof key);
+            rival = holder && !can_share_binding(holder, resource) ? holder : NULL;
+        }
+        if (rival)
+            report(module->diagnostics, warning_severity(&lenient, NAME), resource->location, NAME,
+                   arena_printf(module->arena,
+                                "'%s' and '%s' both have binding %u of set %u, which holds one descriptor; "
+                                "-fvk-t-shift and its kin, or vk::binding, keep them apart",
+                                rival->name, resource->name, key[1], key[0]));
+        key[2] = resource->kind == RESOURCE_SAMPLER;
+        keymap_put(module->arena, &holders, key, sizeof key, resource);
+    }
+}
+
 static void check_vulkan_rules(Module *module) {
     if (module->options->pack_optimized)
         report_warning(
             module->diagnostics, (Location){0}, "vk-ignored-features",
             "-pack-optimized applies only to DXIL: on Vulkan, each value has a location of its own");
+    warn_of_shared_bindings(module);
     const Resource *pushed = NULL;
     Map seen[LAYOUT_RULE_COUNT] = {0};
     vec_each(resource, &module->interface.resources) {

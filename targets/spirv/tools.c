@@ -23,8 +23,7 @@ static spv_target_env environment_of(uint32_t vulkan_version, uint32_t spirv_ver
 
 static bool has_tight_layout(const Module *module) {
     vec_each(resource, &module->interface.resources)
-        if (resource->layout == LAYOUT_D3D_STRUCTURED || resource->layout == LAYOUT_D3D_CONSTANT ||
-            resource->layout == LAYOUT_SCALAR || resource->layout == LAYOUT_OPENCL)
+        if (needs_scalar_blocks(resource->layout))
             return true;
     return false;
 }

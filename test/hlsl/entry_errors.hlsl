@@ -27,7 +27,7 @@ int odd(int n) { return n ? even(n - 1) : 0; }
 // ATOMIC: :[[#@LINE+1]]:{{.*}} error: an atomic operation needs {{.*}} groupshared memory or a writable resource
 [numthreads(1, 1, 1)] void local_atomic() { uint sum = 0; InterlockedAdd(sum, 1); }
 
-// RUN: not kiln compile %s -t llvm -T cs_6_0 -E recursive -DLAYOUT 2>&1 | FileCheck %s --check-prefix=LAYOUT
+// RUN: not kiln compile %s -t dxil -o %t -T cs_6_0 -E recursive -DLAYOUT 2>&1 | FileCheck %s --check-prefix=LAYOUT
 #ifdef LAYOUT
 // LAYOUT: :[[#@LINE+1]]:{{.*}} error: 'Wrong' needs a 't' register
 Texture2D Wrong : register(u0);

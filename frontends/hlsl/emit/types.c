@@ -73,16 +73,22 @@ static bool honours_payload_access(const Emitter *e) {
 static const DataType *record_data_type(Emitter *e, const Record *record) {
     DataType *type = data_struct(
         e->arena, qualified_name(e, record->scope->parent, type_spelling(e->arena, record->type)));
+    bool follows_objects = false; // they have no size, but an array or a struct of them starts a row
     vec_each(slot, &record->slots) {
         const Variable *field = *slot;
-        if (!is_host_data(field->type))
+        if (!is_host_data(field->type)) {
+            follows_objects |= is_aggregate(field->type);
             continue;
+        }
         DataMember *member = data_add_member(e->arena, type, field->name ? field->name->text : "",
                                              host_data_type(e, field->type));
         member->vulkan_offset = attribute_number(field->attributes, ATTRIBUTE_VK_OFFSET, 0, UNSET);
         member->payload_access = honours_payload_access(e) ? field->payload_access : 0;
         member->is_base_class = field->is_base_class;
+        member->starts_row = follows_objects;
+        follows_objects = false;
     }
+    type->fills_last_row = follows_objects;
     return type;
 }
 

@@ -54,6 +54,9 @@ Resource *add_object_resource(Emitter *e, const Type *type, const char *name, co
         resource->type = host_data_type(e, channel);
         resource->is_unorm = channel->modifiers & QUALIFIER_UNORM;
         resource->is_snorm = channel->modifiers & QUALIFIER_SNORM;
+        resource->has_narrow_texels =
+            channel->base == BASE_WIDE_HALF || base_info[channel->base].is_minimum ||
+            channel->modifiers & (QUALIFIER_SPELLED_MIN16 | QUALIFIER_SPELLED_BELOW_MIN16);
         resource->sample_count = type->length;
     } else if (type->element) {
         resource->type = host_data_type(e, type->element);
@@ -81,14 +84,36 @@ static void take_register(Emitter *e, Resource *resource, Declared *declared, bo
     declared->registers_taken[class] += resource->array_length ? resource->array_length : 1;
 }
 
+// On Vulkan dxc reads only the first register, whatever its letter, and counts a struct's resources on from
+// it.
+static void take_vulkan_register(Resource *resource, const Declared *declared) {
+    const RegisterNote *first = declared->registers;
+    while (first && first->next)
+        first = first->next;
+    const char *letter = first ? memchr(register_letters, first->letter, sizeof register_letters) : NULL;
+    if (!letter)
+        return;
+    RegisterClass class = (RegisterClass)(letter - register_letters);
+    uint32_t number = first->number + declared->bindings_taken;
+    if (class == resource_register_class(resource) && number == resource->register_number &&
+        first->space == resource->register_space)
+        return;
+    resource->vulkan_register_class = class;
+    resource->vulkan_register = number;
+    resource->vulkan_register_space = first->space;
+}
+
 static void take_annotations(Emitter *e, Resource *resource, Declared *declared, bool is_alone) {
     const Attribute *attributes = declared->attributes;
     take_register(e, resource, declared, is_alone);
+    if (e->module->target->is_vulkan)
+        take_vulkan_register(resource, declared);
     if (find_attribute(attributes, ATTRIBUTE_VK_BINDING)) {
         resource->vulkan_binding =
-            attribute_number(attributes, ATTRIBUTE_VK_BINDING, 0, 0) + declared->bindings_taken++;
+            attribute_number(attributes, ATTRIBUTE_VK_BINDING, 0, 0) + declared->bindings_taken;
         resource->vulkan_set = attribute_number(attributes, ATTRIBUTE_VK_BINDING, 1, UNSET);
     }
+    declared->bindings_taken += resource->array_length ? resource->array_length : 1;
     resource->is_coherent = declared->qualifiers & QUALIFIER_GLOBALLYCOHERENT;
     resource->vulkan_counter_binding = attribute_number(attributes, ATTRIBUTE_VK_COUNTER_BINDING, 0, UNSET);
     resource->input_attachment = attribute_number(attributes, ATTRIBUTE_VK_INPUT_ATTACHMENT_INDEX, 0, UNSET);
@@ -210,6 +235,21 @@ static bool is_own_buffer(const Variable *variable) {
 }
 
 // `buffers` gives each block's resource, counted from one. $Globals has the unit as its key.
+static void add_block(Emitter *e, const BufferBlock *block, Map *buffers) {
+    ResourceKind kind = block->is_texture_buffer ? RESOURCE_TEXTURE_BUFFER : RESOURCE_CONSTANT_BUFFER;
+    map_put_number(e->arena, buffers, block,
+                   1 + add_buffer(e, block->name->text, kind, NULL,
+                                  (Declared){block->at, block->attributes, block->registers}));
+}
+
+static void add_objects(Emitter *e, const Variable *variable) {
+    Declared declared = {variable->at, variable->attributes, variable->registers, variable->qualifiers};
+    e->uniforms[variable->index].first_resource = e->module->interface.resources.count;
+    if (innermost_element(variable->type)->kind == TYPE_STRUCT && !total_elements(variable->type))
+        emit_error(e, variable->at, "an array of structs needs a length");
+    add_resources_in(e, variable->type, variable->name->text, &declared, true);
+}
+
 static void add_uniform(Emitter *e, const Variable *variable, Map *buffers) {
     Uniform *uniform = &e->uniforms[variable->index];
     Declared declared = {variable->at, variable->attributes, variable->registers, variable->qualifiers};
@@ -223,35 +263,47 @@ static void add_uniform(Emitter *e, const Variable *variable, Map *buffers) {
     }
     if (is_host_data(variable->type)) {
         const void *key = variable->block ? (const void *)variable->block : e->unit;
-        if (!map_get_number(buffers, key))
+        if (!map_get_number(buffers, key) && variable->block)
+            add_block(e, variable->block, buffers);
+        else if (!map_get_number(buffers, key))
             map_put_number(
                 e->arena, buffers, key,
                 1 + add_buffer(e, "$Globals", RESOURCE_CONSTANT_BUFFER, NULL, (Declared){variable->at}));
         add_member(e, variable, map_get_number(buffers, key) - 1);
     }
-    uniform->first_resource = e->module->interface.resources.count;
-    if (innermost_element(variable->type)->kind == TYPE_STRUCT && !total_elements(variable->type))
-        emit_error(e, variable->at, "an array of structs needs a length");
-    add_resources_in(e, variable->type, name, &declared, true);
+    if (uniform->first_resource == UNSET)
+        add_objects(e, variable);
+}
+
+// On Vulkan dxc declares a block after the resources inside it, and only if it has other members.
+static void open_block(Emitter *e, uint32_t index, Map *buffers) {
+    const Unit *unit = e->unit;
+    if (!e->module->target->is_vulkan) {
+        add_block(e, unit->blocks.items[index], buffers);
+        return;
+    }
+    uint32_t end =
+        index + 1 < unit->blocks.count ? unit->block_positions.items[index + 1] : unit->globals.count;
+    for (uint32_t i = unit->block_positions.items[index]; i < end; i++) {
+        const Variable *variable = unit->globals.items[i];
+        if (variable->block == unit->blocks.items[index] && variable->storage == STORAGE_UNIFORM &&
+            is_resource(innermost_element(variable->type)))
+            add_objects(e, variable);
+    }
 }
 
 void declare_resources(Emitter *e) {
     const Unit *unit = e->unit;
     Map buffers = {0};
     e->uniforms = arena_array(e->arena, Uniform, unit->globals.count);
+    for (uint32_t i = 0; i < unit->globals.count; i++)
+        e->uniforms[i] = (Uniform){UNSET, UNSET, UNSET};
     for (uint32_t i = 0, next_block = 0; i <= unit->globals.count; i++) {
-        for (; next_block < unit->blocks.count && unit->block_positions.items[next_block] == i;
-             next_block++) {
-            const BufferBlock *block = unit->blocks.items[next_block];
-            ResourceKind kind = block->is_texture_buffer ? RESOURCE_TEXTURE_BUFFER : RESOURCE_CONSTANT_BUFFER;
-            map_put_number(e->arena, &buffers, block,
-                           1 + add_buffer(e, block->name->text, kind, NULL,
-                                          (Declared){block->at, block->attributes, block->registers}));
-        }
+        while (next_block < unit->blocks.count && unit->block_positions.items[next_block] == i)
+            open_block(e, next_block++, &buffers);
         if (i == unit->globals.count)
             break;
         const Variable *variable = unit->globals.items[i];
-        e->uniforms[i] = (Uniform){UNSET, UNSET, UNSET};
         if (find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID))
             add_specialization_constant(e, variable);
         else if (variable->type->kind == TYPE_STRUCT && variable->type->record->is_subobject)
