@@ -152,6 +152,79 @@ static void translate(Compilation *compilation, const Frontend *frontend, const 
     report_pass_time(module, "in all", start);
 }
 
+typedef struct Route {
+    const Options *options;
+    const Frontend *frontend;
+    const Target *target;
+    const SourceFile *source;
+} Route;
+
+// Runs a second time, with locations, if a message needs one.
+static void translate_with(Compilation *compilation, const Route *route, const TargetTraits *traits) {
+    Arena *arena = &compilation->arena;
+    Diagnostics *diagnostics = &compilation->diagnostics;
+    const Options *options = route->options;
+    const Diagnostics clean = *diagnostics;
+    for (bool wants_locations = options->debug_info;; wants_locations = true) {
+        compilation->module = (Module){
+            arena, &compilation->sources, diagnostics, options, traits, .wants_locations = wants_locations};
+        compilation->module.shortcut = compilation->shortcut.has_result ? &compilation->shortcut : NULL;
+        translate(compilation, route->frontend, route->target, route->source);
+        compilation->shortcut.has_result = NULL;
+        if (wants_locations || !compilation->module.lacked_location ||
+            diagnostics->text.count == clean.text.count)
+            break;
+        module_close(&compilation->module);
+        *diagnostics = clean;
+        compilation->output = (Bytes){0};
+    }
+}
+
+// Drops all that a translation left, and gives its output, which is empty if it failed.
+static Bytes start_over(Compilation *compilation, const Diagnostics *clean) {
+    Bytes output = compilation->diagnostics.error_count ? (Bytes){0} : compilation->output;
+    module_close(&compilation->module);
+    compilation->diagnostics = *clean;
+    compilation->output = (Bytes){0};
+    return output;
+}
+
+// The messages and the interface are those of the reading with fewer errors, or else with fewer warnings:
+// the plain one warns of each vk:: attribute.
+static void translate_both_readings(Compilation *compilation, const Route *route) {
+    Diagnostics *diagnostics = &compilation->diagnostics;
+    const Diagnostics clean = *diagnostics;
+    const Shortcut shortcut = compilation->shortcut;
+    compilation->shortcut.has_result = NULL; // neither reading stands for the whole input
+    TargetTraits *vulkan = arena_copy(&compilation->arena, &route->target->traits, sizeof *vulkan);
+    vulkan->is_vulkan = true;
+    translate_with(compilation, route, vulkan);
+    const Diagnostics first = *diagnostics;
+    if (first.is_internal_fault)
+        return;
+    Bytes for_vulkan = start_over(compilation, &clean);
+    translate_with(compilation, route, &route->target->traits);
+    Bytes plain = compilation->output;
+    bool prefers_vulkan = first.error_count != diagnostics->error_count
+                              ? first.error_count < diagnostics->error_count
+                              : first.text.count < diagnostics->text.count;
+    if (prefers_vulkan && !diagnostics->is_internal_fault) {
+        plain = start_over(compilation, &clean);
+        translate_with(compilation, route, vulkan);
+    }
+    if (diagnostics->error_count)
+        return;
+    if (!plain.count || !for_vulkan.count)
+        report_note(diagnostics, (Location){.file = route->source->path},
+                    "this compiles %s Vulkan, and so will the saved IR",
+                    plain.count ? "for every target but" : "only for");
+    compilation->output = route->target->join(&compilation->module, plain, for_vulkan);
+    compilation->shortcut = shortcut;
+    if (shortcut.has_result && !diagnostics->error_count)
+        compilation->shortcut.is_taken =
+            shortcut.has_result(shortcut.user, compilation->output.items, compilation->output.count);
+}
+
 static Status usage_error(Compilation *compilation, const char *message) {
     report_error(&compilation->diagnostics, (Location){0}, "%s", message);
     return STATUS_BAD_USAGE;
@@ -180,20 +253,11 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
                            arena_printf(arena, "there is no language '%s'; -x takes hlsl, cl, dxil or llvm",
                                         options->language));
 
-    const Diagnostics clean = *diagnostics;
-    for (bool wants_locations = options->debug_info;; wants_locations = true) {
-        compilation->module = (Module){arena,   &compilation->sources,   diagnostics,
-                                       options, &target->target->traits, .wants_locations = wants_locations};
-        compilation->module.shortcut = compilation->shortcut.has_result ? &compilation->shortcut : NULL;
-        translate(compilation, frontend->frontend, target->target, source);
-        compilation->shortcut.has_result = NULL;
-        if (wants_locations || !compilation->module.lacked_location ||
-            diagnostics->text.count == clean.text.count)
-            break;
-        module_close(&compilation->module);
-        *diagnostics = clean;
-        compilation->output = (Bytes){0};
-    }
+    const Route route = {options, frontend->frontend, target->target, source};
+    if (route.target->join && route.frontend->asks_for_vulkan && !options->preprocess_only)
+        translate_both_readings(compilation, &route);
+    else
+        translate_with(compilation, &route, &route.target->traits);
     if (diagnostics->is_internal_fault)
         return STATUS_FAULT;
     return diagnostics->error_count ? STATUS_BAD_INPUT : STATUS_DONE;

@@ -34,7 +34,7 @@ const TargetRow TARGETS[] = {
     {"spirv-cl", ".spv", IN_FULL_BUILD(spirv_cl_target)},
     {"amdgpu", ".hsaco", IN_FULL_BUILD(amdgpu_target)},
     {"cpu", ".o", IN_FULL_BUILD(cpu_target)},
-    {"llvm", ".ll", &llvm_target},
+    {"llvm", ".ll", IN_FULL_BUILD(llvm_target)},
     {0},
 };
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const char INTERFACE_NODE[] = "kiln.interface", VERSION_NODE[] = "kiln.version";
+const char INTERFACE_NODE[] = "kiln.interface", VERSION_NODE[] = "kiln.version";
 enum { MOST_NESTING = 512 };
 
 typedef Vec(LLVMMetadataRef) MetadataVec;

@@ -5,6 +5,8 @@
 
 enum { INTERFACE_VERSION = 1 };
 
+extern const char INTERFACE_NODE[], VERSION_NODE[]; // the names of the metadata
+
 void interface_to_metadata(Module *module);
 bool has_interface_metadata(Module *module);
 

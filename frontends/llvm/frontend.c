@@ -4,6 +4,7 @@
 #include "ir/interface_text.h"
 #include "ir/kernel_metadata.h"
 #include "ir/ops.h"
+#include "ir/readings.h"
 #include "ir/verify.h"
 
 #include <llvm-c/Target.h>
@@ -40,6 +41,8 @@ static const char *check_triple(Module *module) {
 
 static const char *take_interface(Module *module) {
     const char *problem = check_triple(module);
+    if (!problem)
+        problem = choose_reading(module);
     if (!problem && has_interface_metadata(module))
         problem = interface_from_metadata(module);
     if (problem || (problem = verify_module(module)))
@@ -65,4 +68,4 @@ static void read_llvm(Module *module, const SourceFile *source) {
         report_error(module->diagnostics, (Location){.file = source->path}, "%s", problem);
 }
 
-const Frontend llvm_frontend = {read_llvm, .may_call_builtins = true};
+const Frontend llvm_frontend = {read_llvm, .may_call_builtins = true, .asks_for_vulkan = true};

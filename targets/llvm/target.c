@@ -2,23 +2,56 @@
 
 #include "ir/interface_text.h"
 #include "ir/passes/passes.h"
+#include "ir/readings.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/IRReader.h>
+#include <string.h>
 
 // -O0 shows what the front end made.
 static const PassStep PIPELINE[] = {{&inline_all_pass, OPT_DEBUG}, {&optimize_pass, OPT_DEBUG}};
+
+static void print_module(Arena *arena, LLVMModuleRef llvm, Bytes *output) {
+    LLVMSetModuleIdentifier(llvm, "", 0);
+    LLVMSetSourceFileName(llvm, "", 0);
+    char *text = LLVMPrintModuleToString(llvm);
+    bytes_append_text(arena, output, text);
+    LLVMDisposeMessage(text);
+}
 
 static void write_text(Module *module, Bytes *output) {
     if (!run_passes(module, PIPELINE, COUNT_OF(PIPELINE)))
         return;
     if (!module->options->debug_info)
         LLVMStripModuleDebugInfo(module->llvm);
+    vec_each(entry, &module->interface.entries)
+        entry->denormals = denormal_mode(module, entry);
     interface_to_metadata(module);
-    LLVMSetModuleIdentifier(module->llvm, "", 0);
-    LLVMSetSourceFileName(module->llvm, "", 0);
-    char *text = LLVMPrintModuleToString(module->llvm);
-    bytes_append_text(module->arena, output, text);
-    LLVMDisposeMessage(text);
+    print_module(module->arena, module->llvm, output);
 }
 
-const Target llvm_target = {{.has_pointers = true, .has_opencl_builtins = true}, write_text};
+// NULL for no text.
+static LLVMModuleRef read_back(Module *module, LLVMContextRef context, Bytes text) {
+    LLVMModuleRef llvm = NULL;
+    char *problem = NULL;
+    if (text.count &&
+        LLVMParseIRInContext(context, LLVMCreateMemoryBufferWithMemoryRangeCopy(text.items, text.count, ""),
+                             &llvm, &problem))
+        report_fault(module->diagnostics, "the saved IR does not read back: %s", problem);
+    LLVMDisposeMessage(problem);
+    return llvm;
+}
+
+static Bytes join_texts(Module *module, Bytes plain, Bytes for_vulkan) {
+    if (plain.count == for_vulkan.count && memcmp(plain.items, for_vulkan.items, plain.count) == 0)
+        return plain;
+    Bytes output = {0};
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef first = read_back(module, context, plain), second = read_back(module, context, for_vulkan);
+    if (!module->diagnostics->error_count)
+        print_module(module->arena, join_readings(module->arena, first, second), &output);
+    LLVMContextDispose(context);
+    return output;
+}
+
+const Target llvm_target = {{.has_pointers = true, .has_opencl_builtins = true}, write_text, join_texts};
