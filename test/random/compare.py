@@ -6,31 +6,13 @@ another result stays in the folder, and the command that shows it is printed.
 """
 from __future__ import annotations
 
-import argparse
 import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 from generator import GROUP, ITEMS, Program, generate
-
-# "dxil" stands for the CPU, by way of DXIL and back.
-DEVICES = {
-    "cpu": ["--on", "cpu"],
-    "vulkan": ["--on", "vulkan"],
-    "opencl": ["--on", "opencl"],
-    "dxil": ["--through", "dxil"],
-}
-SECONDS_ALLOWED = 120
-
-
-def output_of(command: list[str]) -> str:
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS_ALLOWED, check=False)
-    except subprocess.TimeoutExpired:
-        return "no answer"
-    return done.stderr if done.returncode else done.stdout
+from seeds import DEVICES, check_seeds, output_of
 
 
 def reference(source: Path, program: Program) -> list[str]:
@@ -72,7 +54,8 @@ def agrees(source: Path, program: Program, expected: list[str], options: list[st
     return printed.split() == expected
 
 
-def check(seed: int, folder: Path, variants: list[list[str]]) -> bool:
+def check(seed: int, folder: Path, devices: list[str], levels: list[str]) -> bool:
+    variants = [[*DEVICES[device], level] for device in devices for level in levels]
     program = generate(seed)
     sources = {folder / f"seed{seed}.cl": program.opencl}
     if program.hlsl:
@@ -86,22 +69,5 @@ def check(seed: int, folder: Path, variants: list[list[str]]) -> bool:
     return all(results)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=100, help="how many seeds")
-    parser.add_argument("--on", default=",".join(DEVICES), help="some of %(default)s")
-    parser.add_argument("--levels", default="0,3", help="optimization levels (default %(default)s)")
-    parser.add_argument("--folder", type=Path, default=Path("."), help="where programs are written")
-    options = parser.parse_args()
-    variants = [
-        [*DEVICES[device], f"-O{level}"] for device in options.on.split(",") for level in options.levels.split(",")
-    ]
-    options.folder.mkdir(parents=True, exist_ok=True)
-    agreed = sum(check(seed, options.folder, variants) for seed in range(options.first, options.first + options.count))
-    print(f"{agreed} of {options.count} programs agree")
-    return 0 if agreed == options.count else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(check_seeds(__doc__, check))
