@@ -82,6 +82,7 @@ typedef enum LlvmPass {
     LLVM_PASS_SROA,
     LLVM_PASS_SPLIT_AGGREGATES, // SROA, but the pieces stay in memory
     LLVM_PASS_SIMPLIFY_CFG,
+    LLVM_PASS_SIMPLIFY_NESTED_CFG, // threads no jump, and makes no switch of ifs
     LLVM_PASS_INST_SIMPLIFY,
     LLVM_PASS_LOWER_SWITCH,
     LLVM_PASS_FIX_IRREDUCIBLE,

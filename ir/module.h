@@ -22,6 +22,7 @@ typedef struct TargetTraits {
     bool has_opencl_builtins; // calls to OpenCL's built-in functions stay calls
     bool lacks_exact_fma;     // for float; the built-in library then brings its own
     bool needs_one_entry;
+    bool keeps_nesting; // its consumers must find the source's ifs and switches again in plain branches
 } TargetTraits;
 
 typedef Vec(LLVMValueRef) ValueVec;

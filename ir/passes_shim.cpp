@@ -103,10 +103,31 @@ static Shape prune_blocks(Function &function) {
     return shape;
 }
 
+// Whether LLVM would merge a block's switch into an earlier test of the same value.
+static bool continues_comparison(const BasicBlock &block) {
+    const auto *choice = dyn_cast<SwitchInst>(&block.front());
+    return choice && any_of(predecessors(&block), [&](const BasicBlock *from) {
+               const auto *test = dyn_cast_or_null<User>(from->getTerminator()->getOperand(0));
+               return isa<SwitchInst>(from->getTerminator())
+                          ? from->getTerminator()->getOperand(0) == choice->getCondition()
+                          : isa_and_nonnull<ICmpInst>(test) && test->getOperand(0) == choice->getCondition();
+           });
+}
+
+// What dxc keeps of LLVM's work on conditional branches: the rest makes jumps out of the middle of a
+// construct.
+static bool simplify_nested(BasicBlock &block, const TargetTransformInfo &costs, ArrayRef<WeakVH> headers) {
+    auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+    if (branch && branch->isConditional() && foldBranchToCommonDest(branch, nullptr, nullptr, &costs))
+        return true;
+    return !continues_comparison(block) &&
+           simplifyCFG(&block, costs, nullptr, SimplifyCFGOptions().setSimplifyCondBranch(false), headers);
+}
+
 // SimplifyCFGPass would search all loop headers at each block. Here a block is given only those that
 // it can affect: itself and its successors.
-static bool simplify_blocks(Function &function, const TargetTransformInfo &costs, const BitVector &headers) {
-    const SimplifyCFGOptions options;
+static bool simplify_blocks(Function &function, const TargetTransformInfo &costs, const BitVector &headers,
+                            bool keeps_nesting) {
     SmallVector<WeakVH> near;
     auto note = [&](BasicBlock *block) {
         if (block->getNumber() < headers.size() && headers[block->getNumber()])
@@ -123,20 +144,22 @@ static bool simplify_blocks(Function &function, const TargetTransformInfo &costs
             near.clear();
             note(&block);
             for_each(successors(&block), note);
-            sweep_changed |= simplifyCFG(&block, costs, nullptr, options, near);
+            sweep_changed |= keeps_nesting ? simplify_nested(block, costs, near)
+                                           : simplifyCFG(&block, costs, nullptr, {}, near);
         }
         has_changed |= sweep_changed;
     } while (sweep_changed);
     return has_changed;
 }
 
-static PreservedAnalyses simplify_cfg(Function &function, FunctionAnalysisManager &analyses) {
+static PreservedAnalyses simplify_cfg(Function &function, FunctionAnalysisManager &analyses,
+                                      bool keeps_nesting) {
     const TargetTransformInfo &costs = analyses.getResult<TargetIRAnalysis>(function);
     Shape shape = prune_blocks(function);
     bool has_changed = shape.has_changed;
     if (shape.ends > 1)
         has_changed |= !UnifyFunctionExitNodesPass().run(function, analyses).areAllPreserved();
-    while (simplify_blocks(function, costs, shape.headers)) {
+    while (simplify_blocks(function, costs, shape.headers, keeps_nesting)) {
         has_changed = true;
         shape = prune_blocks(function);
         if (!shape.has_changed)
@@ -171,7 +194,8 @@ static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysis
     switch (pass) {
     case LLVM_PASS_SROA: return SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
     case LLVM_PASS_SPLIT_AGGREGATES: return split_aggregates(function, analyses);
-    case LLVM_PASS_SIMPLIFY_CFG: return simplify_cfg(function, analyses);
+    case LLVM_PASS_SIMPLIFY_CFG: return simplify_cfg(function, analyses, false);
+    case LLVM_PASS_SIMPLIFY_NESTED_CFG: return simplify_cfg(function, analyses, true);
     case LLVM_PASS_INST_SIMPLIFY: return InstSimplifyPass().run(function, analyses);
     case LLVM_PASS_LOWER_SWITCH: return LowerSwitchPass().run(function, analyses);
     case LLVM_PASS_FIX_IRREDUCIBLE:

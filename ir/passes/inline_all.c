@@ -121,7 +121,7 @@ static bool flatten(Inliner *inliner, Callee *self) {
         if (inliner->may_simplify) {
             merge_common_values(module, function);
             if (has_branches(function))
-                run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
+                simplify_branches(module, function);
         }
     }
     self->size = count_instructions(function);

@@ -9,6 +9,12 @@ bool run_llvm_pass(Module *module, LlvmPass pass, LLVMValueRef function) {
     return llvm_run_pass(&module->llvm_passes, pass, function);
 }
 
+void simplify_branches(Module *module, LLVMValueRef function) {
+    run_llvm_pass(module,
+                  module->target->keeps_nesting ? LLVM_PASS_SIMPLIFY_NESTED_CFG : LLVM_PASS_SIMPLIFY_CFG,
+                  function);
+}
+
 static bool holds_pointer(LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMPointerTypeKind:

@@ -5,6 +5,7 @@
 #include "ir/module.h"
 
 bool run_llvm_pass(Module *module, LlvmPass pass, LLVMValueRef function);
+void simplify_branches(Module *module, LLVMValueRef function); // as far as the target allows
 
 // Turns variables into values, and leaves SROA only the hard ones. Returns whether anything changed.
 bool promote_all_variables(Module *module, LLVMValueRef function);

@@ -70,7 +70,7 @@ static void mark_loops_around(Module *module, LLVMValueRef function, ValueVec ca
 static void clean_up(Module *module, LLVMValueRef function) {
     merge_common_values(module, function);
     if (has_branches(function))
-        run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
+        simplify_branches(module, function);
 }
 
 // Unrolling makes indices constant, which frees arrays, whose contents may bound further loops.
@@ -141,7 +141,7 @@ static void optimize(Module *module) {
         if (!keeps_variables && has_branches(function)) {
             do {
                 remove_dead_code(module, function);
-                run_llvm_pass(module, LLVM_PASS_SIMPLIFY_CFG, function);
+                simplify_branches(module, function);
             } while (bypass_dead_loops(module, function));
         } else if (!keeps_variables) {
             drop_dead_instructions(LLVMGetEntryBasicBlock(function));

@@ -121,7 +121,17 @@ static DxValue *simplify_reals(DxBuilder *builder, uint32_t operation, DxValue *
     return NULL;
 }
 
+static DxValue *widen_bool(DxBuilder *builder, DxValue *value, bool is_signed) {
+    return dx_resize(builder, value, builder->module->i32, is_signed);
+}
+
 DxValue *dx_binary(DxBuilder *builder, uint32_t operation, DxValue *left, DxValue *right) {
+    if (left->type == builder->module->i1 && operation < DX_AND) {
+        bool is_signed = operation == DX_SDIV || operation == DX_SREM || operation == DX_ASHR;
+        DxValue *first = widen_bool(builder, left, is_signed),
+                *second = widen_bool(builder, right, is_signed);
+        return dx_cast(builder, DX_TRUNC, dx_binary(builder, operation, first, second), left->type);
+    }
     if (is_commutative(operation) && is_number(left) && !is_number(right))
         return dx_binary(builder, operation, right, left);
     DxValue *simpler = left->type->kind == DX_FLOAT ? simplify_reals(builder, operation, left, right)
@@ -149,10 +159,19 @@ static bool fold_comparison(uint32_t predicate, const DxValue *left, const DxVal
     return outcomes[predicate - LLVMIntEQ] & (left == right ? EQUAL : is_less ? LESS : GREATER);
 }
 
+static DxValue *compare_bools(DxBuilder *builder, uint32_t predicate, DxValue *left, DxValue *right) {
+    if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
+        return dx_binary_by(builder, DX_XOR, dx_binary(builder, DX_XOR, left, right), predicate == LLVMIntEQ);
+    DxValue *first = widen_bool(builder, left, predicate >= LLVMIntSGT);
+    return dx_compare(builder, predicate, first, widen_bool(builder, right, predicate >= LLVMIntSGT));
+}
+
 DxValue *dx_compare(DxBuilder *builder, uint32_t predicate, DxValue *left, DxValue *right) {
     DxModule *module = builder->module;
     if (is_number(left) && is_number(right))
         return dx_bool(module, fold_comparison(predicate, left, right));
+    if (left->type == module->i1)
+        return compare_bools(builder, predicate, left, right);
     bool is_widened_bool =
         left->kind == DX_CAST && left->bits == DX_ZEXT && left->operands[0]->type == module->i1;
     if (predicate == LLVMIntNE && is_widened_bool && is_number(right) && !right->bits)
@@ -219,6 +238,14 @@ DxValue *dx_cast(DxBuilder *builder, uint32_t operation, DxValue *value, DxType 
         return fold_cast(builder->module, operation, value, type);
     if (value->kind == DX_CAST && value->operands[0]->type == type && undoes(operation, value->bits))
         return value->operands[0];
+    DxModule *module = builder->module;
+    if (type == module->i1) {
+        DxValue *word = operation == DX_TRUNC ? value : dx_cast(builder, operation, value, module->i32);
+        return dx_compare(builder, LLVMIntNE, dx_binary_by(builder, DX_AND, word, 1),
+                          dx_zero(module, word->type));
+    }
+    if (value->type == module->i1 && operation == DX_SITOFP)
+        return dx_select(builder, value, dx_real(module, type, -1), dx_zero(module, type));
     DxValue *narrowed = operation == DX_TRUNC ? narrow(builder, value, type) : NULL;
     return narrowed ? narrowed : dx_compute(builder, DX_CAST, type, operation, &value, 1);
 }

@@ -109,6 +109,9 @@ void find_dependencies(Program *program, Shader *shader);
 
 // rules.c: reports what the validator would refuse.
 void check_shader(Program *program, const Shader *shader);
+// shapes.c: code that is valid but that dxc never writes, and so drivers have never seen, is Kiln's own
+// fault.
+void verify_shapes(Program *program);
 // entry_rules.c
 void check_entry_point(Program *program, const Shader *shader);
 void check_model(Program *program, const Shader *shader, const char *what, uint32_t model);

@@ -114,6 +114,8 @@ static void build_program(Program *program) {
     vec_each(shader, &program->shaders)
         if (!module->options->skip_validation)
             check_shader(program, shader);
+    if (!has_failed(module) && !module->options->skip_validation)
+        verify_shapes(program);
     if (!has_failed(module) && (1U << program->kind & IN_RASTER))
         find_dependencies(program, program->shaders.items);
 }
@@ -150,5 +152,5 @@ static void write_dxil(Module *module, Bytes *output) {
     report_pass_time(module, "write DXIL", start);
 }
 
-const Target dxil_target = {.traits = {.lacks_exact_fma = true, .needs_one_entry = true},
-                            .write = write_dxil};
+const Target dxil_target = {
+    .traits = {.lacks_exact_fma = true, .needs_one_entry = true, .keeps_nesting = true}, .write = write_dxil};
