@@ -110,6 +110,20 @@ bool is_stage_input(Stage stage, const SignatureElement *element) {
            (element->direction == DIRECTION_PATCH && stage == STAGE_DOMAIN);
 }
 
+// What the capability is depends on the version or the stage.
+static Builtin adapt(const Writer *writer, Builtin builtin) {
+    unsigned stage = 1U << writer->entry->stage;
+    if (builtin.capability == SpvCapabilityShaderViewportIndexLayerEXT && writer->binary.version >= 15) {
+        builtin.capability =
+            builtin.id == SpvBuiltInLayer ? SpvCapabilityShaderLayer : SpvCapabilityShaderViewportIndex;
+        builtin.extension = NULL;
+    }
+    if (builtin.id == SpvBuiltInPointSize && stage & MIDDLE)
+        builtin.capability =
+            stage == GS ? SpvCapabilityGeometryPointSize : SpvCapabilityTessellationPointSize;
+    return builtin;
+}
+
 bool find_builtin(Writer *writer, const SignatureElement *element, Builtin *builtin) {
     Stage stage = writer->entry->stage;
     if (element->vulkan_builtin_id != UNSET) {
@@ -119,7 +133,7 @@ bool find_builtin(Writer *writer, const SignatureElement *element, Builtin *buil
     for (size_t i = 0; element->vulkan_builtin && i < COUNT_OF(NAMED); i++)
         if (strcmp(element->vulkan_builtin, NAMED[i].name) == 0 &&
             (is_stage_input(stage, element) ? NAMED[i].inputs : NAMED[i].outputs) & 1U << stage)
-            return *builtin = NAMED[i].builtin, true;
+            return *builtin = adapt(writer, NAMED[i].builtin), true;
     if (element->vulkan_builtin)
         report_error(writer->module->diagnostics, element->location,
                      "the built-in '%s' is not supported as an %s of this stage", element->vulkan_builtin,
@@ -131,7 +145,7 @@ bool find_builtin(Writer *writer, const SignatureElement *element, Builtin *buil
     for (size_t i = 0; i < COUNT_OF(SYSTEM_VALUES); i++) {
         unsigned stages = is_stage_input(stage, element) ? SYSTEM_VALUES[i].inputs : SYSTEM_VALUES[i].outputs;
         if (SYSTEM_VALUES[i].value == element->system_value && stages & 1U << stage) {
-            *builtin = SYSTEM_VALUES[i].builtin;
+            *builtin = adapt(writer, SYSTEM_VALUES[i].builtin);
             if (builtin->id == SpvBuiltInBaryCoordKHR && element->is_noperspective)
                 builtin->id = SpvBuiltInBaryCoordNoPerspKHR;
             return true;

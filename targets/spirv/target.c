@@ -188,9 +188,10 @@ static void write_spirv(Module *module, Bytes *output) {
     write_module_wide(&writer);
     report_pass_time(module, "writing", start);
     Bytes binary = finish_binary(&writer.binary);
-    module->required_features = vulkan_requirements(module->arena, (const uint32_t *)binary.items);
-    if (!module->diagnostics->error_count)
-        spirv_finish(module, binary.items, binary.count, versions.vulkan, output);
+    if (module->diagnostics->error_count)
+        return;
+    record_vulkan_requirements(module, binary, versions.vulkan);
+    spirv_finish(module, binary.items, binary.count, versions.vulkan, output);
 }
 
 const Target spirv_target = {{.is_vulkan = true, .lacks_exact_fma = true}, write_spirv};

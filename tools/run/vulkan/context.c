@@ -73,14 +73,14 @@ static void begin_commands(Vulkan *vulkan) {
          &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO});
 }
 
-void open_device(Vulkan *vulkan, const char *wanted_name) {
-    choose_device(vulkan, open_instance(vulkan), wanted_name);
+void open_device(Vulkan *vulkan, const Launch *launch) {
+    choose_device(vulkan, open_instance(vulkan), launch->device_name);
     require_feature(vulkan, vulkan->properties.apiVersion >= VK_API_VERSION_1_3, "Vulkan 1.3");
-    query_features(vulkan);
+    choose_features(vulkan, launch);
     VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = choose_queue_family(vulkan), 1, &(float){1}};
     VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                               &vulkan->features.v10,
+                               vulkan->features,
                                .queueCreateInfoCount = 1,
                                &queue,
                                .enabledExtensionCount = vulkan->extensions.count,

@@ -25,16 +25,6 @@
     X(CmdBuildAccelerationStructuresKHR) X(GetAccelerationStructureDeviceAddressKHR)
 // clang-format on
 
-typedef struct Features {
-    VkPhysicalDeviceFeatures2 v10;
-    VkPhysicalDeviceVulkan11Features v11;
-    VkPhysicalDeviceVulkan12Features v12;
-    VkPhysicalDeviceVulkan13Features v13;
-    VkPhysicalDeviceRobustness2FeaturesEXT robustness;
-    VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT mutable_descriptors;
-    VkPhysicalDeviceAccelerationStructureFeaturesKHR acceleration;
-} Features;
-
 typedef struct Buffer {
     VkBuffer handle;
     VkDeviceSize size;
@@ -61,7 +51,7 @@ typedef struct Vulkan {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceVulkan13Properties properties13;
-    Features features;
+    VkBaseOutStructure *features; // the chain of those that are enabled
     StringVec extensions;
     VkDevice device;
     VkQueue queue;
@@ -78,13 +68,17 @@ void check_call(Vulkan *vulkan, VkResult result, const char *function);
 #define CALL(vulkan, function, ...) check_call(vulkan, (vulkan)->function(__VA_ARGS__), "vk" #function)
 
 // Leaves `commands` recording.
-void open_device(Vulkan *vulkan, const char *wanted_name);
+void open_device(Vulkan *vulkan, const Launch *launch);
 // Runs what is recorded, waits for it, and starts recording again.
 void run_commands(Vulkan *vulkan);
 
 // features.c
-void query_features(Vulkan *vulkan);
-void require_module_features(Vulkan *vulkan, const Module *module);
+void choose_features(Vulkan *vulkan, const Launch *launch);
+void enable_feature(Vulkan *vulkan, const char *name); // or an extension; before the device is made
+bool is_enabled(const Vulkan *vulkan, const char *feature);
+
+// device.c
+VkShaderStageFlagBits stage_bit(Stage stage);
 
 // memory.c
 Buffer create_buffer(Vulkan *vulkan, VkDeviceSize size, bool is_mapped);
@@ -106,6 +100,7 @@ typedef struct Descriptors {
     const Datum *push_constants; // or NULL
 } Descriptors;
 
+void enable_descriptor_features(Vulkan *vulkan, const Launch *stages);
 Descriptors create_descriptors(Vulkan *vulkan, const Launch *stages);
 void record_descriptors(Vulkan *vulkan, const Descriptors *descriptors, VkPipelineBindPoint point);
 

@@ -87,6 +87,24 @@ static Slots gather_slots(Vulkan *vulkan, const Launch *stage, Descriptors *desc
     return slots;
 }
 
+// What the data needs, and not the code.
+void enable_descriptor_features(Vulkan *vulkan, const Launch *stages) {
+    Slots slots = gather_slots(vulkan, stages, &(Descriptors){0});
+    vec_each(slot, &slots) {
+        if (slot->type_count > 1) {
+            enable_feature(vulkan, "VK_EXT_mutable_descriptor_type");
+            enable_feature(vulkan, "mutableDescriptorType");
+        }
+        vec_each(use, &slot->uses) {
+            if (use->resource->is_from_heap || use->data->count < slot->count)
+                enable_feature(vulkan, "descriptorBindingPartiallyBound");
+            vec_each(datum, use->data)
+                if ((*datum)->sampler.address == ADDRESS_MIRROR_ONCE)
+                    enable_feature(vulkan, "samplerMirrorClampToEdge");
+        }
+    }
+}
+
 static VkDescriptorSetLayout create_set(Vulkan *vulkan, const Slots *slots, uint32_t set,
                                         VkDescriptorSet *created) {
     Arena *arena = vulkan->arena;
@@ -104,14 +122,12 @@ static VkDescriptorSetLayout create_set(Vulkan *vulkan, const Slots *slots, uint
             (VkDescriptorPoolSize){is_mutable ? VK_DESCRIPTOR_TYPE_MUTABLE_EXT : slot->types[0], slot->count};
         bindings[count] = (VkDescriptorSetLayoutBinding){slot->binding, sizes[count].type, slot->count,
                                                          VK_SHADER_STAGE_ALL};
-        flags[count] = vulkan->features.v12.descriptorBindingPartiallyBound
+        flags[count] = is_enabled(vulkan, "descriptorBindingPartiallyBound")
                            ? VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT
                            : 0;
         lists[count++] = (VkMutableDescriptorTypeListEXT){is_mutable ? slot->type_count : 0, slot->types};
         has_mutable |= is_mutable;
     }
-    require_feature(vulkan, !has_mutable || vulkan->features.mutable_descriptors.mutableDescriptorType,
-                    "mutableDescriptorType, for resources of several types at one binding");
     VkMutableDescriptorTypeCreateInfoEXT types = {VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT,
                                                   NULL, count, lists};
     VkDescriptorSetLayoutBindingFlagsCreateInfo partial = {

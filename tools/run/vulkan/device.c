@@ -26,7 +26,7 @@ static const void *require_wave_size(Vulkan *vulkan, const EntryPoint *entry) {
     return arena_copy(vulkan->arena, &info, sizeof info);
 }
 
-static VkPipelineShaderStageCreateInfo load_stage(Vulkan *vulkan, const Launch *stage) {
+VkShaderStageFlagBits stage_bit(Stage stage) {
     static const VkShaderStageFlagBits STAGES[] = {[STAGE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
                                                    [STAGE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
                                                    [STAGE_PIXEL] = VK_SHADER_STAGE_FRAGMENT_BIT,
@@ -36,8 +36,11 @@ static VkPipelineShaderStageCreateInfo load_stage(Vulkan *vulkan, const Launch *
                                                        VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
                                                    [STAGE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
                                                    [STAGE_AMPLIFICATION] = VK_SHADER_STAGE_TASK_BIT_EXT};
+    return STAGES[stage];
+}
+
+static VkPipelineShaderStageCreateInfo load_stage(Vulkan *vulkan, const Launch *stage) {
     const char *renamed = stage->module->options->spirv_entry_name;
-    require_module_features(vulkan, stage->module);
     if (stage->module->interface.strings.count)
         report_warning(vulkan->diagnostics, stage->entry->location, "vulkan-printf",
                        "on Vulkan, only the validation layer shows what printf prints");
@@ -46,7 +49,7 @@ static VkPipelineShaderStageCreateInfo load_stage(Vulkan *vulkan, const Launch *
     VkPipelineShaderStageCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                             require_wave_size(vulkan, stage->entry),
                                             0,
-                                            STAGES[stage->entry->stage],
+                                            stage_bit(stage->entry->stage),
                                             .pName = renamed ? renamed : stage->entry->name,
                                             specialize(vulkan, stage)};
     CALL(vulkan, CreateShaderModule, vulkan->device, &code, NULL, &info.module);
@@ -72,7 +75,7 @@ static VkPipeline prepare_dispatch(Vulkan *vulkan, const Launch *launch, VkPipel
 }
 
 static void run_launch(Vulkan *vulkan, Launch *launch) {
-    open_device(vulkan, launch->device_name);
+    open_device(vulkan, launch);
     Vec(VkPipelineShaderStageCreateInfo) stages = {0};
     for (const Launch *stage = launch; stage; stage = stage->next_stage)
         vec_push(vulkan->arena, &stages, load_stage(vulkan, stage));

@@ -10,7 +10,8 @@ static VkDeviceMemory allocate(Vulkan *vulkan, VkMemoryRequirements needs, VkMem
     vulkan->GetPhysicalDeviceMemoryProperties(vulkan->physical, &offered);
     VkMemoryAllocateFlagsInfo addressable = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                              .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &addressable, needs.size};
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 is_enabled(vulkan, "bufferDeviceAddress") ? &addressable : NULL, needs.size};
     while (info.memoryTypeIndex < offered.memoryTypeCount &&
            (!(needs.memoryTypeBits >> info.memoryTypeIndex & 1) ||
             (offered.memoryTypes[info.memoryTypeIndex].propertyFlags & flags) != flags))
@@ -27,8 +28,10 @@ Buffer create_buffer(Vulkan *vulkan, VkDeviceSize size, bool is_mapped) {
     info.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
                  VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                 VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-    if (vulkan->features.acceleration.accelerationStructure)
+                 VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+    if (is_enabled(vulkan, "bufferDeviceAddress"))
+        info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    if (is_enabled(vulkan, "accelerationStructure"))
         info.usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
                       VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
     Buffer buffer = {.size = info.size};

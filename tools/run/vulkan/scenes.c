@@ -89,7 +89,6 @@ static VkDeviceAddress model_address(Vulkan *vulkan, const Model *model) {
 }
 
 VkAccelerationStructureKHR build_scene(Vulkan *vulkan, const Scene *scene) {
-    require_feature(vulkan, vulkan->features.acceleration.accelerationStructure, "accelerationStructure");
     uint32_t count = scene->instances.count;
     VkAccelerationStructureInstanceKHR *instances =
         arena_array(vulkan->arena, VkAccelerationStructureInstanceKHR, count);
