@@ -196,6 +196,8 @@ static void store_to_storage(Module *module, const Storage *storage, Address add
     } else {
         uint32_t size = stored_size(module, type);
         LLVMValueRef bits = LLVMBuildBitCast(module->builder, value, bits_type(module, type), "");
+        if (LLVMIsAConstantExpr(bits)) // the builder does not know the order of a vector's bits
+            bits = llvm_fold_constant(module->llvm, bits);
         store_pieces(module, storage, address, resize(module, bits, integer_of_size(module, size)), size);
     }
 }

@@ -61,6 +61,20 @@ static void widen_conditions(Module *module) {
             }
 }
 
+static bool changes_width(LLVMValueRef value) {
+    return LLVMIsATruncInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
+}
+
+// The back end turns two of these into a mask, in a type that it picks by mistake.
+static void separate_width_changes(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(second, function)
+            if (changes_width(second) && changes_width(LLVMGetOperand(second, 0))) {
+                position_before(module, second);
+                LLVMSetOperand(second, 0, LLVMBuildFreeze(module->builder, LLVMGetOperand(second, 0), ""));
+            }
+}
+
 // OpenCL has no instruction for it: swap neighbouring bits, then pairs, and so on.
 static void expand_bit_reversals(Module *module) {
     each_function(function, module->llvm)
@@ -119,6 +133,7 @@ void avoid_back_end_faults(Module *module) {
     expand_bit_reversals(module);
     limit_fast_math(module);
     widen_conditions(module);
+    separate_width_changes(module);
     each_function(function, module->llvm)
         each_instruction_in(call, function)
             if (called_function(call) && LLVMIsDeclaration(called_function(call)))
