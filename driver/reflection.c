@@ -1,5 +1,7 @@
 #include "driver/reflection.h"
 
+#include "ir/passes/pointer_identities.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -138,7 +140,8 @@ static void add_element(json_t *list, const SignatureElement *element) {
     put_number(object, "stream", element->stream ? element->stream : UNSET);
 }
 
-static void add_argument(json_t *list, Module *module, const KernelArgument *argument) {
+static void add_argument(json_t *list, Module *module, const EntryPoint *entry,
+                         const KernelArgument *argument) {
     const Interface *interface = &module->interface;
     json_t *object = add_named(list, argument->name);
     put_text(object, "kind", ARGUMENT_KINDS[argument->kind]);
@@ -147,6 +150,9 @@ static void add_argument(json_t *list, Module *module, const KernelArgument *arg
     put_text(object, "resource",
              argument->resource == UNSET ? NULL : interface->resources.items[argument->resource].name);
     put_number(object, "offset", argument->offset);
+    const KernelArgument *identity = identity_argument(entry, argument);
+    put_number(object, "identity_offset", identity ? identity->offset : UNSET);
+    put_number(object, "local_bytes", argument->local_bytes ? argument->local_bytes : UNSET);
     if (argument->spec_constant != UNSET) {
         put_number(object, "length_constant", interface->spec_constants.items[argument->spec_constant].id);
         put_number(object, "length_unit", argument->local_stride);
@@ -177,12 +183,14 @@ static void add_entry(json_t *list, Module *module, const EntryPoint *entry) {
     vec_each(element, &entry->elements)
         add_element(signature, element);
     vec_each(argument, &entry->arguments)
-        add_argument(arguments, module, argument);
+        add_argument(arguments, module, entry, argument);
 }
 
 Bytes reflect_as_json(Module *module) {
     const Interface *interface = &module->interface;
     json_t *root = json_pack("{si ss}", "version", REFLECTION_VERSION, "target", module->options->target);
+    vec_each(baseline, &module->baselines)
+        put_text(root, baseline->key, baseline->value);
     json_t *entries = put_list(root, "entry_points"), *resources = put_list(root, "resources");
     json_t *constants = put_list(root, "specialization_constants"), *features = put_list(root, "features");
     vec_each(entry, &interface->entries)

@@ -1,8 +1,11 @@
 // Reflection as a header for C and C++. Structs are packed and padded by hand, so that no C compiler's
 // own rules matter.
 #include "driver/reflection.h"
+#include "ir/kernel_signature.h"
+#include "ir/passes/pointer_identities.h"
 #include "support/c_text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 typedef struct Header {
@@ -51,6 +54,11 @@ static void define(Header *header, const char *scope, const char *name, const ch
     if (value != UNSET)
         bytes_printf(header->arena, &header->constants, "#define %s %u\n",
                      global_name(header, scope, name, suffix), value);
+}
+
+static void define_text(Header *header, const char *scope, const char *name, const char *text) {
+    bytes_printf(header->arena, &header->constants, "#define %s %s\n", global_name(header, scope, name, ""),
+                 text);
 }
 
 static const char *struct_name(Header *header, const DataType *type, LayoutRule rule);
@@ -213,20 +221,29 @@ static void write_entry(Header *header, uint32_t index) {
     const EntryPoint *entry = &module->interface.entries.items[index];
     const char *scope = scope_of(header, index),
                *renamed = module->target->is_vulkan ? module->options->spirv_entry_name : NULL;
-    bytes_printf(header->arena, &header->constants, "#define %s %s\n",
-                 global_name(header, scope, "ENTRY_POINT", ""),
-                 c_string(header->arena, renamed ? renamed : entry->name));
+    define_text(header, scope, "ENTRY_POINT", c_string(header->arena, renamed ? renamed : entry->name));
     for (int axis = 0; axis < 3 && entry->group_size[0]; axis++)
         define(header, scope, "GROUP_SIZE_", (char[]){"XYZ"[axis], 0}, entry->group_size[axis]);
     vec_each(argument, &entry->arguments) {
+        if (argument->local_bytes)
+            define(header, scope, argument->name, "_BYTES", argument->local_bytes);
         if (argument->spec_constant != UNSET) {
             define(header, scope, argument->name, "_LENGTH_ID",
                    module->interface.spec_constants.items[argument->spec_constant].id);
             define(header, scope, argument->name, "_LENGTH_UNIT", argument->local_stride);
         }
     }
+    if (find_launch_word(entry, LAUNCH_IDENTITY, 0))
+        define_text(header, scope, "NULL_IDENTITY", arena_printf(header->arena, "%#xu", IDENTITY_NULL));
     if (entry->is_kernel)
         write_argument_block(header, scope, entry);
+}
+
+static void write_baseline(Header *header, const Baseline *baseline) {
+    char *name = arena_strdup(header->arena, baseline->key);
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)toupper(*letter);
+    define_text(header, "", name, c_string(header->arena, baseline->value));
 }
 
 Bytes reflect_as_header(Module *module, const char *prefix) {
@@ -241,6 +258,8 @@ Bytes reflect_as_header(Module *module, const char *prefix) {
     vec_each(constant, &interface->spec_constants)
         if (!strchr(constant->name, '.')) // the length of a local argument, which its entry point has
             define(&header, "", constant->name, "_ID", constant->id);
+    vec_each(baseline, &module->baselines)
+        write_baseline(&header, baseline);
     vec_each(feature, &module->required_features)
         define(&header, "NEEDS_", *feature, "", 1);
     Bytes file = {0};

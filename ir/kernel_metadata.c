@@ -294,3 +294,26 @@ void write_kernel_metadata(Module *module, const EntryPoint *kernel) {
         size[axis] = LLVMValueAsMetadata(const_i32(module, kernel->group_size[axis]));
     attach_list(module, kernel->function, "reqd_work_group_size", size, 3);
 }
+
+bool has_build_option(const Module *module, LLVMValueRef kernel, const char *option) {
+    vec_each(flag, &module->options->opencl_flags)
+        if (strcmp(*flag, option) == 0)
+            return true;
+    return LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, option, strlen(option)) != NULL;
+}
+
+void record_build_options(Module *module) {
+    static const char *const OPTIONS[] = {EXACT_DIVISION_OPTION, FLUSHING_OPTION};
+    vec_each(kernel, &module->interface.entries)
+        for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+            if (has_build_option(module, kernel->function, OPTIONS[i]))
+                LLVMAddAttributeAtIndex(
+                    kernel->function, LLVMAttributeFunctionIndex,
+                    LLVMCreateStringAttribute(module->context, OPTIONS[i], strlen(OPTIONS[i]), "", 0));
+}
+
+bool may_flush_denormals(const Module *module, const EntryPoint *entry, bool is_shader) {
+    DenormMode mode = denormal_mode(module, entry);
+    return mode == DENORM_ANY ? is_shader || has_build_option(module, entry->function, FLUSHING_OPTION)
+                              : mode == DENORM_FLUSH;
+}

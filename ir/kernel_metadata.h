@@ -16,3 +16,13 @@ void normalize_kernel_metadata(Module *module);
 
 // The reverse, for a back end that reads arguments and group sizes from metadata.
 void write_kernel_metadata(Module *module, const EntryPoint *kernel);
+
+// The -cl- options that leave no trace in a kernel's instructions. A kernel keeps them as attributes, so
+// that saved IR has them too.
+#define EXACT_DIVISION_OPTION "-cl-fp32-correctly-rounded-divide-sqrt"
+#define FLUSHING_OPTION "-cl-denorms-are-zero"
+void record_build_options(Module *module);
+bool has_build_option(const Module *module, LLVMValueRef kernel, const char *option);
+
+// For targets with a choice. By default a shader does, as Direct3D asks, and a kernel does not.
+bool may_flush_denormals(const Module *module, const EntryPoint *entry, bool is_shader);

@@ -48,6 +48,27 @@ LLVMValueRef change_kernel_parameters(Module *module, EntryPoint *kernel, LLVMTy
     return old;
 }
 
+void add_launch_words(Module *module, EntryPoint *kernel, StringVec names, LaunchValue value) {
+    if (!names.count)
+        return;
+    LLVMTypeRef *types = arena_array(module->arena, LLVMTypeRef, kernel->arguments.count + names.count);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(kernel->function), types);
+    vec_each(name, &names) {
+        types[kernel->arguments.count] = module->i32;
+        KernelArgument *word = interface_add_argument(module->arena, kernel, *name, ARGUMENT_VALUE);
+        word->type = data_vector(module->arena, SCALAR_U32, 1);
+        word->launch_value = value;
+    }
+    LLVMDeleteFunction(change_kernel_parameters(module, kernel, types));
+}
+
+const KernelArgument *find_launch_word(const EntryPoint *kernel, LaunchValue value, uint32_t rank) {
+    vec_each(argument, &kernel->arguments)
+        if (argument->launch_value == value && rank-- == 0)
+            return argument;
+    return NULL;
+}
+
 void add_parameter_attribute(Module *module, LLVMValueRef function, unsigned parameter, const char *name,
                              uint64_t value) {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));

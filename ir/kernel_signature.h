@@ -11,6 +11,17 @@ LLVMValueRef move_entry_body(Module *module, EntryPoint *entry, LLVMTypeRef *typ
 // type are already replaced.
 LLVMValueRef change_kernel_parameters(Module *module, EntryPoint *kernel, LLVMTypeRef *types);
 
+// LAUNCH_OPAQUE_IMAGES has a bit for each of these arguments, in order.
+enum { IMAGES_PER_WORD = 32 };
+static inline bool is_sampled_image(const KernelArgument *argument) {
+    return argument->kind == ARGUMENT_IMAGE && !argument->is_writable;
+}
+
+// Appends a 32-bit argument for each name, which the launcher supplies.
+void add_launch_words(Module *module, EntryPoint *kernel, StringVec names, LaunchValue value);
+// The one after `rank` others of its kind, or NULL.
+const KernelArgument *find_launch_word(const EntryPoint *kernel, LaunchValue value, uint32_t rank);
+
 // After move_entry_body: reads the old parameters from a block in memory, where they lie as in a C
 // struct, and deletes the old function. Sets each argument's offset and returns the block's size.
 uint32_t load_arguments_from_block(Module *module, EntryPoint *kernel, LLVMValueRef old, LLVMValueRef block);

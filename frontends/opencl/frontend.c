@@ -42,19 +42,25 @@ static const char *const FIXED_ARGUMENTS[] = {
      "+__opencl_c_program_scope_global_variables"),
 };
 
-// Options that Clang's driver would translate for its compiler proper.
+// Options that Clang's compiler proper takes, but acts on only with what its driver would add.
 static const struct {
     const char *flag, *meaning;
 } TRANSLATED_FLAGS[] = {
-    {"-cl-denorms-are-zero", "-fdenormal-fp-math-f32=preserve-sign"},
-
+    {"-cl-finite-math-only", "-menable-no-infs"},
+    {"-cl-finite-math-only", "-menable-no-nans"},
+    {"-cl-mad-enable", "-ffp-contract=fast-honor-pragmas"},
 };
 
-static const char *translate_flag(const char *flag) {
+static void add_build_option(Arena *arena, const char *flag, StringVec *arguments) {
+    // Clang does not take these. The first is for the targets, and the others ask for what always holds.
+    static const char *const WITHHELD[] = {FLUSHING_OPTION, "-cl-no-subgroup-ifp", "-cl-strict-aliasing"};
+    for (size_t i = 0; i < COUNT_OF(WITHHELD); i++)
+        if (strcmp(flag, WITHHELD[i]) == 0)
+            return;
+    vec_push(arena, arguments, flag);
     for (size_t i = 0; i < COUNT_OF(TRANSLATED_FLAGS); i++)
         if (strcmp(flag, TRANSLATED_FLAGS[i].flag) == 0)
-            return TRANSLATED_FLAGS[i].meaning;
-    return flag;
+            vec_push(arena, arguments, TRANSLATED_FLAGS[i].meaning);
 }
 
 static void add_preprocessor_arguments(Arena *arena, const Options *options, StringVec *arguments) {
@@ -110,7 +116,7 @@ static StringVec clang_arguments(Module *module, const SourceFile *source) {
     vec_push(arena, &arguments, "-main-file-name");
     vec_push(arena, &arguments, path_file_name(source->path));
     vec_each(flag, &options->opencl_flags)
-        vec_push(arena, &arguments, translate_flag(*flag));
+        add_build_option(arena, *flag, &arguments);
     add_preprocessor_arguments(arena, options, &arguments);
     add_diagnostic_arguments(module, &arguments);
     vec_push(arena, &arguments,
@@ -169,6 +175,7 @@ static void read_opencl(Module *module, const SourceFile *source) {
         return;
     module_adopt(module, result.llvm);
     normalize_kernel_metadata(module);
+    record_build_options(module);
     if (module->interface.entries.count == 0)
         report_error(module->diagnostics, (Location){source->path}, "the source defines no kernel");
     else if (!result.names_double && !module->target->has_pointers)

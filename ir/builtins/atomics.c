@@ -1,9 +1,11 @@
 // OpenCL's atomic functions, as relaxed integer atomics with fences around them where order is asked for.
 #include "ir/builtins/lowering.h"
 
+#include "ir/passes/buffers_to_pointers.h"
+
 #include <string.h>
 
-enum { MEMORY_ORDER_RELAXED = 0 };
+enum { MEMORY_ORDER_RELAXED = 0, MEMORY_SCOPE_ALL_DEVICES = 3 };
 #define RELAXED LLVMAtomicOrderingMonotonic
 
 // Where the operand comes from.
@@ -31,6 +33,26 @@ static const struct {
     {"flag_clear", LLVMAtomicRMWBinOpXchg, LLVMAtomicRMWBinOpXchg, OPERAND_ZERO},
 };
 
+// The argument of this mangled type, or NULL.
+static LLVMValueRef argument_of_type(const BuiltinCall *call, const char *type) {
+    for (uint32_t i = 0; i < call->name.parameter_count; i++)
+        if (strcmp(call->name.parameters[i].scalar, type) == 0)
+            return call->arguments.items[i];
+    return NULL;
+}
+
+// Without pointers there is no memory that the host shares while a kernel runs.
+uint32_t scope_beyond_device(const BuiltinCall *call) {
+    LLVMValueRef scope = argument_of_type(call, "12memory_scope");
+    bool may_be_all =
+        scope && (!LLVMIsAConstantInt(scope) || scope == const_i32(call->module, MEMORY_SCOPE_ALL_DEVICES));
+    return may_be_all && call->module->target->has_pointers ? BARRIER_ALL_DEVICES : 0;
+}
+
+static LLVMValueRef with_scope(const BuiltinCall *call, LLVMValueRef atomic) {
+    return scope_beyond_device(call) ? atomic : with_device_scope(call->module, atomic);
+}
+
 static LLVMTypeRef word_type(BuiltinCall *call) {
     return strchr("lmd", call->name.parameters[0].scalar[0]) ? call->module->i64 : call->module->i32;
 }
@@ -50,7 +72,7 @@ static LLVMValueRef compare_and_swap(BuiltinCall *call, LLVMValueRef expected) {
     LLVMBuilderRef builder = call->module->builder;
     LLVMValueRef pair = LLVMBuildAtomicCmpXchg(builder, call->arguments.items[0], expected,
                                                word_argument(call, 2), RELAXED, RELAXED, false);
-    return LLVMBuildExtractValue(builder, pair, 0, "");
+    return LLVMBuildExtractValue(builder, with_scope(call, pair), 0, "");
 }
 
 static LLVMValueRef compare_and_exchange(BuiltinCall *call) {
@@ -76,8 +98,8 @@ static LLVMValueRef update(BuiltinCall *call, const char *operation) {
             kind = LLVMAtomicRMWBinOpAdd;
             value = LLVMBuildNeg(builder, value, "");
         }
-        return as_result(call,
-                         LLVMBuildAtomicRMW(builder, kind, call->arguments.items[0], value, RELAXED, false));
+        return as_result(call, with_scope(call, LLVMBuildAtomicRMW(builder, kind, call->arguments.items[0],
+                                                                   value, RELAXED, false)));
     }
     return NULL;
 }
@@ -90,11 +112,9 @@ static LLVMValueRef build_operation(BuiltinCall *call, const char *operation) {
     return update(call, operation);
 }
 
-static bool is_relaxed(BuiltinCall *call) {
-    for (uint32_t i = 0; i < call->name.parameter_count; i++)
-        if (strcmp(call->name.parameters[i].scalar, "12memory_order") == 0)
-            return call->arguments.items[i] == const_i32(call->module, MEMORY_ORDER_RELAXED);
-    return false;
+static void fence_unless_relaxed(BuiltinCall *call) {
+    if (argument_of_type(call, "12memory_order") != const_i32(call->module, MEMORY_ORDER_RELAXED))
+        build_barrier(call->module, BARRIER_DEVICE_MEMORY | BARRIER_GROUP_MEMORY | scope_beyond_device(call));
 }
 
 static LLVMValueRef lower_legacy_atomic(BuiltinCall *call) {
@@ -108,11 +128,9 @@ static LLVMValueRef lower_c11_atomic(BuiltinCall *call) {
     char *explicit = strstr(operation, "_explicit");
     if (explicit)
         *explicit = '\0';
-    if (!is_relaxed(call))
-        build_barrier(module, BARRIER_DEVICE_MEMORY | BARRIER_GROUP_MEMORY);
+    fence_unless_relaxed(call);
     LLVMValueRef result = build_operation(call, operation);
-    if (!is_relaxed(call))
-        build_barrier(module, BARRIER_DEVICE_MEMORY | BARRIER_GROUP_MEMORY);
+    fence_unless_relaxed(call);
     return result;
 }
 

@@ -16,6 +16,7 @@ typedef struct Image {
     Resource *resource;
     LLVMValueRef handle;
     unsigned axes, coordinates; // the second counts the layer too
+    LLVMValueRef size, border;  // where the code must test for the border; otherwise NULL
 } Image;
 
 // A sampler's bits pass for Clang's sampler type through this call, as a constant sampler's do.
@@ -108,6 +109,19 @@ static void replace_samplers(Module *module, LLVMValueRef function) {
         replace_instruction(*sampler, LLVMGetPoison(LLVMTypeOf(*sampler)));
 }
 
+// The border of an image without alpha is opaque, and Vulkan cannot ask for an image's channels.
+static void add_opaque_image_words(Module *module, EntryPoint *kernel) {
+    StringVec names = {0};
+    uint32_t count = 0;
+    vec_each(argument, &kernel->arguments)
+        if (is_sampled_image(argument) && count++ % IMAGES_PER_WORD == 0) {
+            const char *name = names.count ? arena_printf(module->arena, "opaque_images_%u", names.count + 1)
+                                           : "opaque_images";
+            vec_push(module->arena, &names, name);
+        }
+    add_launch_words(module, kernel, names, LAUNCH_OPAQUE_IMAGES);
+}
+
 void prepare_image_arguments(Module *module, EntryPoint *kernel) {
     bool has_samplers = false;
     for (uint32_t i = 0; i < kernel->arguments.count; i++) {
@@ -116,6 +130,8 @@ void prepare_image_arguments(Module *module, EntryPoint *kernel) {
         if (argument->kind == ARGUMENT_IMAGE && argument->resource == UNSET)
             add_image_resource(module, kernel, i);
     }
+    if (module->target->is_vulkan)
+        add_opaque_image_words(module, kernel);
     if (has_samplers)
         pass_samplers_as_bits(module, kernel);
     if (LLVMGetNamedFunction(module->llvm, SAMPLER_MAKER))
@@ -130,8 +146,7 @@ static bool find_image(BuiltinCall *call, Image *image) {
         uint32_t resource = kernel->arguments.items[i].resource;
         if (LLVMGetParam(kernel->function, i) != parameter || resource == UNSET)
             continue;
-        image->resource = &module->interface.resources.items[resource];
-        image->handle = build_handle(module, resource, NULL);
+        *image = (Image){&module->interface.resources.items[resource], build_handle(module, resource, NULL)};
         image->axes = texture_dimensions(image->resource->shape);
         image->coordinates = image->axes + image->resource->is_arrayed;
         return true;
@@ -191,8 +206,44 @@ static LLVMValueRef image_size(Module *module, const Image *image) {
 
 static LLVMValueRef load_texel(Module *module, const Image *image, LLVMTypeRef texel,
                                LLVMValueRef coordinate) {
-    return build_op(module, OP_TEXTURE_LOAD, texel, image->handle, coordinate, level_zero(module, image),
-                    NULL);
+    LLVMBuilderRef builder = module->builder;
+    LLVMValueRef is_inside = NULL;
+    for (unsigned axis = 0; image->border && axis < image->axes; axis++) {
+        LLVMValueRef fits = LLVMBuildICmp(builder, LLVMIntULT, build_component(module, coordinate, axis),
+                                          build_component(module, image->size, axis), "");
+        is_inside = is_inside ? LLVMBuildAnd(builder, is_inside, fits, "") : fits;
+    }
+    if (is_inside)
+        coordinate =
+            LLVMBuildSelect(builder, is_inside, coordinate, LLVMConstNull(LLVMTypeOf(coordinate)), "");
+    LLVMValueRef loaded =
+        build_op(module, OP_TEXTURE_LOAD, texel, image->handle, coordinate, level_zero(module, image), NULL);
+    return is_inside ? LLVMBuildSelect(builder, is_inside, loaded, image->border, "") : loaded;
+}
+
+// Elsewhere a load outside the image gives OpenCL's border. On Vulkan it is undefined.
+static bool must_test_for_border(const Module *module, LLVMValueRef sampler) {
+    return module->target->is_vulkan &&
+           (!LLVMIsAConstantInt(sampler) ||
+            (LLVMConstIntGetZExtValue(sampler) & SAMPLER_ADDRESS_MASK) == SAMPLER_CLAMP_TO_BORDER);
+}
+
+static LLVMValueRef build_border(Module *module, const Resource *image, LLVMTypeRef texel) {
+    const EntryPoint *kernel = &module->interface.entries.items[image->kernel];
+    uint32_t rank = 0;
+    for (uint32_t i = 0; i < image->argument; i++)
+        rank += is_sampled_image(&kernel->arguments.items[i]);
+    const KernelArgument *word = find_launch_word(kernel, LAUNCH_OPAQUE_IMAGES, rank / IMAGES_PER_WORD);
+    if (!word)
+        return LLVMConstNull(texel);
+    LLVMValueRef bits = LLVMGetParam(kernel->function, word - kernel->arguments.items);
+    LLVMValueRef alpha = build_binary(
+        module, LLVMAnd, build_binary(module, LLVMLShr, bits, const_i32(module, rank % IMAGES_PER_WORD)),
+        const_i32(module, 1));
+    if (is_float_type(texel))
+        alpha = LLVMBuildUIToFP(module->builder, alpha, module->f32, "");
+    return LLVMBuildInsertElement(module->builder, LLVMConstNull(texel), alpha,
+                                  const_i32(module, CHANNELS - 1), "");
 }
 
 // Blends the texels at both taps of each of the first `axis` axes. `place` holds the later axes' choices.
@@ -234,13 +285,17 @@ static LLVMValueRef choose_filter(BuiltinCall *call, const Image *image, LLVMTyp
     return result;
 }
 
-static LLVMValueRef sample_image(BuiltinCall *call, const Image *image, LLVMTypeRef texel) {
+static LLVMValueRef sample_image(BuiltinCall *call, Image *image, LLVMTypeRef texel) {
     Module *module = call->module;
     Library *supplement = &call->linker->supplement;
     LLVMValueRef sampler = call->arguments.items[1], coordinate = call->arguments.items[2];
     LLVMValueRef size = image_size(module, image), taps[MAX_AXES], place[MAX_AXES];
     bool is_integer = !is_float_type(LLVMTypeOf(coordinate));
     bool can_filter = !is_integer && is_float_type(texel);
+    if (must_test_for_border(module, sampler)) {
+        image->size = size;
+        image->border = build_border(module, image->resource, texel);
+    }
     if (!can_filter)
         sampler = build_binary(module, LLVMAnd, sampler, const_i32(module, ~(uint32_t)SAMPLER_LINEAR));
     for (unsigned axis = 0; axis < image->coordinates; axis++) {

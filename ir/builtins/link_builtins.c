@@ -53,7 +53,8 @@ static LLVMValueRef lower_by_table(BuiltinCall *call, const Builtin *table) {
 
 static ValueVec arguments_of(Module *module, LLVMValueRef call) {
     ValueVec arguments = {0};
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    unsigned count = LLVMIsACallInst(call) ? LLVMGetNumArgOperands(call) : (unsigned)LLVMGetNumOperands(call);
+    for (unsigned i = 0; i < count; i++)
         vec_push(module->arena, &arguments, LLVMGetOperand(call, i));
     return arguments;
 }
@@ -187,6 +188,7 @@ void replace_intrinsics_with_libclc(Module *module, const char *const *names, si
 static void lower_mistranslated_builtins(Module *module) {
     BuiltinLinker linker = {module};
     ValueVec calls = {0};
+    round_division_correctly(module); // a driver would need to be given the option again
     each_function(function, module->llvm)
         add_unresolved_calls(module, function, &calls);
     vec_each(instruction, &calls) {
@@ -208,6 +210,8 @@ static void link_builtins(Module *module) {
     if (!has_kernels || !run_pass(module, &inline_all_pass))
         return;
     BuiltinLinker linker = {module, {LIBRARY_SUPPLEMENT}, {LIBRARY_LIBCLC}};
+    if (!module->target->has_pointers)
+        round_division_correctly(module);
     vec_each(entry, &module->interface.entries)
         prepare_image_arguments(module, entry);
     Map settled = {0};

@@ -41,6 +41,7 @@ extern const Builtin WORK_ITEM_BUILTINS[], ATOMIC_BUILTINS[], MEMORY_BUILTINS[],
 
 // The rounding modes of conversions, in the order that the supplement's functions take.
 typedef enum Rounding { ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN } Rounding;
+Rounding rounding_named(const char *suffix, Rounding otherwise);
 
 // Reports the error at the call and returns a stand-in for its result.
 LLVMValueRef refuse_builtin(BuiltinCall *call, const char *reason);
@@ -66,3 +67,10 @@ LLVMValueRef lower_wait(BuiltinCall *call);
 
 LLVMValueRef build_barrier(Module *module, uint32_t flags);
 LLVMValueRef build_items_in_group(Module *module);
+// BARRIER_ALL_DEVICES if the call's memory scope may reach past the device on this target; otherwise 0.
+uint32_t scope_beyond_device(const BuiltinCall *call);
+
+// Whether a call to sqrt must give the correctly rounded float.
+bool wants_exact_root(Module *module, LLVMValueRef call);
+// Computes the float quotients and roots that must be correctly rounded with integers.
+void round_division_correctly(Module *module);

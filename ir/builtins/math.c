@@ -26,18 +26,11 @@ static LLVMValueRef lower_to_intrinsic(BuiltinCall *call) {
                                  call->row->argument_count);
 }
 
-static bool has_opencl_flag(Module *module, const char *name) {
-    vec_each(flag, &module->options->opencl_flags)
-        if (strcmp(*flag, name) == 0)
-            return true;
-    return false;
-}
-
 static LLVMValueRef lower_sqrt(BuiltinCall *call) {
     Module *module = call->module;
     LLVMValueRef root = lower_to_intrinsic(call);
     if (component_type(call->type) == module->f32 && LLVMIsAInstruction(root) &&
-        !has_opencl_flag(module, "-cl-fp32-correctly-rounded-divide-sqrt")) {
+        !wants_exact_root(module, call->instruction)) {
         LLVMMetadataRef ulps = LLVMValueAsMetadata(const_float(module->f32, SQRT_ULPS));
         set_metadata_list(module, root, "fpmath", &ulps, 1);
     }
@@ -126,9 +119,25 @@ static LLVMValueRef lower_convert_to_half(BuiltinCall *call) {
     return LLVMBuildBitCast(module->builder, build_half_bits(call, value, call->suffix), call->type, "");
 }
 
+// libclc's leave NaN to the hardware's conversion.
+static LLVMValueRef convert_saturating(BuiltinCall *call, LLVMValueRef value) {
+    static const char *const ROUNDERS[] = {
+        [ROUND_TO_EVEN] = "llvm.roundeven", [ROUND_UP] = "llvm.ceil", [ROUND_DOWN] = "llvm.floor"};
+    Module *module = call->module;
+    if (component_type(LLVMTypeOf(value)) == module->f16)
+        value = LLVMBuildFPExt(module->builder, value, same_shape(call->type, module->f32), "");
+    const char *rounder = ROUNDERS[rounding_named(call->suffix, ROUND_TO_ZERO)];
+    if (rounder)
+        value = build_intrinsic(module, rounder, LLVMTypeOf(value), value);
+    return build_intrinsic(module, call->suffix[0] == 'u' ? "llvm.fptoui.sat" : "llvm.fptosi.sat", call->type,
+                           value);
+}
+
 // Without saturation or a rounding mode, a conversion is a cast.
 static LLVMValueRef lower_convert(BuiltinCall *call) {
     LLVMValueRef value = argument(call, 0);
+    if (is_float_type(LLVMTypeOf(value)) && strstr(call->suffix, "_sat"))
+        return convert_saturating(call, value);
     if (strchr(call->suffix, '_'))
         return NULL;
     LLVMOpcode opcode = LLVMGetCastOpcode(value, is_signed_call(call), call->type, call->suffix[0] != 'u');

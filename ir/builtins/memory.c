@@ -56,19 +56,19 @@ static LLVMValueRef lower_vload_half(BuiltinCall *call) {
     return build_vector(module, components, component_count(call->type));
 }
 
-static Rounding rounding_named(const char *suffix) {
+Rounding rounding_named(const char *suffix, Rounding otherwise) {
     static const char *const MODES[] = {
         [ROUND_TO_EVEN] = "_rte", [ROUND_TO_ZERO] = "_rtz", [ROUND_UP] = "_rtp", [ROUND_DOWN] = "_rtn"};
     for (size_t mode = 0; mode < COUNT_OF(MODES); mode++)
         if (strstr(suffix, MODES[mode]))
             return (Rounding)mode;
-    return ROUND_TO_EVEN;
+    return otherwise;
 }
 
 LLVMValueRef build_half_bits(BuiltinCall *call, LLVMValueRef value, const char *suffix) {
     Module *module = call->module;
     LLVMTypeRef type = LLVMTypeOf(value), bits = same_shape(type, module->i16);
-    Rounding rounding = rounding_named(suffix);
+    Rounding rounding = rounding_named(suffix, ROUND_TO_EVEN);
     bool is_double = component_type(type) == module->f64;
     // The graphics APIs leave the rounding of their own conversion open.
     if (rounding == ROUND_TO_EVEN && !is_double && module->target->has_pointers)

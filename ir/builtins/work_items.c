@@ -71,7 +71,8 @@ LLVMValueRef build_barrier(Module *module, uint32_t flags) {
 static uint32_t fenced_memory(BuiltinCall *call, uint32_t global_flag) {
     LLVMValueRef given = call->arguments.items[0];
     uint64_t flags = LLVMIsAConstantInt(given) ? LLVMConstIntGetZExtValue(given) : UINT64_MAX;
-    return (flags & (CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE) ? global_flag : 0) |
+    return (flags & (CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE) ? global_flag | scope_beyond_device(call)
+                                                                 : 0) |
            (flags & CLK_LOCAL_MEM_FENCE || flags == 0 ? BARRIER_GROUP_MEMORY : 0);
 }
 
@@ -95,9 +96,8 @@ static LLVMValueRef collective_scratch(BuiltinCall *call) {
         return scratch;
     uint32_t length = 0;
     vec_each(entry, &module->interface.entries) {
-        uint32_t items = entry->group_size[0]
-                             ? entry->group_size[0] * entry->group_size[1] * entry->group_size[2]
-                             : LARGEST_GROUP;
+        const uint32_t *size = entry->group_size[0] ? entry->group_size : module->options->local_size;
+        uint32_t items = size[0] ? size[0] * size[1] * size[2] : LARGEST_GROUP;
         length = items > length ? items : length;
     }
     LLVMTypeRef type = LLVMArrayType2(call->type, length);

@@ -87,6 +87,8 @@ void run_llvm_pipeline(Module *module, const BackEnd *back_end, const char *pipe
         return;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetSLPVectorization(options, true);
+    LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
     LLVMErrorRef error = LLVMRunPasses(module->llvm, pipeline, back_end->machine, options);
     LLVMDisposePassBuilderOptions(options);
     if (error) {
@@ -95,6 +97,26 @@ void run_llvm_pipeline(Module *module, const BackEnd *back_end, const char *pipe
         LLVMDisposeErrorMessage(message);
     }
     check_step(module, pipeline);
+}
+
+// LLVM 22 vectorizes a reduction by minnum or maxnum with a way back to the scalar loop, for NaNs. If it
+// also masks the last iterations, as in short loops, it takes that loop for a remainder and rounds the
+// trip count down. minimumnum and maximumnum ignore NaNs as well, and need no way back.
+void guard_extreme_reductions(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(call, function) {
+            const char *name = intrinsic_name(call);
+            if (!name || (strcmp(name, "minnum") != 0 && strcmp(name, "maxnum") != 0))
+                continue;
+            LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);
+            if (!LLVMIsAPHINode(a) && !LLVMIsAPHINode(b))
+                continue;
+            position_before(module, call);
+            replace_instruction(
+                call,
+                build_intrinsic(module, strcmp(name, "minnum") == 0 ? "llvm.minimumnum" : "llvm.maximumnum",
+                                LLVMTypeOf(call), a, b));
+        }
 }
 
 void make_reducible(Module *module) {

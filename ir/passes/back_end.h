@@ -22,6 +22,10 @@ void close_back_end(BackEnd *back_end);
 // `pipeline` is as for `opt -passes=`.
 void run_llvm_pipeline(Module *module, const BackEnd *back_end, const char *pipeline);
 
+// Must come right before the loop vectorizer, which LLVM's default pipelines therefore run only on loops
+// that ask for it.
+void guard_extreme_reductions(Module *module);
+
 // Gives every loop one way in.
 void make_reducible(Module *module);
 

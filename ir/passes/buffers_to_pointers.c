@@ -224,6 +224,12 @@ static LLVMValueRef lower_store(Module *module, LLVMValueRef call) {
                           value);
 }
 
+LLVMValueRef with_device_scope(Module *module, LLVMValueRef atomic) {
+    LLVMSetAtomicSyncScopeID(atomic,
+                             LLVMGetSyncScopeID(module->context, DEVICE_SCOPE, sizeof DEVICE_SCOPE - 1));
+    return atomic;
+}
+
 LLVMValueRef build_memory_atomic(Module *module, Atomic atomic, LLVMValueRef address, LLVMValueRef value,
                                  LLVMValueRef compare) {
     static const LLVMAtomicRMWBinOp UPDATES[] = {
@@ -237,14 +243,13 @@ LLVMValueRef build_memory_atomic(Module *module, Atomic atomic, LLVMValueRef add
     LLVMBuilderRef builder = module->builder;
     LLVMTypeRef word = LLVMIntTypeInContext(module->context, component_bits(LLVMTypeOf(value)));
     LLVMValueRef bits = LLVMBuildBitCast(builder, value, word, "");
-    LLVMValueRef old =
-        atomic == ATOMIC_COMPARE_EXCHANGE
-            ? LLVMBuildExtractValue(builder,
-                                    LLVMBuildAtomicCmpXchg(builder, address,
-                                                           LLVMBuildBitCast(builder, compare, word, ""), bits,
-                                                           relaxed, relaxed, false),
-                                    0, "")
-            : LLVMBuildAtomicRMW(builder, UPDATES[atomic], address, bits, relaxed, false);
+    bool compares = atomic == ATOMIC_COMPARE_EXCHANGE;
+    LLVMValueRef old = with_device_scope(
+        module, compares
+                    ? LLVMBuildAtomicCmpXchg(builder, address, LLVMBuildBitCast(builder, compare, word, ""),
+                                             bits, relaxed, relaxed, false)
+                    : LLVMBuildAtomicRMW(builder, UPDATES[atomic], address, bits, relaxed, false));
+    old = compares ? LLVMBuildExtractValue(builder, old, 0, "") : old;
     return LLVMBuildBitCast(builder, old, LLVMTypeOf(value), "");
 }
 

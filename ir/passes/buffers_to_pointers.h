@@ -27,3 +27,7 @@ LLVMValueRef build_descriptor_address(Module *module, LLVMValueRef handle, uint3
 // Performs an Atomic on memory and gives the old value. `compare` may be NULL.
 LLVMValueRef build_memory_atomic(Module *module, Atomic atomic, LLVMValueRef address, LLVMValueRef value,
                                  LLVMValueRef compare);
+
+// An atomic instruction without a scope orders against the host and all devices, which costs more.
+#define DEVICE_SCOPE "device"
+LLVMValueRef with_device_scope(Module *module, LLVMValueRef atomic);

@@ -4,6 +4,7 @@
 
 #include "ir/llvm_shim.h"
 
+#include "ir/passes/launch_sizes.h"
 #include "ir/passes/storage.h"
 
 #include <string.h>
@@ -368,6 +369,7 @@ static void flatten(Module *module, bool keeps_vectors) {
         else
             LLVMInstructionEraseFromParent(*variable);
     }
+    share_local_memory(module);
 }
 
 static void flatten_to_scalars(Module *module) {

@@ -1,7 +1,9 @@
 // Replaces the pointers whose object is not known at compile time with an object's number and an offset.
+#include "ir/kernel_signature.h"
 #include "ir/llvm_shim.h"
 #include "ir/passes/addresses.h"
 #include "ir/passes/guard.h"
+#include "ir/passes/pointer_identities.h"
 
 // Pointers that may meet, and so the objects that any of them may point into.
 typedef struct Family {
@@ -87,9 +89,28 @@ static void join_operands(Legalizer *legalizer, LLVMValueRef instruction) {
 }
 
 static LLVMValueRef number_of(Legalizer *legalizer, LLVMValueRef object) {
-    if (!map_get_number(&legalizer->numbers, object))
-        map_put_number(legalizer->module->arena, &legalizer->numbers, object, ++legalizer->object_count);
-    return const_i32(legalizer->module, map_get_number(&legalizer->numbers, object));
+    if (!map_get(&legalizer->numbers, object))
+        map_put(legalizer->module->arena, &legalizer->numbers, object,
+                const_i32(legalizer->module, ++legalizer->object_count));
+    return map_get(&legalizer->numbers, object);
+}
+
+// Inverted, the identity of null is object 0, and one that arguments share is above all other numbers.
+static void number_by_identities(Legalizer *legalizer, const EntryPoint *kernel) {
+    Module *module = legalizer->module;
+    position_at_start(module, kernel->function);
+    for (uint32_t i = 0; i < kernel->arguments.count; i++) {
+        const KernelArgument *argument = identity_argument(kernel, &kernel->arguments.items[i]);
+        if (!argument)
+            continue;
+        LLVMValueRef pointer = LLVMGetParam(kernel->function, i),
+                     identity = LLVMGetParam(kernel->function, argument - kernel->arguments.items);
+        LLVMValueRef is_distinct =
+            LLVMBuildICmp(module->builder, LLVMIntEQ, identity, const_i32(module, IDENTITY_DISTINCT), "");
+        map_put(module->arena, &legalizer->numbers, pointer,
+                LLVMBuildSelect(module->builder, is_distinct, number_of(legalizer, pointer),
+                                LLVMBuildNot(module->builder, identity, ""), ""));
+    }
 }
 
 // As an integer, a pointer is its object's number times 2^32, plus its signed offset.
@@ -194,6 +215,11 @@ static LLVMValueRef compare_pointers(Legalizer *legalizer, LLVMValueRef comparis
     Split right = split_before(legalizer, LLVMGetOperand(comparison, 1), comparison);
     if (LLVMIsNull(right.object))
         return LLVMBuildICmp(module->builder, predicate, left.object, right.object, "");
+    if (predicate == LLVMIntEQ || predicate == LLVMIntNE) {
+        LLVMValueRef objects = LLVMBuildICmp(module->builder, predicate, left.object, right.object, ""),
+                     offsets = LLVMBuildICmp(module->builder, predicate, left.offset, right.offset, "");
+        return build_binary(module, predicate == LLVMIntEQ ? LLVMAnd : LLVMOr, objects, offsets);
+    }
     return LLVMBuildICmp(module->builder, predicate, encode(module, left), encode(module, right), "");
 }
 
@@ -302,6 +328,9 @@ void legalize_pointers(Module *module, LLVMValueRef function) {
     if (!handlers.count && !has_unknown_object)
         return;
     Legalizer legalizer = {.module = module};
+    const EntryPoint *entry = entry_of(module, function);
+    if (entry && entry->is_kernel)
+        number_by_identities(&legalizer, entry);
     vec_each(handler, &handlers)
         join_operands(&legalizer, *handler);
     ValueVec old = replace_uses(&legalizer, function, &handlers);

@@ -2,20 +2,11 @@
 #include "ir/passes/pointers_to_buffers.h"
 
 #include "ir/kernel_signature.h"
-#include "ir/passes/flatten_memory.h"
+#include "ir/passes/launch_sizes.h"
+#include "ir/passes/pointer_identities.h"
 #include "ir/passes/storage.h"
 
-#include <string.h>
-
-enum {
-    WORD_SIZE = 4,
-    ROW_SIZE = 16,
-    MOST_COMPONENTS = 4,
-    DEFAULT_GROUP_WIDTH = 64,
-    DEFAULT_LOCAL_BYTES = 1024
-};
-
-enum { FIRST_LENGTH_ID = 3 }; // the specialization constants before it give the group size
+enum { WORD_SIZE = 4, ROW_SIZE = 16, MOST_COMPONENTS = 4 };
 
 typedef struct Buffer {
     Storage storage;
@@ -30,7 +21,7 @@ typedef struct Converter {
     Map groups;         // by root
     uint32_t constants; // the resource
     DataType *constants_type;
-    uint32_t next_binding, next_registers[REGISTER_CLASS_COUNT], *next_spec_id;
+    uint32_t next_binding, next_registers[REGISTER_CLASS_COUNT];
     bool has_device_fence;
 } Converter;
 
@@ -179,44 +170,6 @@ static void convert_struct(Converter *converter, const KernelArgument *argument,
     LLVMReplaceAllUsesWith(group->root, copy);
 }
 
-// Returns the index of the constant with this id. Kernels share the ones for the group size.
-static uint32_t spec_constant(Module *module, const char *name, uint32_t id) {
-    Interface *interface = &module->interface;
-    vec_each(constant, &interface->spec_constants)
-        if (constant->id == id)
-            return constant - interface->spec_constants.items;
-    vec_push(module->arena, &interface->spec_constants, (SpecConstant){name, id, SCALAR_U32, 1});
-    return interface->spec_constants.count - 1;
-}
-
-static uint32_t given_local_size(const Options *options, const char *name) {
-    uint32_t bytes = 0;
-    vec_each(given, &options->local_argument_sizes)
-        if (strcmp(given->name, name) == 0)
-            bytes = given->bytes;
-    return bytes;
-}
-
-static void convert_local(Converter *converter, KernelArgument *argument, LLVMValueRef parameter) {
-    Module *module = converter->module;
-    uint32_t given = given_local_size(module->options, argument->name);
-    LLVMTypeRef type = LLVMArrayType2(module->i8, given ? given : DEFAULT_LOCAL_BYTES);
-    LLVMValueRef global = LLVMAddGlobalInAddressSpace(module->llvm, type, argument->name, SPACE_LOCAL);
-    LLVMSetLinkage(global, LLVMInternalLinkage);
-    LLVMSetInitializer(global, LLVMGetUndef(type));
-    LLVMReplaceAllUsesWith(parameter, global);
-    if (module->target->is_vulkan && !given) {
-        argument->spec_constant = spec_constant(
-            module, arena_printf(module->arena, "%s.length", argument->name), (*converter->next_spec_id)++);
-        argument->local_stride = WORD_SIZE;
-        set_launch_length(module, global, argument->spec_constant);
-    } else if (!given) {
-        report_warning(module->diagnostics, converter->kernel->location, "default-local-size",
-                       "'%s' gets %d bytes of local memory; give its size with --local-arg %s=BYTES",
-                       argument->name, DEFAULT_LOCAL_BYTES, argument->name);
-    }
-}
-
 static void convert_arguments(Converter *converter) {
     Module *module = converter->module;
     uint32_t end = FIRST_VALUE_OFFSET;
@@ -226,10 +179,15 @@ static void convert_arguments(Converter *converter) {
         const AccessGroup none = {parameter}, *group = map_get(&converter->groups, parameter);
         group = group ? group : &none;
         position_at_start(module, converter->kernel->function);
-        if (argument->kind == ARGUMENT_GLOBAL || argument->kind == ARGUMENT_CONSTANT) {
+        if (is_buffer_argument(argument)) {
             convert_pointer(converter, argument, group);
         } else if (argument->kind == ARGUMENT_LOCAL) {
-            convert_local(converter, argument, parameter);
+            LLVMReplaceAllUsesWith(parameter,
+                                   add_local_array(module, converter->kernel, argument, &group->accesses));
+        } else if (argument == find_launch_word(converter->kernel, LAUNCH_OPAQUE_IMAGES, 0)) {
+            add_constant(converter, argument, OPAQUE_IMAGES_OFFSET);
+            if (LLVMGetFirstUse(parameter))
+                LLVMReplaceAllUsesWith(parameter, read_value(converter, argument->offset, module->i32));
         } else if (argument->kind == ARGUMENT_VALUE) {
             const Layout *layout = layout_of(&module->layouts, argument->type, LAYOUT_OPENCL);
             add_constant(converter, argument, align_up(align_up(end, WORD_SIZE), layout->alignment));
@@ -295,24 +253,6 @@ static void replace_launch_values(Converter *converter) {
     }
 }
 
-static void settle_group_size(Converter *converter) {
-    Module *module = converter->module;
-    EntryPoint *kernel = converter->kernel;
-    for (uint32_t axis = 0; axis < 3 && !kernel->group_size[2] && module->options->local_size[0]; axis++)
-        kernel->group_size[axis] = module->options->local_size[axis] ? module->options->local_size[axis] : 1;
-    if (!kernel->group_size[0] && module->target->is_vulkan) {
-        for (uint32_t axis = 0; axis < 3; axis++)
-            kernel->group_size_constants[axis] =
-                spec_constant(module, arena_printf(module->arena, "local_size_%c", "xyz"[axis]), axis);
-    } else if (!kernel->group_size[0]) {
-        memcpy(kernel->group_size, (uint32_t[]){DEFAULT_GROUP_WIDTH, 1, 1}, sizeof kernel->group_size);
-        report_warning(
-            module->diagnostics, kernel->location, "default-local-size",
-            "'%s' gets groups of %d by 1 by 1; give their size with --local X,Y,Z or reqd_work_group_size",
-            kernel->name, DEFAULT_GROUP_WIDTH);
-    }
-}
-
 static void survey_code(Converter *converter) {
     Module *module = converter->module;
     each_instruction_in(instruction, converter->kernel->function) {
@@ -334,7 +274,7 @@ static void convert_kernel(Converter *converter) {
     converter->old = move_entry_body(module, kernel, NULL, 0);
     LLVMSetFunctionCallConv(kernel->function, LLVMCCallConv);
     survey_code(converter);
-    settle_group_size(converter);
+    settle_group_size(module, kernel);
     EntryPoint launch = describe_launch_values(converter);
     convert_arguments(converter);
     replace_launch_values(converter);
@@ -351,15 +291,16 @@ static void pointers_to_buffers(Module *module) {
         has_kernels |= entry->is_kernel;
     if (!has_kernels)
         return;
+    vec_each(entry, &module->interface.entries)
+        if (entry->is_kernel)
+            add_identity_arguments(module, entry);
     AccessGroups groups = group_accesses(module);
     Map by_root = {0};
-    uint32_t next_spec_id = FIRST_LENGTH_ID;
     vec_each(group, &groups)
         map_put(module->arena, &by_root, group->root, group);
     vec_each(entry, &module->interface.entries)
         if (entry->is_kernel && !module->diagnostics->error_count)
-            convert_kernel(&(Converter){
-                .module = module, .kernel = entry, .groups = by_root, .next_spec_id = &next_spec_id});
+            convert_kernel(&(Converter){.module = module, .kernel = entry, .groups = by_root});
 }
 
 const Pass pointers_to_buffers_pass = {"pointers_to_buffers", pointers_to_buffers};

@@ -7,4 +7,10 @@
 extern const Pass pointers_to_buffers_pass;
 
 // Where a kernel's constant buffer has what the launcher supplies, and where its values begin.
-enum { GROUP_COUNT_OFFSET = 0, WORK_DIM_OFFSET = 12, GLOBAL_OFFSET_OFFSET = 16, FIRST_VALUE_OFFSET = 32 };
+enum {
+    GROUP_COUNT_OFFSET = 0,
+    WORK_DIM_OFFSET = 12,
+    GLOBAL_OFFSET_OFFSET = 16,
+    OPAQUE_IMAGES_OFFSET = 28,
+    FIRST_VALUE_OFFSET = 32
+};

@@ -2,6 +2,7 @@
 #include "targets/amdgpu/lowering.h"
 
 #include "ir/builtins/printf.h"
+#include "ir/passes/buffers_to_pointers.h"
 #include "ir/passes/guard.h"
 #include "ir/passes/values.h"
 
@@ -170,9 +171,10 @@ static unsigned scope_named(Module *module, const char *name) {
 }
 
 static void build_fence(Module *module, uint32_t flags, LLVMAtomicOrdering ordering) {
-    LLVMValueRef fence = LLVMBuildFenceSyncScope(
-        module->builder, ordering, scope_named(module, flags & BARRIER_DEVICE_MEMORY ? "agent" : "workgroup"),
-        "");
+    const char *scope = flags & BARRIER_ALL_DEVICES     ? ""
+                        : flags & BARRIER_DEVICE_MEMORY ? "agent"
+                                                        : "workgroup";
+    LLVMValueRef fence = LLVMBuildFenceSyncScope(module->builder, ordering, scope_named(module, scope), "");
     if (flags & (BARRIER_DEVICE_MEMORY | BARRIER_DEVICE_MEMORY_IN_GROUP))
         return;
     LLVMMetadataRef only_local[] = {
@@ -223,6 +225,7 @@ static LLVMValueRef lower_printf(Module *module, LLVMValueRef call) {
         load_hidden(module, LLVMPointerTypeInContext(module->context, AMD_GLOBAL), HIDDEN_PRINTF_BUFFER);
     LLVMValueRef used = LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpAdd, buffer, const_i32(module, size),
                                            LLVMAtomicOrderingMonotonic, false);
+    with_device_scope(module, used);
     LLVMValueRef end = build_binary(module, LLVMAdd, used, const_i32(module, PRINTF_RECORDS + size));
     Guard guard =
         begin_guard(module, call,
@@ -236,22 +239,41 @@ static LLVMValueRef lower_printf(Module *module, LLVMValueRef call) {
         place = build_byte_offset(module, place, const_i32(module, component_bits(LLVMTypeOf(value)) / 8));
     }
     guard_otherwise(module, &guard);
-    LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpSub, buffer, const_i32(module, size),
-                       LLVMAtomicOrderingMonotonic, false);
+    with_device_scope(module,
+                      LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpSub, buffer, const_i32(module, size),
+                                         LLVMAtomicOrderingMonotonic, false));
     return end_guard(module, &guard, NULL, NULL);
 }
 
-// Left at system scope, an atomic would become a loop that also works across the PCIe bus.
-static void narrow_atomic_scopes(Module *module) {
+// An atomic that stays on the device needs no loop that also works across the PCIe bus.
+static void settle_atomic_scopes(Module *module) {
     each_function(function, module->llvm)
         each_instruction_in(atomic, function) {
-            if (!LLVMIsAAtomicRMWInst(atomic) && !LLVMIsAAtomicCmpXchgInst(atomic))
+            if (!LLVMIsAtomic(atomic))
                 continue;
-            bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(atomic, 0))) == AMD_LOCAL;
-            LLVMSetAtomicSyncScopeID(atomic, scope_named(module, is_local ? "workgroup" : "agent"));
-            set_metadata_list(module, atomic, "amdgpu.no.remote.memory", NULL, 0);
-            set_metadata_list(module, atomic, "amdgpu.no.fine.grained.memory", NULL, 0);
+            bool updates = LLVMIsAAtomicRMWInst(atomic) || LLVMIsAAtomicCmpXchgInst(atomic);
+            if (updates && LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(atomic, 0))) == AMD_LOCAL)
+                LLVMSetAtomicSyncScopeID(atomic, scope_named(module, "workgroup"));
+            else if (LLVMGetAtomicSyncScopeID(atomic) == scope_named(module, DEVICE_SCOPE))
+                LLVMSetAtomicSyncScopeID(atomic, scope_named(module, "agent"));
+            if (updates && LLVMGetAtomicSyncScopeID(atomic) != scope_named(module, "")) {
+                set_metadata_list(module, atomic, "amdgpu.no.remote.memory", NULL, 0);
+                set_metadata_list(module, atomic, "amdgpu.no.fine.grained.memory", NULL, 0);
+            }
         }
+}
+
+// The first local or private variable lies at address 0, so the hardware's null there is all ones.
+static void use_hardware_nulls(Module *module) {
+    LLVMValueRef flat_null = LLVMConstNull(LLVMPointerTypeInContext(module->context, AMD_FLAT));
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function)
+            for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+                LLVMValueRef null = LLVMIsAConstantPointerNull(LLVMGetOperand(instruction, i));
+                unsigned space = null ? LLVMGetPointerAddressSpace(LLVMTypeOf(null)) : AMD_FLAT;
+                if (space == AMD_LOCAL || space == AMD_PRIVATE)
+                    LLVMSetOperand(instruction, i, LLVMConstAddrSpaceCast(flat_null, LLVMTypeOf(null)));
+            }
 }
 
 void lower_compute_ops(Module *module) {
@@ -264,5 +286,6 @@ void lower_compute_ops(Module *module) {
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
     if (module->interface.entries.items[0].stage == STAGE_COMPUTE)
         lower_ops(module, &PRINTF, 1);
-    narrow_atomic_scopes(module);
+    settle_atomic_scopes(module);
+    use_hardware_nulls(module);
 }

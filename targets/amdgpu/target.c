@@ -107,8 +107,8 @@ static void set_module_options(Module *module, const BackEnd *back_end, bool flu
             continue;
         set_function_option(module, function, "target-cpu", back_end->processor);
         set_function_option(module, function, "target-features", back_end->features);
-        if (flushes_denormals)
-            set_function_option(module, function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
+        set_function_option(module, function, "denormal-fp-math-f32",
+                            flushes_denormals ? "preserve-sign,preserve-sign" : "ieee,ieee");
     }
 }
 
@@ -122,10 +122,19 @@ static void lower_to_intrinsics(Module *module) {
         refuse_remaining_ops(module, OP_NONE, "is not available on the AMDGPU target");
 }
 
+static void record_requirements(Module *module, const Gpu *gpu) {
+    vec_push(module->arena, &module->baselines, {"processor", gpu->processor->name});
+    for (char *rest = arena_strdup(module->arena, gpu->features); rest;) {
+        const char *setting = strsep(&rest, ",");
+        vec_push(module->arena, &module->required_features,
+                 arena_printf(module->arena, "%s%s", *setting == '-' ? "no-" : "", setting + 1));
+    }
+}
+
 static void write_amdgpu(Module *module, Bytes *output) {
     Gpu gpu;
     bool flushes_denormals =
-        has_shaders(module) && denormal_mode(module, module->interface.entries.items) != DENORM_PRESERVE;
+        may_flush_denormals(module, module->interface.entries.items, has_shaders(module));
     if (!choose_gpu(module, &gpu) || !check_stages(module, &gpu) || !lower_to_pointers(module, is_native))
         return;
     replace_intrinsics_with_libclc(module, MISSING_INTRINSICS, COUNT_OF(MISSING_INTRINSICS));
@@ -142,11 +151,13 @@ static void write_amdgpu(Module *module, Bytes *output) {
 
     BackEnd back_end = {is_compute ? "amdgcn-amd-amdhsa" : "amdgcn-amd-amdpal", gpu.processor->name,
                         gpu.features, code_generator_level(module->options), SPACES};
+    record_requirements(module, &gpu);
     initialize_amdgpu_target();
     bound_unroll_hints(module);
     open_back_end(module, &back_end, LLVMAMDGPUKERNELCallConv);
     set_module_options(module, &back_end, flushes_denormals);
     lower_to_intrinsics(module);
+    guard_extreme_reductions(module);
     run_llvm_pipeline(module, &back_end, PIPELINES[module->options->opt_level]);
     make_reducible(module); // the back end's own way to do this can mix up phis
     bool needs_linking = is_compute && !module->options->assembly;

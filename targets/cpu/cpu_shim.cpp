@@ -9,12 +9,26 @@ extern "C" {
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 
-bool is_known_processor(const char *triple, const char *name) {
+static std::unique_ptr<llvm::MCSubtargetInfo> describe(const char *triple, const char *processor,
+                                                       const char *features) {
     std::string error;
     llvm::Triple parsed(triple);
     const llvm::Target *target = llvm::TargetRegistry::lookupTarget(parsed, error);
-    std::unique_ptr<llvm::MCSubtargetInfo> info(target->createMCSubtargetInfo(parsed, "", ""));
-    return info->isCPUStringValid(name);
+    return std::unique_ptr<llvm::MCSubtargetInfo>(target->createMCSubtargetInfo(parsed, processor, features));
+}
+
+bool is_known_processor(const char *triple, const char *name) {
+    return describe(triple, "", "")->isCPUStringValid(name) &&
+           (llvm::Triple(triple).getArch() != llvm::Triple::x86_64 ||
+            describe(triple, name, "")->checkFeatures("+64bit"));
+}
+
+void each_feature_beyond(const char *triple, const char *processor, const char *features,
+                         const char *baseline, void (*visit)(void *user, const char *name), void *user) {
+    auto chosen = describe(triple, processor, features), least = describe(triple, baseline, "");
+    for (const llvm::SubtargetFeatureKV &feature : chosen->getAllProcessorFeatures())
+        if (chosen->hasFeature(feature.Value) && !least->hasFeature(feature.Value))
+            visit(user, feature.Key);
 }
 
 LLVMMetadataRef llvm_mark_loop_parallel(LLVMValueRef back_branch) {

@@ -1,6 +1,7 @@
 // Direct3D flushes denormal floats to zero, and a CPU does so only in a special mode.
 #include "targets/cpu/group_function.h"
 
+#include "ir/kernel_metadata.h"
 #include "ir/passes/back_end.h"
 
 #include <string.h>
@@ -16,13 +17,13 @@ static bool computes_with_doubles(Module *module, LLVMValueRef function) {
 }
 
 // The mode would flush doubles too, which Direct3D preserves.
-bool wants_flushed_denormals(Module *module, const EntryPoint *entry) {
+bool wants_flushed_denormals(Module *module, const EntryPoint *entry, bool is_shader) {
     DenormMode mode = denormal_mode(module, entry);
     bool has_doubles = computes_with_doubles(module, entry->function);
     if (mode == DENORM_FLUSH && has_doubles)
         report_error(module->diagnostics, entry->location,
-                     "the CPU cannot flush denormal floats in a shader that uses doubles");
-    return mode != DENORM_PRESERVE && !has_doubles;
+                     "the CPU cannot flush denormal floats in code that uses doubles");
+    return may_flush_denormals(module, entry, is_shader) && !has_doubles;
 }
 
 static LLVMValueRef build_flushed(Module *module, LLVMValueRef value) {

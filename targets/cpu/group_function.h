@@ -35,7 +35,7 @@ bool calls_function(LLVMValueRef value, const char *name);
 
 // denormals.c
 // Whether the module's floats are to be flushed to zero. Reports a request that cannot be met.
-bool wants_flushed_denormals(Module *module, const EntryPoint *entry);
+bool wants_flushed_denormals(Module *module, const EntryPoint *entry, bool is_shader);
 // Before optimization: flushes what goes into libm, which looks at bits and not at the processor's mode.
 void flush_library_operands(Module *module, LLVMValueRef function);
 // Sets the processor's mode for as long as the function runs.

@@ -6,8 +6,8 @@
 #include "ir/passes/back_end.h"
 #include "ir/passes/buffers_to_pointers.h"
 #include "ir/passes/unroll_hints.h"
-#include "targets/cpu/cpu_shim.h"
 #include "targets/cpu/group_function.h"
+#include "targets/cpu/processor.h"
 
 #include <pthread.h>
 
@@ -18,13 +18,14 @@ static const char SIMPLIFY[] = "globaldce,cgscc(inline),function(sroa,scalarizer
                                "loop-deletion,loop-unroll-full),sroa,gvn,"
                                "instcombine<no-verify-fixpoint>,dse,adce,simplifycfg)";
 
-static const char VECTORIZE[] =
+static const char SHAPE_LOOPS[] =
     "function(sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,"
-    "loop(indvars,loop-deletion),gvn,loop-mssa(licm),adce,simplifycfg,loop-vectorize,instcombine<no-verify-"
-    "fixpoint>,simplifycfg,"
-    "slp-vectorizer,vector-combine,loop-unroll<O2>,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
-    "simplifycfg),globaldce";
+    "loop(indvars,loop-deletion),gvn,loop-mssa(licm),adce,simplifycfg)";
+
+static const char VECTORIZE[] =
+    "function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,vector-combine,"
+    "loop-unroll<O2>,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg),globaldce";
 
 static const char CLEAN_UP[] = "function(sroa,early-cse,simplifycfg),globaldce";
 
@@ -36,28 +37,6 @@ static void initialize_once(void) {
 void initialize_native_target(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, initialize_once);
-}
-
-static const char *take_message(Module *module, char *message) {
-    const char *copy = arena_strdup(module->arena, message);
-    LLVMDisposeMessage(message);
-    return copy;
-}
-
-static bool choose_processor(Module *module, BackEnd *back_end) {
-    const char *named = module->options->processor;
-    initialize_native_target();
-    *back_end = (BackEnd){take_message(module, LLVMGetDefaultTargetTriple()), named, "",
-                          code_generator_level(module->options)};
-    if (!named) {
-        back_end->processor = take_message(module, LLVMGetHostCPUName());
-        back_end->features = take_message(module, LLVMGetHostCPUFeatures());
-    } else if (!is_known_processor(back_end->triple, named)) {
-        report_error(module->diagnostics, (Location){0}, "'%s' is not a processor that LLVM knows for %s",
-                     named, back_end->triple);
-        return false;
-    }
-    return true;
 }
 
 static bool lower_to_kernels(Module *module) {
@@ -79,12 +58,13 @@ static bool lower_to_kernels(Module *module) {
 static void write_cpu(Module *module, Bytes *output) {
     BackEnd back_end;
     bool is_shader = has_shaders(module);
+    initialize_native_target();
     if (!choose_processor(module, &back_end) || !lower_to_kernels(module))
         return;
     Vec(GroupFunction) groups = {0};
     vec_each(entry, &module->interface.entries) {
         vec_push(module->arena, &groups,
-                 {module, entry, .flushes_denormals = is_shader && wants_flushed_denormals(module, entry)});
+                 {module, entry, .flushes_denormals = wants_flushed_denormals(module, entry, is_shader)});
         if (vec_last(&groups).flushes_denormals)
             flush_library_operands(module, entry->function);
         adopt_entry_convention(&vec_last(&groups));
@@ -103,7 +83,11 @@ static void write_cpu(Module *module, Bytes *output) {
             form_work_item_loops(group);
             export_group_function(group);
         }
-    run_llvm_pipeline(module, &back_end, optimizes ? VECTORIZE : CLEAN_UP);
+    run_llvm_pipeline(module, &back_end, optimizes ? SHAPE_LOOPS : CLEAN_UP);
+    if (optimizes) {
+        guard_extreme_reductions(module);
+        run_llvm_pipeline(module, &back_end, VECTORIZE);
+    }
     vec_each(group, &groups)
         if (group->flushes_denormals && !module->diagnostics->error_count)
             flush_denormals_in(module, group->entry->function);

@@ -82,6 +82,8 @@ static bool has_failed(const Module *module) {
 // For reflection.
 static void record_choices(Program *program) {
     program->module->required_features = feature_names(program->arena, program->flags);
+    vec_push(program->arena, &program->module->baselines,
+             {"shader_model", arena_printf(program->arena, "6.%u", program->model % 10)});
     vec_each(shader, &program->shaders) {
         for (uint32_t i = 0; i < shader->entry->elements.count; i++) {
             SignatureElement *element = &shader->entry->elements.items[i];

@@ -1,12 +1,12 @@
 // A kernel's bindings follow from its signature alone, and its root signature fits them.
-// RUN: kiln compile %s -t dxil -o %t 2>&1 | FileCheck %s --check-prefix=DEFAULTS
+// RUN: not kiln compile %s -t dxil -o %t 2>&1 | FileCheck %s --check-prefix=DEFAULTS
 // RUN: kiln compile %s -t dxil --local 8,2,1 --local-arg scratch=64 -WX -o %t && %dxv %t
 // RUN: obj2yaml %t | FileCheck %s
 // RUN: kiln compile %s -t dxil --local 8,2,1 --local-arg scratch=64 -S | FileCheck %s --check-prefix=CODE
 // RUN: kiln compile %s -t spirv -S | FileCheck %s --check-prefix=VULKAN
 
-// DEFAULTS: warning: {{.*}} --local X,Y,Z
-// DEFAULTS: warning: {{.*}} --local-arg scratch=BYTES
+// DEFAULTS: error: {{.*}} --local X,Y,Z
+// DEFAULTS: error: {{.*}} --local-arg scratch=BYTES
 
 // CHECK: NumThreadsX: 8
 // CHECK: Type: UAVRaw

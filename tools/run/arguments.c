@@ -2,6 +2,7 @@
 
 #include "driver/option_values.h"
 #include "ir/descriptors.h"
+#include "ir/passes/pointer_identities.h"
 #include "tools/run/data/values.h"
 
 #include <string.h>
@@ -136,6 +137,10 @@ static const char *read_kernel_argument(Binder *binder, const KernelArgument *ar
         (*datum)->bytes = arena_copy(arena, &(uint32_t){sampler_bits(&(*datum)->sampler)}, sizeof(uint32_t));
         return problem;
     }
+    if (is_buffer_argument(argument) && strcmp(value, "null") == 0) {
+        **datum = (Datum){arena_alloc(arena, sizeof(uint32_t)), sizeof(uint32_t), .is_null = true};
+        return NULL;
+    }
     NamedArray named = {argument->name,
                         {.element = element_of(&binder->source_layouts, argument->type, LAYOUT_OPENCL)}};
     const char *problem = argument->kind == ARGUMENT_VALUE
@@ -143,6 +148,37 @@ static const char *read_kernel_argument(Binder *binder, const KernelArgument *ar
                               : read_array(arena, value, &named.stored, &named.array);
     *datum = datum_of(binder, &named);
     return problem;
+}
+
+// The global or constant pointer that `value` names, or UNSET.
+static uint32_t buffer_named(const EntryPoint *kernel, const char *value) {
+    for (uint32_t i = 0; value && strcmp(value, "null") != 0 && i < kernel->arguments.count; i++)
+        if (is_buffer_argument(&kernel->arguments.items[i]) &&
+            strcmp(kernel->arguments.items[i].name, value) == 0)
+            return i;
+    return UNSET;
+}
+
+// Gives an argument the buffer of another, which it prints and saves in its own type.
+static void bind_same_buffer(Binder *binder, const EntryPoint *kernel, uint32_t index, uint32_t owner) {
+    const KernelArgument *argument = &kernel->arguments.items[index];
+    for (uint32_t steps = 0, next = 0;
+         (next = buffer_named(kernel, take_value(binder, kernel->arguments.items[owner].name))) != UNSET;
+         owner = next)
+        if (++steps > kernel->arguments.count) {
+            check(binder, argument->name, argument->type_name ? argument->type_name : "argument",
+                  argument->location, "the argument that it names has no data of its own");
+            return;
+        }
+    Binding shared = binder->launch->arguments[index] = binder->launch->arguments[owner];
+    if (!shared.count || shared.items[0]->is_null)
+        return;
+    Element element = element_of(&binder->source_layouts, argument->type, LAYOUT_OPENCL);
+    if (!element.leaves.count)
+        element = packed_element(binder->arena, SCALAR_U8, 1);
+    const Datum *datum = shared.items[0];
+    vec_push(binder->arena, binder->arrays,
+             {argument->name, {datum->bytes, datum->size / element.stride * element.stride, element}});
 }
 
 static void bind_kernel(Binder *binder, const EntryPoint *kernel) {
@@ -156,11 +192,18 @@ static void bind_kernel(Binder *binder, const EntryPoint *kernel) {
                    *type = argument.type_name ? argument.type_name : "argument";
         Datum *datum = NULL;
         offer_name(binder, argument.name);
+        if (is_buffer_argument(&argument) && buffer_named(kernel, value) != UNSET)
+            continue;
         if (!value)
             report_missing(binder, argument.name, type, argument.location);
         else if (check(binder, argument.name, type, argument.location,
                        read_kernel_argument(binder, &argument, value, &datum)))
             vec_push(binder->arena, &launch->arguments[i], datum);
+    }
+    for (uint32_t i = 0; i < kernel->arguments.count; i++) {
+        uint32_t owner = buffer_named(kernel, take_value(binder, kernel->arguments.items[i].name));
+        if (is_buffer_argument(&kernel->arguments.items[i]) && owner != UNSET)
+            bind_same_buffer(binder, kernel, i, owner);
     }
 }
 

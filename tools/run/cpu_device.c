@@ -1,5 +1,6 @@
 // Loads the CPU target's object with LLVM's JIT, and runs its groups on all cores.
 
+#include "targets/cpu/processor.h"
 #include "targets/cpu/target.h"
 #include "tools/run/packed_arguments.h"
 
@@ -211,6 +212,11 @@ static bool run_kernel(Launch *launch, KilnCpuKernel *kernel, const KilnCpuInfo 
 
 static LaunchResult run_on_cpu(Launch *launch) {
     LLVMOrcLLJITRef jit = NULL;
+    const char *missing = feature_missing_here(launch->module);
+    if (missing) {
+        report_error(launch->module->diagnostics, (Location){0}, "this processor lacks %s", missing);
+        return LAUNCH_UNAVAILABLE;
+    }
     initialize_native_target();
     if (!succeeded(launch, LLVMOrcCreateLLJIT(&jit, NULL)))
         return LAUNCH_FAILED;

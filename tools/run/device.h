@@ -45,6 +45,7 @@ typedef struct Datum {
     char *bytes; // texels lie tightly, level after level, each level with all its layers
     size_t size; // for a local pointer, the bytes to set aside, with no `bytes`
     uint32_t counter;
+    bool is_null; // a kernel's pointer; `bytes` is then what a target without pointers binds in its place
     TexelFormat format;
     uint32_t width, height, depth, layers, levels; // at least 1 each; a cube has 6 layers
     SamplerState sampler;

@@ -1,15 +1,15 @@
 // Runs Kiln's OpenCL SPIR-V on a device that the OpenCL loader offers.
+#include "ir/kernel_metadata.h"
 #include "tools/run/packed_arguments.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <dlfcn.h>
-#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, SPIRV_HEADER_WORDS = 5 };
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
 
 // clang-format off
 #define EACH_FUNCTION(X) \
@@ -36,15 +36,6 @@ typedef struct Session {
     Vec(cl_mem) memories;
     Vec(cl_sampler) samplers;
 } Session;
-
-static const struct {
-    SpvCapability capability;
-    const char *extension;
-} OPTIONAL_FEATURES[] = {
-    {SpvCapabilityFloat16, "cl_khr_fp16"},
-    {SpvCapabilityFloat64, "cl_khr_fp64"},
-    {SpvCapabilityInt64Atomics, "cl_khr_int64_base_atomics"},
-};
 
 static bool check(Session *session, cl_int status, const char *action) {
     if (status != CL_SUCCESS)
@@ -99,18 +90,15 @@ static bool choose_device(Session *session) {
     return false;
 }
 
+// A device does not list its __opencl_c_ features before OpenCL 3.0, so those are left to the build.
 static bool has_features(Session *session) {
     const char *extensions = device_text(session, session->device, CL_DEVICE_EXTENSIONS);
-    const uint32_t *words = (const uint32_t *)session->launch->code.items;
-    for (uint32_t at = SPIRV_HEADER_WORDS; (words[at] & SpvOpCodeMask) == SpvOpCapability; at += 2)
-        for (size_t i = 0; i < COUNT_OF(OPTIONAL_FEATURES); i++)
-            if (words[at + 1] == OPTIONAL_FEATURES[i].capability &&
-                !strstr(extensions, OPTIONAL_FEATURES[i].extension)) {
-                report_error(session->diagnostics, (Location){0}, "the OpenCL device %s lacks %s",
-                             device_text(session, session->device, CL_DEVICE_NAME),
-                             OPTIONAL_FEATURES[i].extension);
-                return false;
-            }
+    vec_each(name, &session->launch->module->required_features)
+        if (**name != '_' && !strstr(extensions, *name)) {
+            report_error(session->diagnostics, (Location){0}, "the OpenCL device %s lacks %s",
+                         device_text(session, session->device, CL_DEVICE_NAME), *name);
+            return false;
+        }
     return true;
 }
 
@@ -124,7 +112,7 @@ static void report_build_log(Session *session) {
 
 static bool build_kernel(Session *session) {
     const Launch *launch = session->launch;
-    bool flushes = launch->resources && denormal_mode(launch->module, launch->entry) != DENORM_PRESERVE;
+    bool flushes = may_flush_denormals(launch->module, launch->entry, launch->resources != NULL);
     cl_int status = CL_SUCCESS;
     session->context = session->clCreateContext(NULL, 1, &session->device, NULL, NULL, &status);
     if (!check(session, status, "create a context"))
@@ -137,8 +125,8 @@ static bool build_kernel(Session *session) {
     if (!check(session, status, "read the SPIR-V"))
         return false;
     if (!check(session,
-               session->clBuildProgram(session->program, 1, &session->device,
-                                       flushes ? "-cl-denorms-are-zero" : "", NULL, NULL),
+               session->clBuildProgram(session->program, 1, &session->device, flushes ? FLUSHING_OPTION : "",
+                                       NULL, NULL),
                "build the program")) {
         report_build_log(session);
         return false;
@@ -206,7 +194,8 @@ static cl_int set_argument(Session *session, uint32_t index, Block *block) {
     if (argument->kind == ARGUMENT_SAMPLER) {
         if ((block->handle = create_sampler(session, block, &status)))
             vec_push(session->arena, &session->samplers, block->handle);
-    } else if (!block->handle && (block->handle = create_memory(session, argument, block, &status))) {
+    } else if (block->bytes && !block->handle &&
+               (block->handle = create_memory(session, argument, block, &status))) {
         vec_push(session->arena, &session->memories, block->handle);
     }
     return status ? status

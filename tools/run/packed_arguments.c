@@ -44,10 +44,16 @@ static Block *pack_number(Packer *packer, const KernelArgument *argument, uint64
                                                 : pack_value(packer, &narrow, sizeof narrow, false);
 }
 
+// A raw buffer has whole words, also where a kernel's last char or short does not fill one.
+static size_t bound_size(const Resource *resource, const Datum *datum) {
+    return resource && resource->kind == RESOURCE_RAW_BUFFER ? align_up(datum->size, sizeof(uint32_t))
+                                                             : datum->size;
+}
+
 // Code reads a constant buffer up to its declared size without a check.
 static size_t room_for(Packer *packer, const Resource *resource, const Datum *datum) {
     if (!resource || resource->kind > RESOURCE_TEXTURE_BUFFER)
-        return datum->size;
+        return bound_size(resource, datum);
     size_t declared =
         align_up(layout_of(&packer->module->layouts, resource->type, resource->layout)->size, CONSTANT_ROW);
     return declared > datum->size ? declared : datum->size;
@@ -123,8 +129,8 @@ static Block *pack_descriptors(Packer *packer, const Resource *resource, const B
             *(KilnTextureDescriptor *)descriptor = describe_texture(datum, resource->shape == SHAPE_BUFFER);
             ((KilnTextureDescriptor *)descriptor)->data_offset = (int64_t)(data - at);
         } else {
-            *(KilnBufferDescriptor *)descriptor =
-                (KilnBufferDescriptor){(int64_t)(data - at), (int64_t)(counter - at), (uint32_t)datum->size};
+            *(KilnBufferDescriptor *)descriptor = (KilnBufferDescriptor){
+                (int64_t)(data - at), (int64_t)(counter - at), (uint32_t)bound_size(resource, datum)};
         }
         counter = data + align_up(room_for(packer, resource, datum), KILN_CPU_ALIGNMENT);
     }
@@ -143,7 +149,8 @@ static Block *pack_resource(Packer *packer, const KernelArgument *argument) {
     Binding binding = or_empty(packer, packer->launch->resources[argument->resource]);
     Datum *first = binding.items[0];
     if (argument->launch_value == LAUNCH_BYTE_SIZE)
-        return pack_number(packer, argument, resource->array_length ? binding.count : first->size);
+        return pack_number(packer, argument,
+                           resource->array_length ? binding.count : bound_size(resource, first));
     if (argument->launch_value == LAUNCH_COUNTER)
         return pack_value(packer, &first->counter, sizeof first->counter, true);
     if (resource->array_length || resource->kind > RESOURCE_RAW_BUFFER)
@@ -155,8 +162,9 @@ static Block *pack_kernel_argument(Packer *packer, uint32_t index, bool has_imag
     const KernelArgument *argument = &packer->launch->entry->arguments.items[index];
     Binding binding = or_empty(packer, packer->launch->arguments[index]);
     Datum *datum = binding.items[0];
-    if (argument->kind == ARGUMENT_LOCAL)
-        return arena_copy(packer->module->arena, &(Block){.size = datum->size}, sizeof(Block));
+    if (argument->kind == ARGUMENT_LOCAL || datum->is_null)
+        return arena_copy(packer->module->arena, &(Block){.size = datum->is_null ? 0 : datum->size},
+                          sizeof(Block));
     if (argument->kind == ARGUMENT_IMAGE && !has_images)
         return pack_descriptors(packer, &packer->module->interface.resources.items[argument->resource],
                                 &binding);

@@ -10,7 +10,7 @@ typedef struct ResultRange {
 
 // A copy of the data, aligned for any type. Arguments that were given the same datum share one.
 typedef struct Block {
-    char *bytes; // NULL for local memory
+    char *bytes; // NULL for local memory, and for a null pointer
     size_t size;
     Vec(ResultRange) results;
     const Datum *datum;

@@ -2,9 +2,11 @@
 
 #include "driver/option_values.h"
 #include "ir/passes/assign_registers.h"
+#include "targets/cpu/processor.h"
 #include "tools/run/arguments.h"
 #include "tools/run/isolation.h"
 #include "tools/run/job/job.h"
+#include "tools/run/launch_words.h"
 #include "tools/run/rebinding.h"
 
 #include <string.h>
@@ -65,6 +67,8 @@ static Options options_for(Trial *trial, const SourceFile *source, const Job *jo
     const Request *request = trial->inputs->request;
     Options options = request->options;
     options.input = source->path;
+    if (!options.processor && trial->device == &cpu_device)
+        options.processor = NATIVE_PROCESSOR;
     options.target = request->run.through ? request->run.through : trial->device->target;
     options.packs_bindings =
         !job || !has_vulkan_bindings(job) || request->run.through || is_language(&options, source, "dxil");
@@ -174,8 +178,10 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
               : bind_arguments(launch, declared, vec_last(&trial->compilations)->observer,
                                &request->run.arguments, &trial->arrays)))
         return STATUS_BAD_INPUT;
-    if (launch->arguments && !launch->entry->is_kernel)
+    if (launch->arguments && !launch->entry->is_kernel) {
+        supply_launch_words(launch);
         bind_kernel_as_shader(launch);
+    }
     return request->run.through ? compile_again(trial, launch) : STATUS_DONE;
 }
 

@@ -2,6 +2,7 @@
 
 #define FLOAT_SIGN 0x80000000u
 #define FLOAT_INFINITY 0x7f800000u
+#define FLOAT_NAN 0x7fc00000u
 #define FLOAT_FRACTION_BITS 23
 #define FLOAT_BIAS 127
 #define DOUBLE_SIGN (1ul << 63)
@@ -23,16 +24,20 @@ static ulong shift_right_sticky(ulong value, int count) {
     return value >> count | (value >> count << count != value);
 }
 
+// `with_guard` has two bits more than the float keeps, and `field` is its biased exponent.
+static uint round_guarded(uint with_guard, int field) {
+    uint rounded = (with_guard + 1 + (with_guard >> 2 & 1)) >> 2;
+    return field > 2 * FLOAT_BIAS ? FLOAT_INFINITY
+                                  : ((uint)(field < 1 ? 0 : field - 1) << FLOAT_FRACTION_BITS) + rounded;
+}
+
 // The bits of the float nearest to magnitude * 2^exponent, where magnitude is between 1 and 2^63.
 static uint round_to_float(ulong magnitude, int exponent) {
     uint high = magnitude >> 32;
     int shift = (high ? __builtin_clz(high) : 32 + __builtin_clz((uint)magnitude)) - 1;
     int field = exponent - shift + 62 + FLOAT_BIAS;
     int dropped = 62 - FLOAT_FRACTION_BITS - 2 + (field < 1 ? 1 - field : 0);
-    uint with_guard = shift_right_sticky(magnitude << shift, dropped);
-    uint rounded = (with_guard + 1 + (with_guard >> 2 & 1)) >> 2;
-    return field > 2 * FLOAT_BIAS ? FLOAT_INFINITY
-                                  : ((uint)(field < 1 ? 0 : field - 1) << FLOAT_FRACTION_BITS) + rounded;
+    return round_guarded(shift_right_sticky(magnitude << shift, dropped), field);
 }
 
 static bool is_zero_or_not_finite(uint magnitude) {
@@ -62,6 +67,47 @@ float kiln_fma_f32(float a, float b, float c) {
     if (sum == 0)
         return 0.0f;
     return as_float((sum < 0 ? addend_sign : product_sign) | round_to_float(sum < 0 ? -sum : sum, exponent));
+}
+
+// Long division, a byte at a time. This and the root need no integers of 64 bits.
+float kiln_divide_f32(float a, float b) {
+    uint a_bits = as_uint(a) & ~FLOAT_SIGN, b_bits = as_uint(b) & ~FLOAT_SIGN;
+    uint sign = (as_uint(a) ^ as_uint(b)) & FLOAT_SIGN;
+    if (is_zero_or_not_finite(a_bits) || is_zero_or_not_finite(b_bits)) {
+        bool is_nan = (a_bits > FLOAT_INFINITY) | (b_bits > FLOAT_INFINITY) | (a_bits == b_bits);
+        return as_float(is_nan ? FLOAT_NAN : sign | (a_bits > b_bits ? FLOAT_INFINITY : 0));
+    }
+    int a_exponent, b_exponent;
+    uint dividend = unpack_float(a_bits, &a_exponent), divisor = unpack_float(b_bits, &b_exponent);
+    int is_less = dividend < divisor, field = a_exponent - b_exponent - is_less + FLOAT_BIAS;
+    uint quotient = 1, rest = (dividend << is_less) - divisor;
+    for (int step = 0; step < 3; step++) {
+        uint digit = (rest << 8) / divisor;
+        quotient = quotient << 8 | digit;
+        rest = (rest << 8) - digit * divisor;
+    }
+    int dropped = field > 0 ? 0 : field > -30 ? 1 - field : 31;
+    uint kept = quotient << 1 >> dropped;
+    return as_float(sign | round_guarded(kept | (rest != 0) | (kept << dropped != quotient << 1), field));
+}
+
+// A bit of the root from each two of the radicand.
+float kiln_sqrt_f32(float x) {
+    uint bits = as_uint(x);
+    if (is_zero_or_not_finite(bits))
+        return as_float(bits <= FLOAT_INFINITY || bits == FLOAT_SIGN ? bits : FLOAT_NAN);
+    int exponent;
+    uint radicand = unpack_float(bits, &exponent), root = 0, rest = 0;
+    exponent += FLOAT_FRACTION_BITS;
+    radicand <<= 30 - FLOAT_FRACTION_BITS + (exponent & 1);
+#pragma unroll
+    for (int step = 0; step < FLOAT_FRACTION_BITS + 2; step++, radicand <<= 2) {
+        rest = rest << 2 | radicand >> 30;
+        uint trial = root << 2 | 1;
+        root = root << 1 | (rest >= trial);
+        rest -= rest >= trial ? trial : 0;
+    }
+    return as_float(round_guarded(root << 1 | (rest != 0), (exponent >> 1) + FLOAT_BIAS));
 }
 
 static int exponent_of(double x) {

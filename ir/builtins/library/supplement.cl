@@ -79,7 +79,7 @@ DEFINE_GAMMA(float, f, 5.0f, 46.0f, STIRLING_START(float, square / 1680))
 DEFINE_GAMMA(double, d, 10.0, 200.0,
              STIRLING_START(double, square * (1.0 / 1680 - square * (1.0 / 1188 - square * (691.0 / 360360 - square / 156)))))
 
-// Image addressing, along one axis. A texel outside the image loads as zero, which is the border.
+// Image addressing, along one axis. A place outside the image stands for the border.
 
 #define ADDRESS_MODE(sampler) ((sampler) & 0xe)
 

@@ -37,10 +37,14 @@ long kiln_texel_offset(Texture texture, int4 place, uint level) {
     return texture->data_offset + index * texture->channels * texture->channel_bytes;
 }
 
+static uint default_alpha(Texture texture) {
+    return texture->channel_kind >= KILN_CHANNEL_UINT ? 1 : as_uint(1.0f);
+}
+
 static uint load_channel(Texture texture, global const uchar *texel, uint channel) {
     uint bytes = texture->channel_bytes, spare_bits = 32 - 8 * bytes, kind = texture->channel_kind;
     if (channel >= texture->channels)
-        return channel < 3 ? 0 : kind >= KILN_CHANNEL_UINT ? 1 : as_uint(1.0f);
+        return channel < 3 ? 0 : default_alpha(texture);
     uint bits = bytes == 4   ? ((global const uint *)texel)[channel]
                 : bytes == 2 ? ((global const ushort *)texel)[channel]
                              : texel[channel];
@@ -54,9 +58,12 @@ static uint load_channel(Texture texture, global const uchar *texel, uint channe
     return kind == KILN_CHANNEL_SINT ? with_sign : bits;
 }
 
+// Outside the texture the channels that it has are zero, and the others keep their defaults.
 NOT_INLINED uint4 kiln_texture_load(Texture texture, int4 place, uint level) {
     long offset = kiln_texel_offset(texture, place, level);
     uint4 words = 0;
+    if (!offset && texture->channels && texture->channels < 4)
+        words.w = default_alpha(texture);
 #pragma nounroll
     for (uint channel = 0; offset && channel < 4; channel++)
         words = (uint4)(words.yzw, load_channel(texture, (global const uchar *)texture + offset, channel));

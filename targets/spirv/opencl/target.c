@@ -11,6 +11,7 @@
 #include "targets/spirv/opencl/back_end_state.h"
 #include "targets/spirv/opencl/line_markers.h"
 #include "targets/spirv/opencl/ops_to_opencl.h"
+#include "targets/spirv/opencl/requirements.h"
 #include "targets/spirv/opencl/workarounds.h"
 #include "targets/spirv/tools.h"
 
@@ -72,6 +73,7 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     if (!run_back_end(module, &binary))
         return;
     repair_binary(&binary, module->options->strip_debug, has_halves);
+    record_opencl_requirements(module, (const uint32_t *)binary.items);
     if (markers.files.count)
         binary = markers_to_lines(module->arena, &markers, binary);
     spirv_finish(module, binary.items, binary.count, 0, output);

@@ -1,0 +1,13 @@
+// Which processor the code is for, and what that asks of the machine that runs it.
+#pragma once
+
+#include "ir/passes/back_end.h"
+
+// What -mcpu calls the processor that Kiln runs on.
+#define NATIVE_PROCESSOR "native"
+
+// Reads -mcpu and records the requirements, or reports what is wrong. The target must be initialized.
+bool choose_processor(Module *module, BackEnd *back_end);
+
+// A feature that the module needs and this machine lacks, or NULL.
+const char *feature_missing_here(Module *module);
