@@ -308,6 +308,10 @@ typedef struct Interface {
     Bytes root_signature_blob;  // input DXIL's RTS0 part
     WordVec spirv_capabilities; // from [[vk::ext_capability]]
     StringVec spirv_extensions; // from [[vk::ext_extension]]
+    // Only in saved IR: the options of the language that targets read too, which hold again when it is
+    // compiled.
+    bool ieee_strict;
+    StringVec opencl_flags;
 } Interface;
 
 extern const Resource DEFAULT_RESOURCE;

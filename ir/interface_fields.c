@@ -105,7 +105,7 @@ const RecordShape INTERFACE_SHAPE =
           RECORDS(resources, RESOURCE_SHAPE), RECORDS(spec_constants, SPEC_CONSTANT_SHAPE),
           RECORDS(subobjects, SUBOBJECT_SHAPE), LIST(strings, FIELD_STRING), STRING(root_signature),
           FIELD(root_signature_blob, FIELD_BYTES), LIST(spirv_capabilities, FIELD_NUMBER),
-          LIST(spirv_extensions, FIELD_STRING));
+          LIST(spirv_extensions, FIELD_STRING), BOOL(ieee_strict), LIST(opencl_flags, FIELD_STRING));
 #undef RECORD
 
 size_t field_size(FieldKind kind) {

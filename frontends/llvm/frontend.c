@@ -39,6 +39,15 @@ static const char *check_triple(Module *module) {
     return NULL;
 }
 
+static void restore_options(Module *module) {
+    Options *options = arena_copy(module->arena, module->options, sizeof *options);
+    options->ieee_strict |= module->interface.ieee_strict;
+    options->opencl_flags = module->interface.opencl_flags;
+    vec_each(flag, &module->options->opencl_flags)
+        vec_push(module->arena, &options->opencl_flags, *flag);
+    module->options = options;
+}
+
 static const char *take_interface(Module *module) {
     const char *problem = check_triple(module);
     if (!problem)
@@ -47,6 +56,7 @@ static const char *take_interface(Module *module) {
         problem = interface_from_metadata(module);
     if (problem || (problem = verify_module(module)))
         return problem;
+    restore_options(module);
     each_function(function, module->llvm)
         if (op_of_function(module, function) != OP_NONE)
             set_op_attributes(function, op_of_function(module, function));

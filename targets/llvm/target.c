@@ -26,6 +26,8 @@ static void write_text(Module *module, Bytes *output) {
         LLVMStripModuleDebugInfo(module->llvm);
     vec_each(entry, &module->interface.entries)
         entry->denormals = denormal_mode(module, entry);
+    module->interface.ieee_strict = module->options->ieee_strict;
+    module->interface.opencl_flags = module->options->opencl_flags;
     interface_to_metadata(module);
     print_module(module->arena, module->llvm, output);
 }
