@@ -1,23 +1,24 @@
 // Short loops of min and max keep their last iteration, and ignore NaNs.
 // LAUNCH: --global 1 --arg In=1,2,3,4,5,6,7,8,9,10,11,12,13,14,15 --arg Out=zeros:4 --print Out
-// EXPECT: 5 -5 9 -9 11 -11 15 -15
+// EXPECT: 5 -10 9 -18 11 -22 15 -30
 // LAUNCH: --global 1 --arg In=1,nan,3,4,nan,6,7,8,9,10,nan,12,13,14,15 --arg Out=zeros:4 --print Out
-// EXPECT: 4 -4 9 -9 10 -10 15 -15
+// EXPECT: 4 -8 9 -18 10 -20 15 -30
 // TOLERANCE: 1e-4
 
 StructuredBuffer<float> In;
 RWStructuredBuffer<float2> Out;
 
 template <int count> float2 extremes() {
-    float rising[count], falling[count], most = 0, least = 0, power = In[0];
+    float plain[count], doubled[count], most = 0, least = 0, power = In[0];
     [unroll] for (int k = 0; k < count; k++) {
-        rising[k] = In[k];
-        falling[count - 1 - k] = In[k];
+        plain[k] = In[k];
+        doubled[k] = 2 * In[k];
     }
-    for (int i = 0; i < count; i++) {
-        most = max(most, pow(rising[i], power));
-        least = min(least, -pow(falling[i], power));
-    }
+    if (power > 0)
+        for (int i = 0; i < count; i++) {
+            most = max(most, pow(plain[i], power));
+            least = min(least, -pow(doubled[i], power));
+        }
     return float2(most, least);
 }
 
