@@ -108,13 +108,14 @@ static bool has_code(Module *module, const CfgNode *node) {
 
 // Even code with no wave operation counts: an index that the lanes of one round agree on is not uniform
 // later.
-static void hold_pins(Loops *loops, const CfgNode *header, const CfgNode **real, const CfgNode **after_code) {
+static void hold_pins(Loops *loops, CfgNodeVec members, const CfgNode **real, const CfgNode **after_code) {
+    const CfgNode *header = members.items[0];
     mark_real_loop(loops, header, real);
-    for (uint32_t i = header->order; real[header->order] == header && i < loops->cfg.nodes.count; i++) {
-        const CfgNode *node = loops->cfg.nodes.items[i];
-        if (real[i] == header || !cfg_loop_holds(header, node))
+    vec_each(member, &members) {
+        const CfgNode *node = *member;
+        if (real[header->order] != header || real[node->order] == header)
             continue;
-        if (after_code[i] != header && !has_code(loops->module, node))
+        if (after_code[node->order] != header && !has_code(loops->module, node))
             continue;
         vec_each(next, &node->successors)
             after_code[(*next)->order] = header;
@@ -144,9 +145,13 @@ static void release_pins_in(Module *module, LLVMValueRef function) {
     Loops loops = find_loops(module, &scratch, function);
     const CfgNode **real = arena_array(&scratch, const CfgNode *, loops.cfg.nodes.count),
                   **after_code = arena_array(&scratch, const CfgNode *, loops.cfg.nodes.count);
-    vec_each(header, &loops.cfg.nodes)
-        if (loops.has_waves[(*header)->order])
-            hold_pins(&loops, *header, real, after_code);
+    CfgNodeVec *members = arena_array(&scratch, CfgNodeVec, loops.cfg.nodes.count);
+    vec_each(node, &loops.cfg.nodes)
+        for (const CfgNode *loop = (*node)->loop; loop; loop = loop->outer_loop)
+            vec_push(&scratch, &members[loop->order], *node);
+    for (uint32_t order = 0; order < loops.cfg.nodes.count; order++)
+        if (loops.has_waves[order])
+            hold_pins(&loops, members[order], real, after_code);
     ValueVec gone = {0};
     each_instruction_in(pin, function)
         if (op_of(module, pin) == OP_LOOP_PIN && !map_get(&loops.held, pin))
