@@ -22,7 +22,7 @@ bool has_known_component(LLVMValueRef value, double magnitude) {
     return false;
 }
 
-static bool is_constant_with(LLVMValueRef value, double magnitude) {
+bool is_constant_with(LLVMValueRef value, double magnitude) {
     return LLVMIsConstant(value) && has_known_component(value, magnitude);
 }
 
@@ -49,7 +49,7 @@ bool meets_specials(LLVMValueRef instruction) {
         return is_constant_with(left, 0) || is_constant_with(right, 0);
     bool is_same = left == right || read_one_place(left, right);
     if (opcode != LLVMFCmp)
-        return is_same;
+        return is_same || (opcode == LLVMFDiv && is_constant_with(right, 0));
     LLVMRealPredicate predicate = LLVMGetFCmpPredicate(instruction);
     return is_same || predicate == LLVMRealUNO || predicate == LLVMRealORD ||
            is_constant_with(left, INFINITY) || is_constant_with(right, INFINITY);

@@ -66,8 +66,16 @@ bool is_native_math(Module *module, Op op, LLVMValueRef call) {
     case OP_FIRST_BIT_LOW:
     case OP_FIRST_BIT_HIGH: return component_bits(LLVMTypeOf(last)) >= 32;
     case OP_FIRST_BIT_SIGNED: return component_bits(LLVMTypeOf(last)) == 32;
-    case OP_POW: return last != const_float(LLVMTypeOf(last), 2);
-    case OP_LERP: return LLVMGetFastMathFlags(call) & LLVMFastMathAllowReassoc; // FMix uses another formula
+    case OP_POW: // Pow is undefined for a base of zero, which only relaxed code may overlook
+        return last != const_float(LLVMTypeOf(last), 2) &&
+               LLVMGetFastMathFlags(call) & LLVMFastMathAllowReassoc;
+    case OP_LENGTH:
+    case OP_NORMALIZE:
+    case OP_CROSS:
+    case OP_REFLECT:
+    case OP_REFRACT:
+    case OP_SMOOTHSTEP: // a driver may contract inside these, and FMix uses another formula
+    case OP_LERP: return LLVMGetFastMathFlags(call) & LLVMFastMathAllowReassoc;
     case OP_DOT: // Mesa drops a term with a zero from OpDot in any mode, and with it a NaN
         return !has_known_component(op_operand(call, 0), 0) && !has_known_component(last, 0);
     case OP_SATURATE:

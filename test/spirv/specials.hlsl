@@ -19,6 +19,10 @@
 // STRICT: SignedZeroInfNanPreserve 32
 // STRICT: NoContraction
 
+// A precise function is spelled out, so that each step can be marked.
+// RUN: kiln compile %s -t spirv -S -T cs_6_2 -DPRECISE=precise -DVALUE='length(cross(x.xxx, float3(y, x, y)))' \
+// RUN:     | FileCheck %s --check-prefix=STRICT --implicit-check-not=Cross --implicit-check-not=Length
+
 // RUN: not kiln compile %s -t spirv -S -T cs_6_2 -DVALUE=x+y -Gis -fspv-extension=SPV_KHR_multiview 2>&1 | FileCheck %s --check-prefix=REFUSED
 // RUN: kiln compile %s -t spirv -T cs_6_2 -DVALUE=x+y -DPRECISE=precise -WX -fspv-extension=SPV_KHR_multiview -o %t 2>&1 | FileCheck %s --check-prefix=WARNED
 // REFUSED: error: this needs the extension SPV_KHR_float_controls
