@@ -40,7 +40,7 @@ LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {
 }
 
 LLVMValueRef prepend_phi(Module *module, LLVMBasicBlockRef block, LLVMTypeRef type, const char *name) {
-    LLVMPositionBuilderBefore(module->builder, LLVMGetFirstInstruction(block));
+    LLVMPositionBuilderBeforeInstrAndDbgRecords(module->builder, LLVMGetFirstInstruction(block));
     LLVMSetCurrentDebugLocation2(module->builder, NULL);
     return LLVMBuildPhi(module->builder, type, name);
 }
