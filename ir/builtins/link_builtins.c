@@ -6,9 +6,12 @@
 
 #include <string.h>
 
-static const Builtin *const FAMILIES[] = {MISTRANSLATED_BUILTINS, WORK_ITEM_BUILTINS, ATOMIC_BUILTINS,
-                                          MEMORY_BUILTINS,        MATH_BUILTINS,      IMAGE_BUILTINS,
-                                          PRINTF_BUILTINS};
+// The first three are also for the target that has the built-ins: its back end mistakes the scopes and
+// orders of atomics and fences.
+enum { MISTRANSLATED_FAMILIES = 3 };
+static const Builtin *const FAMILIES[] = {MISTRANSLATED_BUILTINS, FENCE_BUILTINS,  ATOMIC_BUILTINS,
+                                          WORK_ITEM_BUILTINS,     MEMORY_BUILTINS, MATH_BUILTINS,
+                                          IMAGE_BUILTINS,         PRINTF_BUILTINS};
 
 // libclc uses newer intrinsics than the dialect does, for what older ones mean too.
 static const struct {
@@ -193,8 +196,10 @@ static void lower_mistranslated_builtins(Module *module) {
         add_unresolved_calls(module, function, &calls);
     vec_each(instruction, &calls) {
         BuiltinCall call = describe_call(&linker, *instruction);
-        LLVMValueRef result =
-            call.name.parameter_count ? lower_by_table(&call, MISTRANSLATED_BUILTINS) : NULL;
+        LLVMValueRef result = NULL;
+        for (size_t family = 0; call.name.parameter_count && !result && family < MISTRANSLATED_FAMILIES;
+             family++)
+            result = lower_by_table(&call, FAMILIES[family]);
         if (result)
             replace_instruction(*instruction, call.type == module->void_type ? NULL : result);
     }

@@ -36,8 +36,8 @@ typedef struct Builtin {
 } Builtin;
 
 // Each table ends with an empty row.
-extern const Builtin WORK_ITEM_BUILTINS[], ATOMIC_BUILTINS[], MEMORY_BUILTINS[], MATH_BUILTINS[],
-    IMAGE_BUILTINS[], PRINTF_BUILTINS[], MISTRANSLATED_BUILTINS[];
+extern const Builtin WORK_ITEM_BUILTINS[], FENCE_BUILTINS[], ATOMIC_BUILTINS[], MEMORY_BUILTINS[],
+    MATH_BUILTINS[], IMAGE_BUILTINS[], PRINTF_BUILTINS[], MISTRANSLATED_BUILTINS[];
 
 // The rounding modes of conversions, in the order that the supplement's functions take.
 typedef enum Rounding { ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN } Rounding;

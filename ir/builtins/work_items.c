@@ -78,6 +78,9 @@ static uint32_t fenced_memory(BuiltinCall *call, uint32_t global_flag) {
 
 static LLVMValueRef lower_barrier(BuiltinCall *call) {
     bool has_scope = call->arguments.count > 1;
+    if (call->module->target->has_opencl_builtins && !has_scope &&
+        LLVMIsAConstantInt(call->arguments.items[0]))
+        return NULL; // LLVM's back end gets this form right
     return build_barrier(call->module,
                          BARRIER_SYNC | fenced_memory(call, has_scope ? BARRIER_DEVICE_MEMORY
                                                                       : BARRIER_DEVICE_MEMORY_IN_GROUP));
@@ -123,6 +126,16 @@ static LLVMValueRef lower_collective(BuiltinCall *call) {
     return build_direct_call(module, callee, operands, count);
 }
 
+const Builtin FENCE_BUILTINS[] = {
+    {"barrier", lower_barrier, 1},
+    {"work_group_barrier", lower_barrier, 1},
+    {"mem_fence", lower_fence, 1},
+    {"read_mem_fence", lower_fence, 1},
+    {"write_mem_fence", lower_fence, 1},
+    {"atomic_work_item_fence", lower_fence, 1},
+    {0},
+};
+
 const Builtin WORK_ITEM_BUILTINS[] = {
     {"get_global_id", lower_query, 1, OP_GLOBAL_ID},
     {"get_local_id", lower_query, 1, OP_LOCAL_ID},
@@ -135,12 +148,6 @@ const Builtin WORK_ITEM_BUILTINS[] = {
     {"get_work_dim", lower_scalar_query, 0, OP_WORK_DIM},
     {"get_local_linear_id", lower_scalar_query, 0, OP_LOCAL_INDEX},
     {"get_global_linear_id", lower_global_linear_id},
-    {"barrier", lower_barrier, 1},
-    {"work_group_barrier", lower_barrier, 1},
-    {"mem_fence", lower_fence, 1},
-    {"read_mem_fence", lower_fence, 1},
-    {"write_mem_fence", lower_fence, 1},
-    {"atomic_work_item_fence", lower_fence, 1},
     {"work_group_*", lower_collective, 1},
     {0},
 };

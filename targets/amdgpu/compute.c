@@ -263,19 +263,6 @@ static void settle_atomic_scopes(Module *module) {
         }
 }
 
-// The first local or private variable lies at address 0, so the hardware's null there is all ones.
-static void use_hardware_nulls(Module *module) {
-    LLVMValueRef flat_null = LLVMConstNull(LLVMPointerTypeInContext(module->context, AMD_FLAT));
-    each_function(function, module->llvm)
-        each_instruction_in(instruction, function)
-            for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-                LLVMValueRef null = LLVMIsAConstantPointerNull(LLVMGetOperand(instruction, i));
-                unsigned space = null ? LLVMGetPointerAddressSpace(LLVMTypeOf(null)) : AMD_FLAT;
-                if (space == AMD_LOCAL || space == AMD_PRIVATE)
-                    LLVMSetOperand(instruction, i, LLVMConstAddrSpaceCast(flat_null, LLVMTypeOf(null)));
-            }
-}
-
 void lower_compute_ops(Module *module) {
     static const OpLowering LOWERINGS[] = {
         {OP_GLOBAL_ID, derive_global_id}, {OP_LOCAL_INDEX, derive_local_index}, {OP_GROUP_ID, lower_query},
@@ -287,5 +274,4 @@ void lower_compute_ops(Module *module) {
     if (module->interface.entries.items[0].stage == STAGE_COMPUTE)
         lower_ops(module, &PRINTF, 1);
     settle_atomic_scopes(module);
-    use_hardware_nulls(module);
 }

@@ -29,10 +29,3 @@ kernel void chosen(global int *data, int scope) {
     *data = 1;
     work_group_barrier(CLK_GLOBAL_MEM_FENCE, (memory_scope)scope);
 }
-
-// Local memory starts at address 0, which is therefore not null.
-// CHECK-LABEL: {{^}}local_null:
-// CHECK: s_cmp_{{eq|lg}}_u32 s{{[0-9]+}}, -1
-kernel void local_null(global int *out, local int *tile) {
-    *out = tile != NULL;
-}

@@ -5,6 +5,8 @@
 #include "ir/builtins/printf.h"
 #include "ir/passes/lower_ops.h"
 
+#include <spirv/unified1/spirv.h>
+
 static LLVMValueRef call_builtin(Module *module, const char *name, LLVMTypeRef result,
                                  LLVMValueRef argument) {
     return build_builtin_call(module, &(BuiltinName){name, {{"j", 1}}, argument != NULL}, result, &argument);
@@ -29,13 +31,32 @@ static LLVMValueRef lower_work_dim(Module *module, LLVMValueRef call) {
     return call_builtin(module, "get_work_dim", LLVMTypeOf(call), NULL);
 }
 
+static bool has_read_write_images(const EntryPoint *kernel) {
+    vec_each(argument, &kernel->arguments)
+        if (argument->kind == ARGUMENT_IMAGE && argument->is_readable && argument->is_writable)
+            return true;
+    return false;
+}
+
+// By the instructions' own names, whose operands the back end takes as they are.
 static LLVMValueRef lower_barrier(Module *module, LLVMValueRef call) {
-    uint32_t flags = op_constant(call, 0);
-    uint32_t fences =
-        (flags & BARRIER_GROUP_MEMORY ? CLK_LOCAL_MEM_FENCE : 0) |
-        (flags & (BARRIER_DEVICE_MEMORY | BARRIER_DEVICE_MEMORY_IN_GROUP) ? CLK_GLOBAL_MEM_FENCE : 0);
-    return call_builtin(module, flags & BARRIER_SYNC ? "barrier" : "mem_fence", module->void_type,
-                        const_i32(module, fences));
+    uint32_t flags = op_constant(call, 0), semantics = SpvMemorySemanticsSequentiallyConsistentMask;
+    const EntryPoint *kernel = entry_around(module, call);
+    if (flags & BARRIER_GROUP_MEMORY)
+        semantics |= SpvMemorySemanticsWorkgroupMemoryMask;
+    if (flags & (BARRIER_DEVICE_MEMORY | BARRIER_DEVICE_MEMORY_IN_GROUP))
+        semantics |= SpvMemorySemanticsCrossWorkgroupMemoryMask |
+                     (kernel && has_read_write_images(kernel) ? SpvMemorySemanticsImageMemoryMask : 0);
+    SpvScope scope = flags & BARRIER_ALL_DEVICES     ? SpvScopeCrossDevice
+                     : flags & BARRIER_DEVICE_MEMORY ? SpvScopeDevice
+                                                     : SpvScopeWorkgroup;
+    LLVMValueRef operands[] = {const_i32(module, SpvScopeWorkgroup), const_i32(module, scope),
+                               const_i32(module, semantics)};
+    bool syncs = flags & BARRIER_SYNC;
+    BuiltinName name = {syncs ? "__spirv_ControlBarrier" : "__spirv_MemoryBarrier",
+                        {{"i", 1}, {"i", 1}, {"i", 1}},
+                        2 + syncs};
+    return build_builtin_call(module, &name, module->void_type, operands + !syncs);
 }
 
 static const OpLowering LOWERINGS[] = {
