@@ -95,6 +95,14 @@ static DxValue *simplify_reals(DxBuilder *builder, uint32_t operation, DxValue *
         return dx_real(module, type, fold_reals(operation, dx_real_value(left), dx_real_value(right)));
     if (!builder->is_fast)
         return NULL;
+    // These give NaN for infinity, which `fast` would let a driver forget.
+    if (operation == DX_MUL ? is_real(right, 0)
+                            : left == right && (operation == DX_SUB || operation == DX_SDIV)) {
+        builder->is_fast = false;
+        DxValue *strict = dx_binary(builder, operation, left, right);
+        builder->is_fast = true;
+        return strict;
+    }
     if (operation <= DX_SUB && negated(right))
         return dx_binary(builder, operation == DX_ADD ? DX_SUB : DX_ADD, left, negated(right));
     if (operation == DX_ADD && negated(left))
@@ -105,12 +113,6 @@ static DxValue *simplify_reals(DxBuilder *builder, uint32_t operation, DxValue *
     if ((operation <= DX_SUB && number == 0) ||
         ((operation == DX_MUL || operation == DX_SDIV) && number == 1))
         return left;
-    if (operation == DX_MUL && number == 0) { // NaN for infinity, which `fast` would let a driver forget
-        builder->is_fast = false;
-        DxValue *product = dx_binary(builder, DX_MUL, left, right);
-        builder->is_fast = true;
-        return product;
-    }
     if (operation == DX_SUB)
         return dx_binary(builder, DX_ADD, left, dx_real(module, type, -number));
     if (is_commutative(operation) && is_by_constant(left, operation) && left->is_fast) {
