@@ -40,6 +40,21 @@ static void add_operand(Writer *writer, WordVec *words, uint32_t mask_at, SpvIma
     vec_push(writer->module->arena, words, id);
 }
 
+// Vulkan compares a constant offset with its limits by its type, and -1 is past them if that is unsigned.
+static Id signed_offset(Writer *writer, LLVMValueRef offset) {
+    Binary *binary = &writer->binary;
+    Id type = integer_type(binary, 32, true), components[TEXEL_CHANNELS];
+    unsigned count = component_count(LLVMTypeOf(offset));
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef number = LLVMIsAConstantInt(count > 1 ? LLVMGetAggregateElement(offset, i) : offset);
+        components[i] = shared_global(binary, SpvOpConstant, type,
+                                      WORDS(number ? (uint32_t)LLVMConstIntGetSExtValue(number) : 0));
+    }
+    return count == 1 ? components[0]
+                      : shared_global(binary, SpvOpConstantComposite, vector_type(binary, type, count),
+                                      (Words){components, count});
+}
+
 static WordVec image_words(Writer *writer, Words fixed, ImageOperands operands) {
     WordVec words = {0};
     for (size_t i = 0; i < fixed.count; i++)
@@ -61,7 +76,7 @@ static WordVec image_words(Writer *writer, Words fixed, ImageOperands operands) 
             need_capability(&writer->binary, SpvCapabilityImageGatherExtended);
         add_operand(writer, &words, mask_at,
                     is_constant ? SpvImageOperandsConstOffsetMask : SpvImageOperandsOffsetMask,
-                    value_id(writer, operands.offset));
+                    is_constant ? signed_offset(writer, operands.offset) : value_id(writer, operands.offset));
     }
     if (operands.sample)
         add_operand(writer, &words, mask_at, SpvImageOperandsSampleMask, operands.sample);
