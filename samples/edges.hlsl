@@ -7,8 +7,8 @@
 cbuffer Settings : register(b0) {
     uint Split;
 };
-Texture2D<float4> Picture : register(t0);
-RWTexture2D<float4> Result : register(u0);
+Texture2D<float4> Picture : register(t1);
+RWTexture2D<float4> Result : register(u2);
 
 [numthreads(8, 8, 1)]
 void paint(uint2 place : SV_DispatchThreadID) {

@@ -9,9 +9,9 @@
 cbuffer Sizes : register(b0) {
     uint Rows, Inner, Columns;
 };
-StructuredBuffer<float> A : register(t0);
-StructuredBuffer<float> B : register(t1);
-RWStructuredBuffer<float> Product : register(u0);
+StructuredBuffer<float> A : register(t1);
+StructuredBuffer<float> B : register(t2);
+RWStructuredBuffer<float> Product : register(u3);
 
 groupshared float TileOfA[TILE][TILE];
 groupshared float TileOfB[TILE][TILE];
