@@ -282,7 +282,6 @@ typedef struct Unit {
     VariableVec eager_statics;  // those whose initializers have effects
     FunctionVec functions;      // all but methods and templates
     const char *root_signature; // from the macro that the options name, or NULL
-    bool mixes_bit_fields; // signed and unsigned ones are neighbours, which share a word except on Vulkan
 } Unit;
 
 // Parses and checks the lexer's tokens. The first three members must be set.

@@ -63,11 +63,9 @@ static void close_kept_unit(void *unit) {
     lexer_close(((Unit *)unit)->lexer);
 }
 
-// The parser looks at the target only for the vk namespace, and for bit-fields.
-static bool suits_every_target(const Unit *unit) {
-    if (unit->mixes_bit_fields)
-        return false;
-    vec_each(token, &unit->lexer->tokens)
+// Only the vk namespace makes the parser look at the target.
+static bool suits_every_target(const Lexer *lexer) {
+    vec_each(token, &lexer->tokens)
         if (token->kind == TOKEN_IDENTIFIER && strcmp(token_spelling(token), "vk") == 0)
             return false;
     return true;
@@ -95,7 +93,7 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
     uint32_t messages = module->diagnostics->text.count;
     Unit *parsed = arena_copy(module->arena, &unit, sizeof unit);
     parse_unit(parsed);
-    if (kept && messages == module->diagnostics->text.count && suits_every_target(parsed))
+    if (kept && messages == module->diagnostics->text.count && suits_every_target(lexer))
         *kept = (KeptParse){kept->tokens, parsed, close_kept_unit};
     if (!module->diagnostics->error_count)
         translate_unit(module, parsed);

@@ -16,6 +16,7 @@ typedef struct Declared {
     const Attribute *attributes;
     const RegisterNote *registers;
     Qualifiers qualifiers;
+    bool counts_by_class; // on Vulkan too, since dxc has no rule there for a struct with buffers or numbers
     uint32_t registers_taken[REGISTER_CLASS_COUNT], bindings_taken;
 } Declared;
 
@@ -106,7 +107,7 @@ static void take_vulkan_register(Resource *resource, const Declared *declared) {
 static void take_annotations(Emitter *e, Resource *resource, Declared *declared, bool is_alone) {
     const Attribute *attributes = declared->attributes;
     take_register(e, resource, declared, is_alone);
-    if (e->module->target->is_vulkan)
+    if (e->module->target->is_vulkan && !declared->counts_by_class)
         take_vulkan_register(resource, declared);
     if (find_attribute(attributes, ATTRIBUTE_VK_BINDING)) {
         resource->vulkan_binding =
@@ -242,8 +243,22 @@ static void add_block(Emitter *e, const BufferBlock *block, Map *buffers) {
                                   (Declared){block->at, block->attributes, block->registers}));
 }
 
+static bool has_buffer_member(const Type *type) {
+    type = innermost_element(type);
+    if (type->kind != TYPE_STRUCT || !contains_objects(type))
+        return false;
+    vec_each(field, &type->record->slots) {
+        const Type *member = innermost_element((*field)->type);
+        if (is_resource(member) ? resource_kind_of(member->object->kind) <= RESOURCE_RAW_BUFFER
+                                : has_buffer_member(member))
+            return true;
+    }
+    return false;
+}
+
 static void add_objects(Emitter *e, const Variable *variable) {
-    Declared declared = {variable->at, variable->attributes, variable->registers, variable->qualifiers};
+    Declared declared = {variable->at, variable->attributes, variable->registers, variable->qualifiers,
+                         contains_numbers(variable->type) || has_buffer_member(variable->type)};
     e->uniforms[variable->index].first_resource = e->module->interface.resources.count;
     if (innermost_element(variable->type)->kind == TYPE_STRUCT && !total_elements(variable->type))
         emit_error(e, variable->at, "an array of structs needs a length");

@@ -17,16 +17,12 @@ Record *new_record(Parser *p, const Name *name, const Token *at, Scope *parent) 
 }
 
 // A bit-field goes into the word before it, if that is as wide and has room.
-static bool share_word(Parser *p, Record *record, Variable *field) {
+static bool share_word(Record *record, Variable *field) {
     const Variable *previous = record->fields.count ? vec_last(&record->fields) : NULL;
     if (!field->bit_width || !previous || !previous->bit_width)
         return false;
     uint32_t used = previous->bit_offset + previous->bit_width, bits = base_bits(field->type->base);
     if (base_bits(previous->type->base) != bits || used + field->bit_width > bits)
-        return false;
-    bool is_mixed = has_signed_base(previous->type) != has_signed_base(field->type);
-    p->unit->mixes_bit_fields |= is_mixed;
-    if (is_mixed && p->language->is_vulkan) // dxc's layout there
         return false;
     field->slot = previous->slot;
     field->bit_offset = (uint8_t)used;
@@ -39,7 +35,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
         record->nesting = inner->nesting + 1;
     if (record->nesting > MAX_RECORD_NESTING)
         stop_at_limit(p, field->at, "structs nest more than %d levels deep", MAX_RECORD_NESTING);
-    if (!share_word(p, record, field)) {
+    if (!share_word(record, field)) {
         uint64_t alignment = packed_alignment(field->type);
         field->slot = record->slots.count;
         vec_push(p->arena, &record->slots, field);
