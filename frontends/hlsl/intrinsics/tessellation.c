@@ -38,18 +38,27 @@ static LLVMValueRef round_factors(IntrinsicCall *call, LLVMValueRef factors) {
                             build_binary(module, LLVMAnd, bits, const_int(words, ~MANTISSA_MASK)), type, "");
 }
 
-static LLVMValueRef combine_edges(IntrinsicCall *call, LLVMValueRef edges, unsigned first, unsigned count) {
+static LLVMValueRef combine_span(IntrinsicCall *call, Combination how, LLVMValueRef edges, unsigned first,
+                                 unsigned count) {
     LLVMValueRef result = build_component(call->module, edges, first);
     for (unsigned i = 1; i < count; i++) {
         LLVMValueRef edge = build_component(call->module, edges, first + i);
-        if (call->row->constant == COMBINE_AVERAGE)
+        if (how == COMBINE_AVERAGE)
             result = apply(call, TOKEN_PLUS, result, edge);
         else
-            result =
-                bound(call, call->row->constant == COMBINE_MAX ? "llvm.maxnum" : "llvm.minnum", result, edge);
+            result = bound(call, how == COMBINE_MAX ? "llvm.maxnum" : "llvm.minnum", result, edge);
     }
-    return call->row->constant == COMBINE_AVERAGE ? apply(call, TOKEN_STAR, result, like(result, 1.0 / count))
-                                                  : result;
+    return how == COMBINE_AVERAGE ? apply(call, TOKEN_STAR, result, like(result, 1.0 / count)) : result;
+}
+
+// One factor for each axis.
+static LLVMValueRef combine_edges(IntrinsicCall *call, Combination how, LLVMValueRef edges,
+                                  unsigned axis_count) {
+    unsigned span = component_count(LLVMTypeOf(edges)) / axis_count;
+    LLVMValueRef axes[2];
+    for (unsigned axis = 0; axis < axis_count; axis++)
+        axes[axis] = combine_span(call, how, edges, axis * span, span);
+    return build_vector(call->module, axes, axis_count);
 }
 
 // With odd partitioning, an inside factor below 3 would leave no ring between the edges and the middle.
@@ -65,22 +74,21 @@ static LLVMValueRef lower_factors(IntrinsicCall *call) {
     if (current_entry(call->e)->stage != STAGE_HULL)
         return refuse_call(call, "tessellation factors can be processed only in a hull shader");
     LLVMValueRef edges = bound(call, "llvm.maxnum", call->values[EDGES], like(call->values[EDGES], 1)),
-                 scale = call->values[SCALE], axes[2];
-    unsigned axis_count = component_count(LLVMTypeOf(scale)),
-             span = component_count(LLVMTypeOf(edges)) / axis_count;
-    for (unsigned axis = 0; axis < axis_count; axis++)
-        axes[axis] = combine_edges(call, edges, axis * span, span);
-    LLVMValueRef unscaled = build_vector(module, axes, axis_count);
+                 scale = call->values[SCALE];
+    unsigned axis_count = component_count(LLVMTypeOf(scale));
+    LLVMValueRef unscaled = combine_edges(call, call->row->constant, edges, axis_count);
     LLVMValueRef inside = clamp_factors(
         call, apply(call, TOKEN_STAR, unscaled, build_op(module, OP_SATURATE, LLVMTypeOf(scale), scale)));
     if (partitioning_of(call) == PARTITIONING_FRACTIONAL_ODD) {
+        if (call->row->constant == COMBINE_MIN) // it falls back on the average
+            unscaled = combine_edges(call, COMBINE_AVERAGE, edges, axis_count);
         inside = raise_small_factors(call, inside, clamp_factors(call, unscaled));
         LLVMValueRef first = build_component(module, inside, 0);
         LLVMValueRef larger =
             bound(call, "llvm.maxnum", first, build_component(module, inside, axis_count - 1));
         inside = raise_small_factors(call, inside, build_splat(module, larger, axis_count));
     }
-    if (span == MAX_COMPONENTS)
+    if (component_count(LLVMTypeOf(edges)) / axis_count == MAX_COMPONENTS)
         inside = build_splat(module, inside, 2);
     call->values[ROUNDED_EDGES] = round_factors(call, clamp_factors(call, call->values[EDGES]));
     call->values[ROUNDED_INSIDE] = round_factors(call, inside);
