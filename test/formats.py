@@ -37,7 +37,7 @@ class Launch(lit.Test.Test):
 
 
 class ValueTest(lit.formats.FileBasedTest):
-    """One test for each way to run a file."""
+    """One test for each way to run a file. launch.py runs a shader, and a script takes the same arguments itself."""
 
     def getTestsForPath(self, suite, path_in_suite, lit_config, config):
         for file in super().getTestsForPath(suite, path_in_suite, lit_config, config):
@@ -51,6 +51,8 @@ class ValueTest(lit.formats.FileBasedTest):
             return lit.Test.Result(lit.Test.UNSUPPORTED, f"Not judged without {needed}")
         scratch = lit.TestRunner.getTempPaths(test)[1]
         os.makedirs(os.path.dirname(scratch), exist_ok=True)
-        command = [sys.executable, os.path.join(os.path.dirname(__file__), "launch.py"), path, scratch, way]
-        done = subprocess.run(command, env=test.config.environment, capture_output=True, text=True)
+        here = os.path.dirname(__file__)
+        script = [path] if path.endswith(".py") else [os.path.join(here, "launch.py"), path]
+        environment = {**test.config.environment, "PYTHONPATH": here}
+        done = subprocess.run([sys.executable, *script, scratch, way], env=environment, capture_output=True, text=True)
         return lit.Test.Result(lit.Test.FAIL if done.returncode else lit.Test.PASS, done.stdout + done.stderr)

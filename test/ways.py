@@ -3,6 +3,7 @@ import re
 from pathlib import Path
 
 DEVICES = ["cpu", "vulkan", "opencl"]
+DEVICE_OPTIONS = {**{device: ["--on", device] for device in DEVICES}, "dxil": ["--through", "dxil"]}
 
 
 def ways_of(path):
