@@ -188,7 +188,8 @@ const OptionRow OPTION_TABLE[] = {
     {"-opt-select", "NAME VALUE", "The same", EVERYWHERE, ignore_option},
 
     SECTION("Options of dxc that are refused"),
-    {"-fno-unsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros -flimited-precision=", NULL, "Parts of strict arithmetic: use -Gis or precise", EVERYWHERE, refuse_option},
+    {"-fno-unsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros", NULL, "Parts of strict arithmetic: use -Gis or precise", EVERYWHERE, refuse_option},
+    {"-flimited-precision=", "VALUE", "The same", EVERYWHERE, refuse_option},
     {"-link -recompile -extractrootsignature -Qpdb_in_private -Qkeep_reflect_in_dxil", NULL, "Linking, and editing containers", EVERYWHERE, refuse_option},
     {"-setrootsignature -verifyrootsignature -setprivate -getprivate -Fsh -precise-output -import-binding-table -binding-table-define", "VALUE", "The same, and settings from outside the source", EVERYWHERE, refuse_option},
     {"-metal -fspv-flatten-resource-arrays -fspv-use-vulkan-memory-model -fspv-use-descriptor-heap", NULL, "Outputs that Kiln lacks", EVERYWHERE, refuse_option},

@@ -11,6 +11,11 @@ target_include_directories(dxcompiler_test SYSTEM PRIVATE ${KILN_DIRECTX_STUBS})
 target_link_libraries(dxcompiler_test PRIVATE kiln_settings dxcompiler cmocka)
 add_test(NAME dxcompiler COMMAND dxcompiler_test)
 
+foreach(table intrinsics options)
+  add_executable(list_${table} tables/list_${table}.c)
+  target_link_libraries(list_${table} PRIVATE kiln_everything)
+endforeach()
+
 if(NOT KILN_SANITIZE)
   add_executable(allocator_test api/allocator_test.c ../tools/startup/allocator.c)
   target_compile_options(allocator_test PRIVATE -fno-builtin)

@@ -328,9 +328,6 @@ static Symbol find_value(Parser *p, const Name *name, const Intrinsic *const *ta
 }
 
 static Symbol find_global(Parser *p, const Name *name) {
-    static const Intrinsic *const tables[] = {
-        math_intrinsics,  bit_intrinsics,          wave_intrinsics, atomic_intrinsics,
-        stage_intrinsics, tessellation_intrinsics, ray_intrinsics,  NULL};
     const Type *type = find_type(p, name);
     if (type)
         return (Symbol){SYMBOL_TYPE, .type = type};
@@ -345,7 +342,7 @@ static Symbol find_global(Parser *p, const Name *name) {
         p->vulkan_scope->name = name;
         return (Symbol){SYMBOL_NAMESPACE, .scope = p->vulkan_scope};
     }
-    return find_value(p, name, tables, constants);
+    return find_value(p, name, global_intrinsics, constants);
 }
 
 const Symbol *find_builtin_name(Parser *p, Scope *scope, const Name *name) {

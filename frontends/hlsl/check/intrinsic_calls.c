@@ -340,17 +340,14 @@ static const IntrinsicUse *match_row(Parser *p, const CallSite *site, const Intr
     return use;
 }
 
-static const Intrinsic *const method_tables[] = {texture_methods, buffer_methods, atomic_methods,
-                                                 stream_methods, ray_query_methods};
-
 static bool is_method_of(const Intrinsic *row, const ObjectInfo *object, const Name *name) {
     return row->objects & 1u << object->kind && (object->flags & row->needed_flags) == row->needed_flags &&
            !(object->flags & row->excluded_flags) && strcmp(row->name, name->text) == 0;
 }
 
 bool has_builtin_method(const Type *type, const Name *name) {
-    for (size_t table = 0; table < COUNT_OF(method_tables); table++)
-        for (const Intrinsic *row = method_tables[table]; row->name; row++)
+    for (const Intrinsic *const *table = intrinsic_methods; *table; table++)
+        for (const Intrinsic *row = *table; row->name; row++)
             if (is_method_of(row, type->object, name))
                 return true;
     return false;
@@ -364,8 +361,8 @@ const IntrinsicUse *match_intrinsic(Parser *p, const CallSite *site, uint64_t *c
             use = match_row(p, site, row, cost);
         return use;
     }
-    for (size_t table = 0; table < COUNT_OF(method_tables); table++)
-        for (const Intrinsic *row = method_tables[table]; !use && row->name; row++)
+    for (const Intrinsic *const *table = intrinsic_methods; *table; table++)
+        for (const Intrinsic *row = *table; !use && row->name; row++)
             if (is_method_of(row, site->object->type->object, site->name))
                 use = match_row(p, site, row, cost);
     return use;

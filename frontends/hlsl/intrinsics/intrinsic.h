@@ -72,6 +72,8 @@ extern const Intrinsic math_intrinsics[], bit_intrinsics[], wave_intrinsics[], a
     stage_intrinsics[], tessellation_intrinsics[], ray_intrinsics[], vulkan_intrinsics[];
 extern const Intrinsic texture_methods[], buffer_methods[], atomic_methods[], stream_methods[],
     ray_query_methods[];
+// The tables of the global namespace, and those of methods. Each list ends with NULL.
+extern const Intrinsic *const global_intrinsics[], *const intrinsic_methods[];
 
 #define OBJECT_BIT(kind) (1u << OBJECT_##kind)
 

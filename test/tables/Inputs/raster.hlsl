@@ -1,0 +1,12 @@
+struct Varyings {
+    float zulu : ZULU;
+    float3 alpha : ALPHA;
+    float4 position : SV_Position;
+};
+
+Varyings vs(uint vertex : SV_VertexID, uint instance : SV_InstanceID) {
+    Varyings result = {1, 2, 3, 4, vertex, 0.25, instance, 1};
+    return result;
+}
+
+float ps(Varyings input) : SV_Target { return input.zulu + input.position.w; }
