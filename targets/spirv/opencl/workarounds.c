@@ -10,6 +10,14 @@
 
 enum { HEADER_WORDS = 5 };
 
+// With AllowRecip, PoCL refines an estimate of such a quotient, which makes NaN of a root of 0 or infinity.
+static bool divides_by_root(LLVMValueRef instruction) {
+    const char *divisor = LLVMGetInstructionOpcode(instruction) == LLVMFDiv
+                              ? intrinsic_name(LLVMGetOperand(instruction, 1))
+                              : NULL;
+    return divisor && strcmp(divisor, "sqrt") == 0;
+}
+
 // The back end writes Fast, which allows everything, for `reassoc` alone.
 static void limit_fast_math(Module *module) {
     each_function(function, module->llvm)
@@ -17,6 +25,8 @@ static void limit_fast_math(Module *module) {
             if (!LLVMCanValueUseFastMathFlags(instruction))
                 continue;
             LLVMFastMathFlags flags = LLVMGetFastMathFlags(instruction);
+            if (!(flags & LLVMFastMathNoInfs) && divides_by_root(instruction))
+                flags &= ~(LLVMFastMathFlags)LLVMFastMathAllowReciprocal;
             if (flags != LLVMFastMathAll)
                 llvm_replace_fast_math(instruction, flags & ~(LLVMFastMathFlags)LLVMFastMathAllowReassoc);
         }
