@@ -1,6 +1,9 @@
 // Beyond the edge, CLK_ADDRESS_CLAMP gives transparent black, or opaque black if the image has no alpha.
 // LAUNCH: --job Inputs/borders.yaml --local 1 --print out
 // EXPECT: 0 0 0 0  0 0 0 1  0 0 0 1  0.5 1 1.5 2  4 0 0 1  0 0 0 0
+// LAUNCH: --global 1 --local 1 --arg colour=1x1:1,2,3,4 --arg red=1x1:8,0,0,2 --arg pairs=1x1:5,6,7,8 --arg out=zeros:6 \
+//         --print out
+// EXPECT: 0 0 0 0  0 0 0 0  0 0 0 0  0.5 1 1.5 2  4 0 0 1  0 0 0 0
 // SKIP: opencl: PoCL 6 gives these formats a transparent border
 
 constant sampler_t nearest = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
