@@ -62,7 +62,8 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     refuse_undefined_functions(module);
     settle_image_types(module);
 
-    make_reducible(module); // OpenCL leaves it to each driver whether a loop may have two ways in
+    lower_switch_pass.run(module); // PoCL aborts on some switches inside loops, and not on their branches
+    make_reducible(module);        // OpenCL leaves it to each driver whether a loop may have two ways in
     avoid_back_end_faults(module);
     vec_each(entry, &module->interface.entries)
         write_kernel_metadata(module, entry);
