@@ -50,8 +50,11 @@ typedef struct DataMember {
     uint32_t vulkan_offset;  // from [[vk::offset]]; otherwise UNSET
     uint32_t payload_access; // ray payload qualifiers, in DXIL's encoding
     bool is_base_class;
-    bool starts_row; // in Direct3D's constant buffers, since an array or a struct of objects comes before it
-    bool is_read;    // as input DXIL records it for the members of a constant buffer
+    // dxc's rules for a struct in Direct3D's constant buffers, which the type alone does not tell:
+    bool starts_word;  // it is spelled min16, and has 16 bits
+    bool starts_row;   // an array or a struct of objects comes before it, or it is a matrix of several lines
+    bool stays_in_row; // it is a matrix of one line. Lines count in the default orientation, not its own.
+    bool is_read;      // as input DXIL records it for the members of a constant buffer
 } DataMember;
 
 struct DataType {

@@ -30,9 +30,9 @@ static const char *const LAUNCH_VALUES[] = {EACH_LAUNCH_VALUE(X) NULL};
 
 #define RECORD DataMember
 static const DataMember DEFAULT_MEMBER = {.offset = UNSET, .vulkan_offset = UNSET};
-static const RecordShape MEMBER_SHAPE =
-    SHAPE(&DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset),
-          NUMBER(payload_access), BOOL(is_base_class), BOOL(starts_row));
+static const RecordShape MEMBER_SHAPE = SHAPE(
+    &DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset), NUMBER(payload_access),
+    BOOL(is_base_class), BOOL(starts_word), BOOL(starts_row), BOOL(stays_in_row));
 #undef RECORD
 
 #define RECORD DataType

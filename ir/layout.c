@@ -68,13 +68,16 @@ static Layout matrix_layout(const DataType *type, LayoutRule rule) {
 }
 
 // Where a member goes that has no offset of its own, if `end` is the first free byte.
-static uint32_t place_member(uint32_t end, const DataType *parent, const DataType *type, const Layout *member,
-                             LayoutRule rule) {
+static uint32_t place_member(uint32_t end, const DataType *parent, const DataMember *declared,
+                             const Layout *member, LayoutRule rule) {
+    const DataType *type = declared->type;
     bool is_relaxed = rule == LAYOUT_STD140_RELAXED || rule == LAYOUT_STD430_RELAXED;
     bool is_in_block = parent->is_block && rule == LAYOUT_D3D_CONSTANT;
     if (!member->size && (is_in_block || rule == LAYOUT_D3D_STRUCTURED || rule == LAYOUT_OPENCL))
         return end;
-    if (!is_laid_out_as_vector(type, rule) || !(is_relaxed || packs_rows(rule)))
+    bool is_one_line =
+        is_laid_out_as_vector(type, rule) || (declared->stays_in_row && rule == LAYOUT_D3D_CONSTANT);
+    if (!is_one_line || !(is_relaxed || packs_rows(rule)))
         return bounded(align_up(end, member->alignment));
     // A vector aligns like its component, but does not straddle a row. Only a block counts a matrix's
     // padding.
@@ -130,7 +133,9 @@ static Layout struct_layout(Layouts *layouts, const DataType *type, LayoutRule r
             (member->starts_row ||
              (type->is_block && layout->size && changes_precision(member->type, &row_is_minimal))))
             next = bounded(align_up(next, ROW));
-        offsets[i] = given != UNSET ? given : place_member(next, type, member->type, layout, rule);
+        if (rule == LAYOUT_D3D_CONSTANT && member->starts_word)
+            next = bounded(align_up(next, WORD));
+        offsets[i] = given != UNSET ? given : place_member(next, type, member, layout, rule);
         uint32_t member_end = bounded((uint64_t)offsets[i] + layout->size);
         if (member_end > next || has_vulkan_offset(layouts, member))
             next = member_end;

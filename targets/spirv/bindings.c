@@ -135,10 +135,8 @@ static void bind_as_declared(Binder *binder, Resource *resource) {
 }
 
 static void bind_counter(Binder *binder, Resource *resource) {
-    const Options *options = binder->module->options;
-    if (resource->vulkan_counter_binding == UNSET)
-        resource->vulkan_counter_binding =
-            take_free(binder, resource->vulkan_set, least_free_binding(options, resource), 1);
+    if (resource->vulkan_counter_binding == UNSET) // no shift applies, as in dxc
+        resource->vulkan_counter_binding = take_free(binder, resource->vulkan_set, 0, 1);
 }
 
 // As in dxc, the counter that the code comes to first gets the lower binding.

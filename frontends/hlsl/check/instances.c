@@ -5,6 +5,7 @@
 void bind_parameter(Parser *p, const TemplateParameter *parameter, const Token *at,
                     TemplateArgument argument) {
     Symbol symbol = {SYMBOL_TYPE, .name = parameter->name, .at = at, .type = argument.type};
+    symbol.is_parameter = true;
     symbol.qualifiers = (Qualifiers)argument.qualifiers;
     if (parameter->value_type) {
         Position outer = jump_to(p, parameter->value_type, p->at.scope);

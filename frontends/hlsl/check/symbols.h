@@ -18,6 +18,7 @@ typedef enum SymbolKind {
 typedef struct Symbol {
     SymbolKind kind;
     Qualifiers qualifiers; // that a typedef passes on
+    bool is_parameter;     // of a template
     const Name *name;
     const Token *at;
     uint32_t earlier_count;    // in `next` and beyond

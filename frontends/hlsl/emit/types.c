@@ -85,7 +85,13 @@ static const DataType *record_data_type(Emitter *e, const Record *record) {
         member->vulkan_offset = attribute_number(field->attributes, ATTRIBUTE_VK_OFFSET, 0, UNSET);
         member->payload_access = honours_payload_access(e) ? field->payload_access : 0;
         member->is_base_class = field->is_base_class;
-        member->starts_row = follows_objects;
+        member->starts_word =
+            e->unit->language.has_16bit_types &&
+            field->type->modifiers & (QUALIFIER_SPELLED_MIN16 | QUALIFIER_SPELLED_BELOW_MIN16);
+        bool is_matrix = field->type->kind == TYPE_MATRIX;
+        uint32_t lines = e->module->options->row_major ? field->type->rows : field->type->columns;
+        member->starts_row = follows_objects || (is_matrix && lines > 1);
+        member->stays_in_row = is_matrix && lines == 1;
         follows_objects = false;
     }
     type->fills_last_row = follows_objects;

@@ -175,8 +175,8 @@ static void declare_typedef(Parser *p, const Specifiers *specifiers, const Decla
     if (type->record && !type->record->name)
         type->record->name = declarator->name;
     declare(p, declaration_scope(p),
-            (Symbol){SYMBOL_TYPE, specifiers->qualifiers & QUALIFIERS_OF_TYPEDEFS, declarator->name,
-                     declarator->at, .type = type});
+            (Symbol){SYMBOL_TYPE, specifiers->qualifiers & QUALIFIERS_OF_TYPEDEFS,
+                     specifiers->names_parameter, declarator->name, declarator->at, .type = type});
 }
 
 static Statement *parse_declarators(Parser *p, const Specifiers *specifiers) {

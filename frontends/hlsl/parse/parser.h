@@ -113,7 +113,7 @@ typedef struct Specifiers {
     Qualifiers qualifiers;
     Qualifiers from_type_name; // those of the qualifiers that a typedef or a template's argument brought
     const Type *type;          // NULL for `auto`
-    bool is_typedef, declares_type;
+    bool is_typedef, declares_type, names_parameter;
 } Specifiers;
 
 Specifiers parse_specifiers(Parser *p, const Attribute *attributes);

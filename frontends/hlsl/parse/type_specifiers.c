@@ -20,6 +20,7 @@ static const Type *parse_named_type(Parser *p, Specifiers *specifiers) {
     while (symbol->kind != SYMBOL_TYPE && symbol->next)
         symbol = symbol->next;
     if (symbol->kind == SYMBOL_TYPE) {
+        specifiers->names_parameter = symbol->is_parameter;
         specifiers->from_type_name = symbol->qualifiers & ~specifiers->qualifiers;
         specifiers->qualifiers |= symbol->qualifiers;
         return symbol->type;
@@ -124,9 +125,9 @@ static const Type *apply_modifiers(Parser *p, const Specifiers *specifiers) {
     Qualifiers modifiers = specifiers->qualifiers & QUALIFIERS_OF_TYPES;
     if (modifiers)
         check_modifiers(p, specifiers);
-    // As in dxc, #pragma pack_matrix does not reach into a typedef of an array.
+    // As in dxc, #pragma pack_matrix does not reach into a typedef of an array, or a template's argument.
     if (!((modifiers | element->modifiers) & (QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR)) &&
-        specifiers->type->kind == TYPE_MATRIX) {
+        specifiers->type->kind == TYPE_MATRIX && !specifiers->names_parameter) {
         modifiers |= specifiers->at->flags & TOKEN_FLAG_ROW_MAJOR ? QUALIFIER_ROW_MAJOR : 0;
         modifiers |= specifiers->at->flags & TOKEN_FLAG_COLUMN_MAJOR ? QUALIFIER_COLUMN_MAJOR : 0;
     }
