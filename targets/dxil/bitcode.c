@@ -46,6 +46,7 @@ enum {
     CONSTANT_INTEGER,
     CONSTANT_FLOAT = 6,
     CONSTANT_AGGREGATE,
+    CONSTANT_CAST = 11,
     CONSTANT_GEP = 20,
     CONSTANT_DATA = 22,
 };
@@ -237,6 +238,10 @@ static void write_constant(Bitstream *stream, const DxValue *value) {
         record_end(stream, is_data ? CONSTANT_DATA : CONSTANT_AGGREGATE);
         break;
     }
+    case DX_CONSTANT_CAST:
+        record(stream, CONSTANT_CAST, DX_BITCAST, value->operands[0]->type->slot.id,
+               value->operands[0]->slot.id);
+        break;
     default:
         record_add(stream, value->operands[0]->type->element->slot.id);
         for (uint32_t i = 0; i < value->operand_count; i++) {
@@ -364,7 +369,7 @@ static void write_instruction(Writer *writer, const DxValue *instruction) {
         record_end(stream, code);
         return;
     case DX_GEP:
-        record_add(stream, true); // in bounds
+        record_add(stream, operands[0]->type->size != DX_SHARED_SPACE); // in bounds, where dxc says so
         record_add(stream, operands[0]->type->element->slot.id);
         break;
     case DX_CALL:

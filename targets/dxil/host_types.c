@@ -101,16 +101,28 @@ static DxType *resource_struct(Program *program, const Binding *binding) {
     return dx_struct_type(&program->dx, name, &content, 1);
 }
 
+static DxType *one_for_each(Program *program, const Binding *binding, DxType *type) {
+    uint32_t length = binding->resource->array_length;
+    return length ? dx_derived_type(&program->dx, DX_ARRAY, type, length == UNBOUNDED ? 0 : length) : type;
+}
+
+// From shader model 6.6 on, a library's resources are variables that hold handles.
 DxSymbol *binding_global(Program *program, Binding *binding) {
     if (!binding->global) {
-        DxType *type = resource_struct(program, binding);
-        uint32_t length = binding->resource->array_length;
-        if (length)
-            type = dx_derived_type(&program->dx, DX_ARRAY, type, length == UNBOUNDED ? 0 : length);
-        binding->global = dx_add_global(&program->dx, binding->resource->name, type, 0);
+        DxType *type = program->is_library && program->model >= 66 ? dx_operand_type(&program->dx, 'H', NULL)
+                                                                   : resource_struct(program, binding);
+        binding->global =
+            dx_add_global(&program->dx, binding->resource->name, one_for_each(program, binding, type), 0);
         binding->global->is_constant = true;
     }
     return binding->global;
+}
+
+DxValue *declared_binding(Program *program, Binding *binding) {
+    DxValue *global = &binding_global(program, binding)->value;
+    DxType *type = dx_derived_type(&program->dx, DX_POINTER,
+                                   one_for_each(program, binding, resource_struct(program, binding)), 0);
+    return global->type == type ? global : dx_constant(&program->dx, DX_CONSTANT_CAST, type, &global, 1);
 }
 
 typedef struct Annotator {

@@ -38,7 +38,7 @@ static DxNode *describe_content(Program *program, const Binding *binding) {
 static DxNode *describe_resource(Program *program, Binding *binding, bool has_names) {
     DxModule *dx = &program->dx;
     const Resource *resource = binding->resource;
-    DxValue *global = &binding_global(program, binding)->value;
+    DxValue *global = declared_binding(program, binding);
     DxNode *fields[11] = {
         dx_number_node(dx, binding->id),
         dx_value_node(dx, has_names ? global : dx_undef(dx, global->type)),

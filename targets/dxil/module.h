@@ -37,6 +37,7 @@ typedef enum DxKind {
     DX_UNDEF,
     DX_ZERO,
     DX_AGGREGATE,
+    DX_CONSTANT_CAST, // of a pointer
     DX_CONSTANT_GEP,
     // Symbols
     DX_GLOBAL, // the operand, if any, is the initializer

@@ -89,6 +89,7 @@ void complete_bindings(Program *program);
 // host_types.c
 DxType *host_scalar_type(Program *program, Scalar scalar); // minimum precision has 16 bits
 DxSymbol *binding_global(Program *program, Binding *binding);
+DxValue *declared_binding(Program *program, Binding *binding); // that variable, with the type of its source
 DxType *linked_type(Program *program, const DataType *type);
 DxType *payload_type(Program *program, const DataType *type);
 // The names and offsets of the members of the used resources, or NULL.

@@ -132,7 +132,7 @@ static DxValue *translate_global(Translator *t, LLVMValueRef global) {
         dx_set_initializer(
             t->dx, symbol,
             dx_constant(t->dx, DX_AGGREGATE, type, constant_parts(t, initializer)->at, type->size));
-    else
+    else if (!is_shared)
         dx_set_initializer(t->dx, symbol, dx_undef(t->dx, type));
     map_put(t->arena, &t->program->globals, global, symbol);
     return &symbol->value;

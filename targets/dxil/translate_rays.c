@@ -19,7 +19,6 @@ static DxValue *create_payload(Translator *t, const Resource *resource) {
     }
     DxSymbol *shared = dx_add_global(t->dx, resource->name, type, DX_SHARED_SPACE);
     shared->alignment = dx_alignment_of(t->dx, type);
-    dx_set_initializer(t->dx, shared, dx_undef(t->dx, type));
     return &shared->value;
 }
 

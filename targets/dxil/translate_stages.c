@@ -168,8 +168,13 @@ Parts *translate_stage_op(Translator *t, Op op) {
     case OP_END_PRIMITIVE:
         return single_part(t,
                            dx_call(t->builder, native, NULL, dx_i8(t->dx, op_constant(t->instruction, 0))));
-    case OP_SET_MESH_COUNTS:
-    case OP_MESH_INDICES: return pass_operands(t, native, NULL);
+    case OP_SET_MESH_COUNTS: return pass_operands(t, native, NULL);
+    case OP_MESH_INDICES: {
+        const Parts *corners = operand_parts(t, 1);
+        return single_part(t,
+                           dx_call(t->builder, native, NULL, operand_scalar(t, 0), corners->at[0],
+                                   corners->at[1], corners->count > 2 ? corners->at[2] : dx_i32(t->dx, 0)));
+    }
     case OP_PRINTF:
         report_warning(t->module->diagnostics, location_of(t->module, t->instruction), "printf",
                        "DXIL has no printf, so this prints nothing");
