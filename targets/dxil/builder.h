@@ -8,9 +8,10 @@ typedef struct DxBuilder {
     DxModule *module;
     DxBlock *block;
     LLVMValueRef origin;
-    bool is_fast;    // new floating-point instructions may be reassociated
-    bool is_precise; // new calls are marked dx.precise
-    DxValue **known; // a hash table of the pure instructions so far
+    bool is_fast;     // new floating-point instructions may be reassociated
+    bool is_precise;  // new calls are marked dx.precise
+    bool keeps_order; // of fast arithmetic too, which only a driver may then change
+    DxValue **known;  // a hash table of the pure instructions so far
     uint32_t known_count, known_capacity;
     uint32_t narrowing_depth;
     KeyMap declarations;

@@ -115,7 +115,8 @@ static DxValue *simplify_reals(DxBuilder *builder, uint32_t operation, DxValue *
         return left;
     if (operation == DX_SUB)
         return dx_binary(builder, DX_ADD, left, dx_real(module, type, -number));
-    if (is_commutative(operation) && is_by_constant(left, operation) && left->is_fast) {
+    if (is_commutative(operation) && is_by_constant(left, operation) && left->is_fast &&
+        !builder->keeps_order) {
         DxValue *merged = dx_binary(builder, operation, left->operands[1], right);
         if (type->size > 16 && isnormal((float)dx_real_value(merged)))
             return dx_binary(builder, operation, left->operands[0], merged);

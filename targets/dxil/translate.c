@@ -444,7 +444,9 @@ static void translate_blocks(Translator *t, LLVMValueRef function) {
 static DxSymbol *translate_function(Program *program, Shader *shader, LLVMValueRef function,
                                     const char *name) {
     DxBlock prologue = {.tree_exit = UINT32_MAX};
-    DxBuilder builder = {.module = &program->dx, .block = &prologue};
+    DxBuilder builder = {.module = &program->dx,
+                         .block = &prologue,
+                         .keeps_order = program->module->options->opt_level <= OPT_DEBUG};
     Translator t = {.program = program,
                     .module = program->module,
                     .arena = program->arena,

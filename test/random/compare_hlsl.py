@@ -22,7 +22,9 @@ def where(device, program, devices):
         return host[:2] + through if "vulkan" in devices or not program.has_waves else None
     if device == "vulkan":
         return DEVICES[device] + program.vulkan_options
-    return None if program.has_waves or (device == "opencl" and program.has_halves) else DEVICES[device]
+    if device == "opencl":  # PoCL 7 miscompiles some loops over the work-items of a group, as in seed 102
+        return None if program.has_waves or program.has_halves else [*DEVICES[device], "-D", "GROUP=1"]
+    return None if program.has_waves else DEVICES[device]
 
 
 def agrees(program, source, options):
