@@ -1,10 +1,6 @@
 // LLVM's own instructions on values: operators, comparisons, conversions and selects.
 #include "targets/spirv/writer.h"
 
-#include <math.h>
-
-enum { MOST_COMPONENTS = 4 };
-
 static const SpvOp OPERATORS[] = {
     [LLVMAdd] = SpvOpIAdd,
     [LLVMSub] = SpvOpISub,
@@ -107,32 +103,14 @@ static Id write_logical(Writer *writer, LLVMOpcode opcode, LLVMValueRef instruct
     return emit(writer, op, type, left, operand_id(writer, instruction, 1));
 }
 
-// Vulkan gives a quotient no precision for a divisor of zero, and Mesa drops it. A product with infinity is
-// the same.
-static Id write_division_by_zeros(Writer *writer, LLVMValueRef division) {
-    LLVMValueRef constant = LLVMGetOperand(division, 1), divisors[MOST_COMPONENTS], factors[MOST_COMPONENTS];
-    LLVMTypeRef scalar = component_type(LLVMTypeOf(constant));
-    unsigned count = component_count(LLVMTypeOf(constant));
-    for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef part = build_component(writer->module, constant, i);
-        double value = LLVMIsAConstantFP(part) ? LLVMConstRealGetDouble(part, &(LLVMBool){0}) : 1;
-        divisors[i] = const_float(scalar, value == 0 ? 1 : value);
-        factors[i] = const_float(scalar, value == 0 ? copysign(INFINITY, value) : 1);
-    }
-    Id type = result_type(writer, division);
-    Id quotient = emit(writer, SpvOpFDiv, type, operand_id(writer, division, 0),
-                       value_id(writer, build_vector(writer->module, divisors, count)));
-    return with_float_rules(writer, division,
-                            emit(writer, SpvOpFMul, type, with_float_rules(writer, division, quotient),
-                                 value_id(writer, build_vector(writer->module, factors, count))));
-}
-
 static Id write_operator(Writer *writer, LLVMOpcode opcode, LLVMValueRef instruction) {
     Id type = result_type(writer, instruction);
     if (is_boolean(writer, instruction))
         return write_logical(writer, opcode, instruction);
-    if (opcode == LLVMFDiv && is_constant_with(LLVMGetOperand(instruction, 1), 0))
-        return write_division_by_zeros(writer, instruction);
+    if (opcode == LLVMFDiv)
+        return write_quotient(writer, instruction);
+    if (opcode == LLVMFRem)
+        return write_remainder(writer, instruction);
     for (unsigned side = 0; opcode == LLVMFMul && side < 2; side++) {
         Id factor = splat_source_id(writer, LLVMGetOperand(instruction, side));
         if (factor)

@@ -22,7 +22,7 @@ bool has_known_component(LLVMValueRef value, double magnitude) {
     return false;
 }
 
-bool is_constant_with(LLVMValueRef value, double magnitude) {
+static bool is_constant_with(LLVMValueRef value, double magnitude) {
     return LLVMIsConstant(value) && has_known_component(value, magnitude);
 }
 
@@ -40,7 +40,8 @@ bool meets_specials(LLVMValueRef instruction) {
     const char *intrinsic = opcode == LLVMCall ? intrinsic_name(instruction) : NULL;
     bool multiplies = opcode == LLVMFMul ||
                       (intrinsic && (strcmp(intrinsic, "fmuladd") == 0 || strcmp(intrinsic, "fma") == 0));
-    if (!multiplies && opcode != LLVMFCmp && opcode != LLVMFSub && opcode != LLVMFDiv)
+    bool divides = opcode == LLVMFDiv || opcode == LLVMFRem;
+    if (!multiplies && !divides && opcode != LLVMFCmp && opcode != LLVMFSub)
         return false;
     if (LLVMGetFastMathFlags(instruction) & LLVMFastMathNoNaNs)
         return false;
@@ -49,7 +50,7 @@ bool meets_specials(LLVMValueRef instruction) {
         return is_constant_with(left, 0) || is_constant_with(right, 0);
     bool is_same = left == right || read_one_place(left, right);
     if (opcode != LLVMFCmp)
-        return is_same || (opcode == LLVMFDiv && is_constant_with(right, 0));
+        return is_same || (divides && (has_known_component(left, 0) || has_known_component(right, 0)));
     LLVMRealPredicate predicate = LLVMGetFCmpPredicate(instruction);
     return is_same || predicate == LLVMRealUNO || predicate == LLVMRealORD ||
            is_constant_with(left, INFINITY) || is_constant_with(right, INFINITY);

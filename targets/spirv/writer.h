@@ -94,12 +94,15 @@ Id write_arithmetic(Writer *writer, LLVMValueRef instruction);
 Id with_float_mode(Writer *writer, LLVMValueRef instruction, Id result);
 Id with_float_rules(Writer *writer, LLVMValueRef instruction, Id result);
 
+// quotients.c
+Id write_quotient(Writer *writer, LLVMValueRef division);
+Id write_remainder(Writer *writer, LLVMValueRef remainder);
+
 // float_modes.c
 void set_float_modes(Writer *writer);
 // Whether only NaN and infinity keep it from being folded, as with `x * 0`, `x - x` and `isnan(x)`.
 bool meets_specials(LLVMValueRef instruction);
 bool has_known_component(LLVMValueRef value, double magnitude);
-bool is_constant_with(LLVMValueRef value, double magnitude); // in any component
 
 // math.c
 bool is_native_math(Module *module, Op op, LLVMValueRef call);
