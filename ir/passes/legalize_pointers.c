@@ -113,21 +113,37 @@ static void number_by_identities(Legalizer *legalizer, const EntryPoint *kernel)
     }
 }
 
-// As an integer, a pointer is its object's number times 2^32, plus its signed offset.
+// As an integer, a pointer is its object's number times 2^32, plus the object's start, plus its offset. The
+// start keeps objects apart in the low word. Each object owns the 2^32 integers from MARGIN before its
+// multiple, so any integer is a pointer, and comes back unchanged.
+enum { MARGIN = 1 << 30 };
+
+// Below MARGIN, aligned, 0 for null, and different for all numbers that differ in their low 17 bits.
+static LLVMValueRef start_of(Module *module, LLVMValueRef object) {
+    enum { SCATTER = 81007 }; // odd, and near 2^17 over the golden ratio
+    LLVMValueRef scattered =
+        LLVMBuildMul(module->builder, object, const_i32(module, SCATTER * OBJECT_ALIGNMENT), "");
+    return LLVMBuildAnd(module->builder, scattered, const_i32(module, MARGIN - 1), "");
+}
+
 static LLVMValueRef encode(Module *module, Split split) {
     LLVMBuilderRef builder = module->builder;
     LLVMValueRef high = LLVMBuildShl(builder, LLVMBuildZExt(builder, split.object, module->i64, ""),
                                      const_int(module->i64, 32), "");
-    return LLVMBuildAdd(builder, high, LLVMBuildSExt(builder, split.offset, module->i64, ""), "");
+    LLVMValueRef first = LLVMBuildSub(builder, high, const_int(module->i64, MARGIN), "");
+    LLVMValueRef start = LLVMBuildAdd(builder, start_of(module, split.object), const_i32(module, MARGIN), "");
+    LLVMValueRef low = LLVMBuildAdd(builder, split.offset, start, "");
+    return LLVMBuildAdd(builder, first, LLVMBuildZExt(builder, low, module->i64, ""), "");
 }
 
 static Split decode(Module *module, LLVMValueRef integer) {
     LLVMBuilderRef builder = module->builder;
     integer = LLVMBuildIntCast2(builder, integer, module->i64, false, "");
-    LLVMValueRef rounded = LLVMBuildAdd(builder, integer, const_int(module->i64, 1U << 31), "");
+    LLVMValueRef rounded = LLVMBuildAdd(builder, integer, const_int(module->i64, MARGIN), "");
     LLVMValueRef high = LLVMBuildLShr(builder, rounded, const_int(module->i64, 32), "");
-    return (Split){LLVMBuildTrunc(builder, high, module->i32, ""),
-                   LLVMBuildTrunc(builder, integer, module->i32, "")};
+    LLVMValueRef object = LLVMBuildTrunc(builder, high, module->i32, ""),
+                 low = LLVMBuildTrunc(builder, integer, module->i32, "");
+    return (Split){object, LLVMBuildSub(builder, low, start_of(module, object), "")};
 }
 
 static Split split_before(Legalizer *legalizer, LLVMValueRef pointer, LLVMValueRef user);

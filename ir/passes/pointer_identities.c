@@ -69,8 +69,27 @@ static bool may_differ_in_origin(const Tracer *tracer, LLVMValueRef a, LLVMValue
     return merge(origin_of(tracer, a), origin_of(tracer, b)) == &FROM_SEVERAL;
 }
 
-static bool is_offset_mask(LLVMValueRef operand) {
-    return LLVMIsAConstantInt(operand) && LLVMConstIntGetZExtValue(operand) <= UINT32_MAX;
+static bool changes_width(LLVMValueRef value) {
+    return LLVMIsATruncInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
+}
+
+// The pointer that an integer of any width was cast from, or NULL.
+static LLVMValueRef pointer_behind(LLVMValueRef integer) {
+    while (changes_width(integer))
+        integer = LLVMGetOperand(integer, 0);
+    return LLVMIsAPtrToIntInst(integer) ? LLVMGetOperand(integer, 0) : NULL;
+}
+
+static bool keeps_only_alignment(LLVMValueRef user) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+    if (opcode == LLVMTrunc)
+        return component_bits(LLVMTypeOf(user)) <= (unsigned)__builtin_ctz(OBJECT_ALIGNMENT);
+    if (!LLVMIsABinaryOperator(user) || !LLVMIsAConstantInt(LLVMGetOperand(user, 1)))
+        return false;
+    uint64_t constant = LLVMConstIntGetZExtValue(LLVMGetOperand(user, 1));
+    if (opcode == LLVMURem || opcode == LLVMSRem)
+        return constant && OBJECT_ALIGNMENT % constant == 0;
+    return opcode == LLVMAnd && constant < OBJECT_ALIGNMENT;
 }
 
 // Whether anything looks at more of this integer than the offset that it holds.
@@ -78,19 +97,15 @@ static bool shows_buffer(const Tracer *tracer, LLVMValueRef address, unsigned de
     enum { MOST_STEPS = 8 };
     each_use(use, address) {
         LLVMValueRef user = LLVMGetUser(use);
-        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
-        if (opcode == LLVMIntToPtr || opcode == LLVMTrunc)
+        if (LLVMIsAIntToPtrInst(user) || keeps_only_alignment(user))
             continue;
-        if (!LLVMIsABinaryOperator(user) || depth == MOST_STEPS)
+        if (!(LLVMIsABinaryOperator(user) || changes_width(user)) || depth == MOST_STEPS)
             return true;
-        LLVMValueRef left = LLVMGetOperand(user, 0), right = LLVMGetOperand(user, 1);
-        if (opcode == LLVMSub && LLVMIsAPtrToIntInst(left) && LLVMIsAPtrToIntInst(right)) {
-            if (may_differ_in_origin(tracer, LLVMGetOperand(left, 0), LLVMGetOperand(right, 0)))
-                return true;
-        } else if (!((opcode == LLVMAnd || opcode == LLVMURem) && is_offset_mask(right)) &&
-                   shows_buffer(tracer, user, depth + 1)) {
+        bool subtracts = LLVMGetInstructionOpcode(user) == LLVMSub;
+        LLVMValueRef left = subtracts ? pointer_behind(LLVMGetOperand(user, 0)) : NULL,
+                     right = subtracts ? pointer_behind(LLVMGetOperand(user, 1)) : NULL;
+        if (left && right ? may_differ_in_origin(tracer, left, right) : shows_buffer(tracer, user, depth + 1))
             return true;
-        }
     }
     return false;
 }

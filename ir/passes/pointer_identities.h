@@ -3,6 +3,9 @@
 
 #include "ir/module.h"
 
+// As an integer, each object starts at a multiple of this, so the bits below it are those of the offset.
+enum { OBJECT_ALIGNMENT = 1 << 13 };
+
 // What the host stores for a pointer. Any other number is shared by the arguments that are one buffer.
 #define IDENTITY_DISTINCT 0U
 #define IDENTITY_NULL UINT32_MAX
