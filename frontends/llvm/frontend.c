@@ -1,6 +1,7 @@
 #include "frontends/llvm/frontend.h"
 
 #include "frontends/llvm/reader_shim.h"
+#include "frontends/llvm/strictness.h"
 #include "ir/interface_text.h"
 #include "ir/kernel_metadata.h"
 #include "ir/ops.h"
@@ -56,6 +57,7 @@ static const char *take_interface(Module *module) {
         problem = interface_from_metadata(module);
     if (problem || (problem = verify_module(module)))
         return problem;
+    apply_strict_options(module);
     restore_options(module);
     each_function(function, module->llvm)
         if (op_of_function(module, function) != OP_NONE)
