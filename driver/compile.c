@@ -3,6 +3,7 @@
 #include "frontends/llvm/frontend.h"
 #include "ir/llvm_shim.h"
 #include "ir/verify.h"
+#include "support/encoding.h"
 #include "support/files.h"
 
 #include <llvm-c/ErrorHandling.h>
@@ -230,6 +231,18 @@ static Status usage_error(Compilation *compilation, const char *message) {
     return STATUS_BAD_USAGE;
 }
 
+// Such a file, whether the input or a header, is the cause of whatever else was said since `clean`.
+static bool check_encodings(Compilation *compilation, const Diagnostics *clean) {
+    vec_each(file, &compilation->sources.files)
+        if (has_wide_characters(*file)) {
+            compilation->diagnostics = *clean;
+            report_error(&compilation->diagnostics, (Location){.file = (*file)->path},
+                         "the file " UNKNOWN_ENCODING);
+            return false;
+        }
+    return true;
+}
+
 static Status run_pipeline(Compilation *compilation, const Options *options, const void *data, size_t size) {
     Arena *arena = &compilation->arena;
     Diagnostics *diagnostics = &compilation->diagnostics;
@@ -253,6 +266,9 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
                            arena_printf(arena, "there is no language '%s'; -x takes hlsl, cl, dxil or llvm",
                                         options->language));
 
+    const Diagnostics clean = *diagnostics;
+    if (strcmp(frontend->name, "dxil") != 0 && !check_encodings(compilation, &clean))
+        return STATUS_BAD_INPUT;
     const Route route = {options, frontend->frontend, target->target, source};
     if (route.target->join && route.frontend->asks_for_vulkan && !options->preprocess_only)
         translate_both_readings(compilation, &route);
@@ -260,6 +276,8 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
         translate_with(compilation, &route, &route.target->traits);
     if (diagnostics->is_internal_fault)
         return STATUS_FAULT;
+    if (route.frontend->preprocesses && (diagnostics->error_count || options->preprocess_only))
+        check_encodings(compilation, &clean);
     return diagnostics->error_count ? STATUS_BAD_INPUT : STATUS_DONE;
 }
 

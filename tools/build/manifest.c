@@ -1,5 +1,7 @@
 #include "tools/build/manifest.h"
 
+#include "support/encoding.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -153,8 +155,7 @@ Manifest read_manifest(Diagnostics *diagnostics, const SourceFile *file, const S
     enum { MOST_ERRORS = 20 };
     Reader reader = {diagnostics->arena, diagnostics, defines, {file->path}};
     if (memchr(file->data, '\0', file->size)) {
-        report_error(diagnostics, reader.location,
-                     "the manifest is not UTF-8, nor UTF-16 with a byte order mark");
+        report_error(diagnostics, reader.location, "the manifest " UNKNOWN_ENCODING);
         return reader.manifest;
     }
     for (char *rest = arena_strdup(reader.arena, file->data);

@@ -1,5 +1,6 @@
 #include "tools/common/response_files.h"
 
+#include "support/encoding.h"
 #include "support/files.h"
 #include "support/sources.h"
 
@@ -32,9 +33,11 @@ static const char *expand(Arena *arena, const char *word, StringVec *words, uint
         return arena_printf(arena, "the response file %s includes itself", word + 1);
     if (!read_file(arena, word + 1, &content))
         return arena_printf(arena, "cannot read the response file %s: %s", word + 1, strerror(errno));
+    const SourceFile file = decode_text(arena, word + 1, content.items, content.count);
+    if (has_wide_characters(&file))
+        return arena_printf(arena, "the response file %s " UNKNOWN_ENCODING, word + 1);
     const char *problem = NULL;
-    for (const char *at = decode_text(arena, word + 1, content.items, content.count).data;
-         !problem && *(at += strspn(at, " \t\r\n\v\f"));) {
+    for (const char *at = file.data; !problem && *(at += strspn(at, " \t\r\n\v\f"));) {
         if (*at == '#')
             at += strcspn(at, "\n");
         else

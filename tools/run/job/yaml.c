@@ -1,6 +1,7 @@
 #include "tools/run/job/yaml.h"
 
 #include "driver/option_values.h"
+#include "support/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,8 +27,12 @@ static Location location_at(const Document *document, yaml_mark_t mark) {
 
 Node open_document(Document *document, Bytes text) {
     Diagnostics *diagnostics = document->diagnostics;
-    const char *plain = as_strict_yaml(
-        diagnostics->arena, sources_add_text(diagnostics->sources, document->path, text.items, text.count));
+    const SourceFile *file = sources_add_text(diagnostics->sources, document->path, text.items, text.count);
+    if (has_wide_characters(file)) {
+        report_error(diagnostics, (Location){document->path}, "the job " UNKNOWN_ENCODING);
+        return (Node){document};
+    }
+    const char *plain = as_strict_yaml(diagnostics->arena, file);
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)plain, strlen(plain));
