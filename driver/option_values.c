@@ -238,8 +238,10 @@ HANDLER(set_opencl_version) {
 HANDLER(add_local_size) {
     char *bytes = arena_strdup(arena, values[0]);
     LocalArgumentSize size = {strsep(&bytes, "="), 0};
-    if (!bytes || !parse_number(bytes, &size.bytes) || !size.bytes)
+    if (!bytes || !*size.name)
         return "expected NAME=BYTES";
+    if (!parse_number(bytes, &size.bytes) || !size.bytes)
+        return "the size must be a number of bytes from 1 to 4294967295";
     vec_push(arena, &request->options.local_argument_sizes, size);
     return NULL;
 }

@@ -105,6 +105,24 @@ static uint32_t given_local_size(const Options *options, const char *name) {
     return bytes;
 }
 
+static bool is_local_pointer(const Interface *interface, const char *name) {
+    vec_each(kernel, &interface->entries)
+        vec_each(argument, &kernel->arguments)
+            if (argument->kind == ARGUMENT_LOCAL && strcmp(argument->name, name) == 0)
+                return true;
+    return false;
+}
+
+// Names the sizes that nothing takes, or is empty. They are no error: they may be for a kernel that -E left
+// out.
+static const char *describe_stray_sizes(Module *module) {
+    Bytes names = {0};
+    vec_each(given, &module->options->local_argument_sizes)
+        if (!is_local_pointer(&module->interface, given->name))
+            bytes_printf(module->arena, &names, "%s'%s'", names.count ? " or " : "", given->name);
+    return names.count ? arena_printf(module->arena, "; no local pointer is called %s", names.items) : "";
+}
+
 // The bytes that the accesses reach, or 0 if only the run can tell.
 static uint32_t reached_size(Module *module, const AccessVec *accesses) {
     uint64_t end = WORD_SIZE;
@@ -120,11 +138,15 @@ static uint32_t reached_size(Module *module, const AccessVec *accesses) {
 LLVMValueRef add_local_array(Module *module, const EntryPoint *kernel, KernelArgument *argument,
                              const AccessVec *accesses) {
     uint32_t bytes = given_local_size(module->options, argument->name);
+    const char *strays = bytes ? "" : describe_stray_sizes(module);
     if (!bytes && !module->target->is_vulkan && !(bytes = reached_size(module, accesses)))
         report_error(module->diagnostics, kernel->location,
                      "this target fixes the size behind the local pointer '%s' in the code; give it with "
-                     "--local-arg %s=BYTES",
-                     argument->name, argument->name);
+                     "--local-arg %s=BYTES%s",
+                     argument->name, argument->name, strays);
+    else if (*strays)
+        report_note(module->diagnostics, kernel->location, "no size is given for '%s'%s", argument->name,
+                    strays);
     LLVMTypeRef type = LLVMArrayType2(module->i8, bytes ? bytes : GUARANTEED_LOCAL_BYTES);
     LLVMValueRef array = LLVMAddGlobalInAddressSpace(module->llvm, type, argument->name, SPACE_LOCAL);
     LLVMSetLinkage(array, LLVMInternalLinkage);

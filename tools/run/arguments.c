@@ -57,6 +57,11 @@ static Datum *datum_of(Binder *binder, const NamedArray *named) {
     return arena_copy(binder->arena, &datum, sizeof datum);
 }
 
+static void name_null(Binder *binder, const char *name, const Datum *datum) {
+    vec_push(binder->arena, binder->arrays,
+             {name, {datum->bytes, 0, packed_element(binder->arena, SCALAR_U8, 1)}, .is_null = true});
+}
+
 static const char *read_one(Binder *binder, const char *value, const Element *stored, Array *array) {
     const char *problem = read_array(binder->arena, value, stored, array);
     if (problem || element_count(array) == 1)
@@ -139,6 +144,7 @@ static const char *read_kernel_argument(Binder *binder, const KernelArgument *ar
     }
     if (is_buffer_argument(argument) && strcmp(value, "null") == 0) {
         **datum = (Datum){arena_alloc(arena, sizeof(uint32_t)), sizeof(uint32_t), .is_null = true};
+        name_null(binder, argument->name, *datum);
         return NULL;
     }
     NamedArray named = {argument->name,
@@ -171,6 +177,8 @@ static void bind_same_buffer(Binder *binder, const EntryPoint *kernel, uint32_t 
             return;
         }
     Binding shared = binder->launch->arguments[index] = binder->launch->arguments[owner];
+    if (shared.count && shared.items[0]->is_null)
+        name_null(binder, argument->name, shared.items[0]);
     if (!shared.count || shared.items[0]->is_null)
         return;
     Element element = element_of(&binder->source_layouts, argument->type, LAYOUT_OPENCL);

@@ -99,8 +99,12 @@ static void report_out_of_bounds(Launch *launch, const KilnCpuFault *fault) {
     Module *module = launch->module;
     Location location = launch->entry->location;
     int64_t stride = (int64_t)fault->access_size;
+    bool is_null = false;
     vec_each(argument, &launch->entry->arguments)
         if (strcmp(argument->name, fault->object) == 0) {
+            const Binding *given =
+                launch->arguments ? &launch->arguments[argument - launch->entry->arguments.items] : NULL;
+            is_null = given && given->count && given->items[0]->is_null;
             location = argument->location;
             stride = layout_element_stride(&module->layouts, argument->type, LAYOUT_OPENCL);
         }
@@ -116,9 +120,10 @@ static void report_out_of_bounds(Launch *launch, const KilnCpuFault *fault) {
     int64_t size = (int64_t)fault->object_size;
     int64_t index = fault->offset < 0 ? (fault->offset - stride + 1) / stride
                                       : (fault->offset > size ? fault->offset : size) / stride;
-    report_error(module->diagnostics, location,
-                 "index %" PRId64 " is out of bounds of '%s', which has %" PRId64 " elements, in %s", index,
-                 fault->object, size / stride, item);
+    const char *extent =
+        is_null ? "is null" : arena_printf(module->arena, "has %" PRId64 " elements", size / stride);
+    report_error(module->diagnostics, location, "index %" PRId64 " is out of bounds of '%s', which %s, in %s",
+                 index, fault->object, extent, item);
 }
 
 // Reports the fault of the earliest group that had one.

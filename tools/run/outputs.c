@@ -20,10 +20,14 @@ static const NamedArray *find_array(const NamedArrays *arrays, const char *name)
 }
 
 static bool check_names(const NamedArrays *arrays, const StringVec *names, const char *option) {
-    vec_each(name, names)
-        if (!find_array(arrays, *name))
+    vec_each(name, names) {
+        const NamedArray *named = find_array(arrays, *name);
+        if (named && named->is_null)
+            return !fail(STATUS_BAD_INPUT, "%s: '%s' is null, so it has no data", option, named->name);
+        if (!named)
             return !fail(STATUS_BAD_INPUT, "%s: no data is called '%.*s'", option, (int)strcspn(*name, "="),
                          *name);
+    }
     return true;
 }
 

@@ -11,6 +11,7 @@ typedef struct NamedArray {
     Array array;
     Element stored;  // the layout in a .bin file, or empty if it is the array's own
     bool is_checked; // by a rule of the job, so devices need not agree beyond it
+    bool is_null;    // a kernel's null pointer, whose array is empty
 } NamedArray;
 
 typedef Vec(NamedArray) NamedArrays;
