@@ -50,7 +50,7 @@ static Id magnitude(Writer *writer, LLVMValueRef instruction, Id value) {
 }
 
 static bool is_strict(LLVMValueRef instruction) {
-    return !(LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReassoc);
+    return !(LLVMGetFastMathFlags(instruction) & (LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal));
 }
 
 // Infinity with the zero's sign where `value` is a constant zero, and 1 elsewhere.
