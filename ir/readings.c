@@ -1,5 +1,6 @@
 #include "ir/readings.h"
 
+#include "ir/build.h"
 #include "ir/interface_text.h"
 #include "ir/llvm_shim.h"
 
@@ -8,11 +9,6 @@
 
 // The prefix is on all that Vulkan's reading defines. No name in a source has a hyphen.
 static const char VULKAN_NODE[] = "kiln.vulkan_interface", PREFIX[] = "for-vulkan.";
-
-static const char *name_of(LLVMValueRef value) {
-    size_t length = 0;
-    return LLVMGetValueName2(value, &length);
-}
 
 static void set_name(LLVMValueRef value, const char *name) {
     LLVMSetValueName2(value, name, strlen(name));

@@ -102,9 +102,11 @@ static Parts *translate_barrier(Translator *t) {
 // Before shader model 6.6, a helper is a pixel that covers nothing or that has been discarded.
 static DxValue *translate_is_helper(Translator *t) {
     DxBuilder *b = t->builder;
-    if (t->program->model >= dxop_info(DXOP_IS_HELPER_LANE)->shader_model)
+    Stage stage = t->shader->entry->stage;
+    if (t->program->model >= dxop_info(DXOP_IS_HELPER_LANE)->shader_model &&
+        (stage == STAGE_PIXEL || stage == STAGE_LIBRARY))
         return dx_nullary_call(b, DXOP_IS_HELPER_LANE, t->dx->i1);
-    if (t->shader->entry->stage != STAGE_PIXEL)
+    if (stage != STAGE_PIXEL)
         return dx_bool(t->dx, false);
     DxValue *covers = dx_nullary_call(b, DXOP_COVERAGE, t->dx->i32);
     return dx_compare(b, LLVMIntEQ, dx_binary(b, DX_AND, covers, dx_load(b, t->not_discarded)),

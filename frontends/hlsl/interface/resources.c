@@ -20,6 +20,14 @@ typedef struct Declared {
     uint32_t registers_taken[REGISTER_CLASS_COUNT], bindings_taken;
 } Declared;
 
+// dxc's DXIL drops the orientation of a matrix that is itself a buffer's element, and its SPIR-V keeps it.
+static const Type *buffer_element(Emitter *e, const Type *element) {
+    if (element->kind != TYPE_MATRIX || e->module->target->is_vulkan)
+        return element;
+    return with_modifiers(e->types, element,
+                          e->module->options->row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
+}
+
 static ResourceKind resource_kind_of(ObjectKind kind) {
     switch (kind) {
     case OBJECT_RAW_BUFFER: return RESOURCE_RAW_BUFFER;
@@ -60,7 +68,7 @@ Resource *add_object_resource(Emitter *e, const Type *type, const char *name, co
             channel->modifiers & (QUALIFIER_SPELLED_MIN16 | QUALIFIER_SPELLED_BELOW_MIN16);
         resource->sample_count = type->length;
     } else if (type->element) {
-        resource->type = host_data_type(e, type->element);
+        resource->type = host_data_type(e, buffer_element(e, type->element));
         if (contains_objects(type->element))
             emit_error(e, at, "the struct of a %s cannot hold objects", object->name);
     }
