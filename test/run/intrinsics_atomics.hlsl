@@ -1,4 +1,4 @@
-// Every atomic operation of 32 bits, by hand, on each kind of memory, and the barriers between them.
+// Every atomic operation of 32 bits, on each kind of memory, and the barriers between them.
 // Each word starts as 12. The first line has the words afterwards, and the second what the operations returned.
 // LAUNCH: -T cs_6_8 --global 2 --arg Words=12,12,12,12,12,12,12,12,12,12,12,12,12,12,12,12,12,12,12,12 \
 //     --arg Raw=12,12,12,12,12,12,12,12,12,12,12,12,12,12 --arg Floats=1,1,1 --arg Old=zeros:7 --print Words --print Raw --print Floats --print Old

@@ -1,4 +1,4 @@
-// The intrinsics that reinterpret, pack and sum bits, by hand. `Zero` is 0 at run time, and FOLDED makes it a constant.
+// The intrinsics that reinterpret, pack and sum bits. `Zero` is 0 at run time, and FOLDED makes it a constant.
 // LAUNCH: -T cs_6_6 -enable-16bit-types --global 1 --arg Zero=0 --arg Out=zeros:49 --print Out
 // EXPECT: 0xbf800000 0x80000000 0x7f800000 0x40490fdb 0 0xc0040000 0x3fc00000 0xbc00 0xffffbc00 0x40000000 \
 //     0x3c00 0xfc00 1 0xc0000000 0x33800000 0x7f800000 0 4 0xffffffff 0 1 5 9 13 260100 0xffff8282 0x41400000 \

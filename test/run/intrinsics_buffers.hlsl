@@ -1,4 +1,4 @@
-// The methods of buffers, by hand.
+// The methods of buffers.
 // LAUNCH: --global 1 --arg In=1,2,3,4,5 --arg Out=zeros:16 --arg Queue=zeros:3 --arg Queue.counter=1 --arg Stack=7,8,9 \
 //     --arg Stack.counter=2 --arg Up=zeros:1 --arg Up.counter=4 --arg Down=zeros:3 --arg Down.counter=4 --print Out --print Queue
 // EXPECT: 2 3 3 4 5 2 3 4 5 4 5 3 2 20 3 8

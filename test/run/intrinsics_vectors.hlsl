@@ -1,4 +1,4 @@
-// The intrinsics of whole vectors and matrices, by hand. `One` is 1 at run time, and FOLDED makes it a constant.
+// The intrinsics of whole vectors and matrices. `One` is 1 at run time, and FOLDED makes it a constant.
 // LAUNCH: --global 1 --arg One=1 --arg Out=zeros:68 --print Out
 // EXPECT: 32 13 5 0 0.6 0 -0.8 -3 6 -3 1 2 0 0.3 -0.953939 0 0 1 2 -1 -2 -1 -2 \
 //     5 11 7 10 7 10 15 22 3 6 1 4 2 5 3 6 -2 0 24 7 1 12 3 8 1 0.5 0.25 1 1 0 0 1 127 63 255 0 \

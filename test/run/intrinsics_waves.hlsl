@@ -1,4 +1,4 @@
-// The wave and quad intrinsics, by hand, in a group that is one wave on every device. Lane 2 of the four is inactive
+// The wave and quad intrinsics, in a group that is one wave on every device. Lane 2 of the four is inactive
 // for the wave operations. Each row of the result is one call, in lanes 0 to 3.
 // LAUNCH: -T cs_6_7 --global 4 --arg In=6,-3,100,6 --arg Out=zeros:148 --print Out
 // EXPECT: 1 0 0 0  0 1 0 3  1 1 0 1  1 1 0 1  0 0 0 0  1 1 0 1  9 9 0 9  2 2 0 2  -3 -3 0 -3  6 6 0 6 \

@@ -1,4 +1,4 @@
-// The atomic operations of 64 bits, by hand. Each number starts as 2^32 + 12.
+// The atomic operations of 64 bits. Each number starts as 2^32 + 12.
 // LAUNCH: -T cs_6_6 --global 1 --arg Raw=uint64_t:zeros:10 --print Raw
 // EXPECT: 0x20000000b 0x100000004 0x30000000c 12 0xffffffffffffffff 0xffffffffffffffff 7 0x10000000c 5 0x200000018
 RWByteAddressBuffer Raw;
