@@ -6,10 +6,12 @@
 #include "support/encoding.h"
 #include "support/files.h"
 
+#include <fenv.h>
 #include <llvm-c/ErrorHandling.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { ESCAPE_NO_MEMORY = 1, ESCAPE_LLVM };
 
@@ -69,9 +71,9 @@ static const char *language_by_name(const Options *options) {
     const char *extension = path_extension(options->input);
     if (options->language)
         return options->language;
-    if (strcmp(extension, ".cl") == 0)
+    if (strcasecmp(extension, ".cl") == 0)
         return "cl";
-    return strcmp(extension, ".ll") == 0 || strcmp(extension, ".bc") == 0 ? "llvm" : "hlsl";
+    return strcasecmp(extension, ".ll") == 0 || strcasecmp(extension, ".bc") == 0 ? "llvm" : "hlsl";
 }
 
 static bool is_container(const SourceFile *source) {
@@ -285,6 +287,9 @@ Status compile(Compilation *compilation, const Options *options, const void *dat
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     static char no_memory[] = "kiln: error: out of memory\n";
     pthread_once(&once, install_escape);
+    fenv_t host_mode; // engines flush denormals or trap, which would change what constants fold to
+    fegetenv(&host_mode);
+    fesetenv(FE_DFL_ENV);
     jmp_buf escape;
     Compilation *const outer = running; // an include callback may compile too
     running = compilation;
@@ -300,6 +305,7 @@ Status compile(Compilation *compilation, const Options *options, const void *dat
     }
     compilation->arena.on_exhausted = NULL;
     running = outer;
+    fesetenv(&host_mode);
     if (status != STATUS_DONE)
         compilation->output = (Bytes){0};
     return status;

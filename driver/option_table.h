@@ -41,6 +41,7 @@ typedef struct Request {
     RunOptions run;
     BuildOptions build;
     InspectOptions inspect;
+    StringVec words; // of a command, with those of its response files
     bool wants_help, wants_version, dumps_binary;
 } Request;
 

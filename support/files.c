@@ -108,6 +108,12 @@ bool write_file(Arena *arena, const char *path, const void *data, size_t size) {
     return done;
 }
 
+bool are_one_file(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && S_ISREG(a.st_mode) && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 bool make_folders(Arena *arena, const char *path) {
     if (mkdir(path, 0777) == 0 || errno == EEXIST)
         return true;

@@ -12,6 +12,9 @@ bool write_file(Arena *arena, const char *path, const void *data, size_t size);
 
 bool make_folders(Arena *arena, const char *path); // like mkdir -p
 
+// Whether both paths lead to the same regular file.
+bool are_one_file(const char *first, const char *second);
+
 const char *path_folder(Arena *arena, const char *path); // "." if it names none
 const char *path_file_name(const char *path);
 const char *path_extension(const char *path);                              // with its dot, or ""

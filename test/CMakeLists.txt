@@ -3,7 +3,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${KILN_LIT} --succinct --verbose --no-progress-bar --show-unsupported ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(api_test api/api_test.c)
-target_link_libraries(api_test PRIVATE kiln_settings Kiln::kiln cmocka Threads::Threads)
+target_link_libraries(api_test PRIVATE kiln_settings Kiln::kiln cmocka m Threads::Threads)
 add_test(NAME api COMMAND api_test)
 
 add_executable(dxcompiler_test api/dxcompiler_test.c)

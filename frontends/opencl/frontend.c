@@ -27,6 +27,7 @@ static const char *const FIXED_ARGUMENTS[] = {
     BUILT_IN_FOLDER,
 
     "-disable-lifetime-markers",
+    "-disable-pragma-debug-crash",
     "-ferror-limit",
     "20",
     "-D__IMAGE_SUPPORT__=1",

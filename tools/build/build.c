@@ -122,12 +122,11 @@ static Status run_plan(Arena *arena, Jobs *jobs, double start) {
 int build_command(int argc, char **argv) {
     static Arena arena; // the process ends with it
     double start = monotonic_seconds();
-    const StringVec arguments = {(const char **)argv, (uint32_t)argc};
     Plan plan = {0};
     Status status;
     if (!read_command_line(&arena, IN_BUILD, USAGE, argc, argv, &plan.request, &status))
         return status;
-    const char *problem = settle_plan(&arena, &plan, &arguments), *path = plan.request.options.input;
+    const char *problem = settle_plan(&arena, &plan, &plan.request.words), *path = plan.request.options.input;
     if (problem)
         return fail(STATUS_BAD_USAGE, "%s", problem);
     if (strcmp(path, "-") == 0) // the full program or Ninja may have to read it again
@@ -144,7 +143,7 @@ int build_command(int argc, char **argv) {
     if (diagnostics.error_count)
         return STATUS_BAD_INPUT;
     if (plan.request.build.ninja && !plan.request.build.gathers)
-        return write_ninja(&jobs, &arguments) ? STATUS_DONE : STATUS_BAD_INPUT;
+        return write_ninja(&jobs, &plan.request.words) ? STATUS_DONE : STATUS_BAD_INPUT;
     if (jobs.needs_full_build && !plan.request.build.gathers)
         return hand_over_to_full_build();
     return run_plan(&arena, &jobs, start);

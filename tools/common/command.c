@@ -97,12 +97,11 @@ bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, c
                        Status *status) {
     *request = default_request(scope);
     *status = STATUS_DONE;
-    StringVec words = {0};
     const char *problem = NULL;
     for (int i = 0; i < argc && !problem; i++)
-        problem = expand_response_file(arena, argv[i], &words);
+        problem = expand_response_file(arena, argv[i], &request->words);
     if (!problem)
-        problem = parse_options(arena, scope, words.items, words.count, request);
+        problem = parse_options(arena, scope, request->words.items, request->words.count, request);
     if (problem) {
         *status = fail(STATUS_BAD_USAGE, "%s", problem);
     } else if (request->wants_help) {

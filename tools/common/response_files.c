@@ -11,16 +11,18 @@
 enum { MOST_FILES = 1000 };
 
 // Double quotes hold spaces together. A backslash escapes only a quote, so that Windows paths stay whole.
+// Returns NULL if a quote is open at the end of its line.
 static const char *next_word(Arena *arena, const char **at) {
     Bytes word = {0};
     bytes_append_text(arena, &word, "");
-    for (bool is_quoted = false; **at && (is_quoted || !isspace((unsigned char)**at)); ++*at) {
+    bool is_quoted = false;
+    for (; !strchr("\r\n", **at) && (is_quoted || !isspace((unsigned char)**at)); ++*at) {
         if (**at == '"')
             is_quoted = !is_quoted;
         else
             bytes_append(arena, &word, *at += **at == '\\' && (*at)[1] == '"', 1);
     }
-    return word.items;
+    return is_quoted ? NULL : word.items;
 }
 
 static const char *expand(Arena *arena, const char *word, StringVec *words, uint32_t *files) {
@@ -38,10 +40,15 @@ static const char *expand(Arena *arena, const char *word, StringVec *words, uint
         return arena_printf(arena, "the response file %s " UNKNOWN_ENCODING, word + 1);
     const char *problem = NULL;
     for (const char *at = file.data; !problem && *(at += strspn(at, " \t\r\n\v\f"));) {
+        const char *start = at, *next;
         if (*at == '#')
-            at += strcspn(at, "\n");
+            at += strcspn(at, "\r\n");
+        else if ((next = next_word(arena, &at)))
+            problem = expand(arena, next, words, files);
         else
-            problem = expand(arena, next_word(arena, &at), words, files);
+            problem = arena_printf(
+                arena, "the response file %s has an open quote in %.*s (a backslash escapes a quote)",
+                word + 1, (int)(at - start), start);
     }
     return problem;
 }

@@ -137,6 +137,18 @@ static Files gather_files(Compilation *compilation, const Request *request, Byte
     return files;
 }
 
+static bool spares_sources(Compilation *compilation, const char *output) {
+    if (!output || strcmp(output, "-") == 0)
+        return true;
+    vec_each(source, &compilation->sources.files)
+        if (are_one_file(output, (*source)->path)) {
+            report_error(&compilation->diagnostics, (Location){.file = output},
+                         "this output would replace the input '%s'", (*source)->path);
+            return false;
+        }
+    return true;
+}
+
 static bool deliver_messages(Compilation *compilation, const char *path) {
     Bytes *text = &compilation->diagnostics.text;
     if (path && !write_output(&compilation->arena, path, text->items, text->count))
@@ -163,7 +175,11 @@ Status compile_to_files(Compilation *compilation, Request *request) {
         return STATUS_BAD_INPUT;
     Status status = compile_file(compilation, options, source);
     Files files = status == STATUS_DONE ? gather_files(compilation, request, source) : (Files){0};
-    if (!deliver_messages(compilation, request->outputs.messages) || compilation->diagnostics.error_count)
+    vec_each(file, &files)
+        spares_sources(compilation, file->path);
+    const char *messages =
+        spares_sources(compilation, request->outputs.messages) ? request->outputs.messages : NULL;
+    if (!deliver_messages(compilation, messages) || compilation->diagnostics.error_count)
         return status == STATUS_DONE ? STATUS_BAD_INPUT : status;
     vec_each(file, &files)
         if (!write_output(arena, file->path, file->content.items, file->content.count))

@@ -248,6 +248,7 @@ struct ClangPreprocessor {
     // MicrosoftExt reads backslashes in includes as slashes. Set late, it brings no pragmas or macros.
     explicit ClangPreprocessor(Lexer *lexer) : lexer(lexer) {
         language.MicrosoftExt = true;
+        options.DisablePragmaDebugCrash = true;
         language.MSVolatile = lexer_expands_pasted_arguments(lexer); // for legacy_paste_shim.cpp
     }
 
