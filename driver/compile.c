@@ -162,6 +162,15 @@ typedef struct Route {
     const SourceFile *source;
 } Route;
 
+// Drops all that a translation left, and gives its output, which is empty if it failed.
+static Bytes start_over(Compilation *compilation, const Diagnostics *clean) {
+    Bytes output = compilation->diagnostics.error_count ? (Bytes){0} : compilation->output;
+    module_close(&compilation->module);
+    compilation->diagnostics = *clean;
+    compilation->output = (Bytes){0};
+    return output;
+}
+
 // Runs a second time, with locations, if a message needs one.
 static void translate_with(Compilation *compilation, const Route *route, const TargetTraits *traits) {
     Arena *arena = &compilation->arena;
@@ -177,19 +186,8 @@ static void translate_with(Compilation *compilation, const Route *route, const T
         if (wants_locations || !compilation->module.lacked_location ||
             diagnostics->text.count == clean.text.count)
             break;
-        module_close(&compilation->module);
-        *diagnostics = clean;
-        compilation->output = (Bytes){0};
+        start_over(compilation, &clean);
     }
-}
-
-// Drops all that a translation left, and gives its output, which is empty if it failed.
-static Bytes start_over(Compilation *compilation, const Diagnostics *clean) {
-    Bytes output = compilation->diagnostics.error_count ? (Bytes){0} : compilation->output;
-    module_close(&compilation->module);
-    compilation->diagnostics = *clean;
-    compilation->output = (Bytes){0};
-    return output;
 }
 
 // The messages and the interface are those of the reading with fewer errors, or else with fewer warnings:

@@ -92,6 +92,14 @@ void report_warning(Diagnostics *diagnostics, Location at, const char *name, con
            FORMAT_ARGUMENTS(diagnostics->arena, format));
 }
 
+void report_lenient_warning(Diagnostics *diagnostics, Location at, const char *name, const char *format,
+                            ...) {
+    Diagnostics lenient = *diagnostics;
+    lenient.warnings_are_errors = false;
+    report(diagnostics, warning_severity(&lenient, name), at, name,
+           FORMAT_ARGUMENTS(diagnostics->arena, format));
+}
+
 void report_fault(Diagnostics *diagnostics, const char *format, ...) {
     diagnostics->is_internal_fault = true;
     report_error(diagnostics, (Location){0}, "internal fault: %s",

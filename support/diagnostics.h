@@ -29,6 +29,9 @@ void report_note(Diagnostics *diagnostics, Location at, const char *format, ...)
 void report_warning(Diagnostics *diagnostics, Location at, const char *name, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+// A warning that -WX leaves alone; only -Werror=`name` makes an error of it.
+void report_lenient_warning(Diagnostics *diagnostics, Location at, const char *name, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 // A fault of Kiln's own: the program exits with status 3.
 void report_fault(Diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2, 3);
 

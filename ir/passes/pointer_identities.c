@@ -4,6 +4,7 @@
 
 #include "ir/kernel_signature.h"
 #include "ir/passes/addresses.h"
+#include "ir/passes/values.h"
 
 // A pointer's origin is the parameter that it comes from, one of these, or NULL for variables alone.
 static const char FROM_NULL, FROM_SEVERAL;
@@ -69,13 +70,9 @@ static bool may_differ_in_origin(const Tracer *tracer, LLVMValueRef a, LLVMValue
     return merge(origin_of(tracer, a), origin_of(tracer, b)) == &FROM_SEVERAL;
 }
 
-static bool changes_width(LLVMValueRef value) {
-    return LLVMIsATruncInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
-}
-
 // The pointer that an integer of any width was cast from, or NULL.
 static LLVMValueRef pointer_behind(LLVMValueRef integer) {
-    while (changes_width(integer))
+    while (is_width_change(integer))
         integer = LLVMGetOperand(integer, 0);
     return LLVMIsAPtrToIntInst(integer) ? LLVMGetOperand(integer, 0) : NULL;
 }
@@ -99,7 +96,7 @@ static bool shows_buffer(const Tracer *tracer, LLVMValueRef address, unsigned de
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAIntToPtrInst(user) || keeps_only_alignment(user))
             continue;
-        if (!(LLVMIsABinaryOperator(user) || changes_width(user)) || depth == MOST_STEPS)
+        if (!(LLVMIsABinaryOperator(user) || is_width_change(user)) || depth == MOST_STEPS)
             return true;
         bool subtracts = LLVMGetInstructionOpcode(user) == LLVMSub;
         LLVMValueRef left = subtracts ? pointer_behind(LLVMGetOperand(user, 0)) : NULL,

@@ -338,12 +338,8 @@ bool unroll_marked_loops(Module *module, LLVMValueRef function, LLVMValueRef *to
 
 // The loop still gives the right values, so -WX alone does not fail the build.
 void warn_of_unroll_limit(Module *module, LLVMValueRef too_long) {
-    Diagnostics lenient = *module->diagnostics;
-    lenient.warnings_are_errors = false;
-    report(module->diagnostics, warning_severity(&lenient, "unroll-limit"), location_of(module, too_long),
-           "unroll-limit",
-           arena_printf(
-               module->arena,
-               "the loop is not unrolled as asked: that takes more than %d iterations or %d instructions",
-               MOST_UNROLLED_ITERATIONS, MOST_UNROLLED_INSTRUCTIONS));
+    report_lenient_warning(
+        module->diagnostics, location_of(module, too_long), "unroll-limit",
+        "the loop is not unrolled as asked: that takes more than %d iterations or %d instructions",
+        MOST_UNROLLED_ITERATIONS, MOST_UNROLLED_INSTRUCTIONS);
 }

@@ -7,6 +7,10 @@ LLVMOpcode opcode_of(LLVMValueRef value) {
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
 }
 
+bool is_width_change(LLVMValueRef value) {
+    return LLVMIsATruncInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
+}
+
 LLVMValueRef add_constant_string(Module *module, const char *text, unsigned space) {
     LLVMValueRef content = LLVMConstStringInContext2(module->context, text, strlen(text), false);
     LLVMValueRef global =

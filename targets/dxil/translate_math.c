@@ -247,24 +247,21 @@ static Parts *translate_high_bit(Translator *t, DxOp op) {
 
 static DxValue *translate_dot(Translator *t) {
     Parts *left = operand_parts(t, 0), *right = operand_parts(t, 1);
-    Arguments factors = {0}, others = {0};
     bool is_constant = true;
-    for (uint32_t i = 0; i < left->count; i++) {
-        add_argument(&factors, left->at[i]);
-        add_argument(&others, right->at[i]);
+    for (uint32_t i = 0; i < left->count; i++)
         is_constant &= left->at[i]->kind == DX_SCALAR && right->at[i]->kind == DX_SCALAR;
-    }
     DxType *type = left->at[0]->type;
     if (is_constant) {
         DxValue *sum = dx_real(t->dx, type, -0.0);
-        for (uint32_t i = 0; i < factors.count; i++)
-            sum = dx_binary(t->builder, DX_ADD, sum,
-                            dx_binary(t->builder, DX_MUL, factors.items[i], others.items[i]));
+        for (uint32_t i = 0; i < left->count; i++)
+            sum =
+                dx_binary(t->builder, DX_ADD, sum, dx_binary(t->builder, DX_MUL, left->at[i], right->at[i]));
         return sum;
     }
-    for (uint32_t i = 0; i < others.count; i++)
-        add_argument(&factors, others.items[i]);
-    return call_with(t, DXOP_DOT2 + others.count - 2, type, &factors);
+    Arguments factors = {0};
+    add_parts(&factors, left, left->count);
+    add_parts(&factors, right, left->count);
+    return call_with(t, DXOP_DOT2 + left->count - 2, type, &factors);
 }
 
 bool is_dxil_math(Module *module, Op op, LLVMValueRef call) {

@@ -8,8 +8,8 @@ typedef struct Binder {
     Module *module;
     KeyMap taken;
     KeyMap next_free; // by set and starting binding, so that each search goes on from the last
-    bool
-        spreads_arrays; // as in dxc once any struct holds resources: an array takes a number for each element
+    // As in dxc once any struct holds resources: an array takes a number for each element
+    bool spreads_arrays;
 } Binder;
 
 bool takes_descriptor(const Resource *resource) {

@@ -91,12 +91,10 @@ static void survey(Module *module, LLVMValueRef function, FloatNeeds *needs) {
 
 // A build that lists its extensions for dxc, which asks for this one only under -Gis, must go on working.
 static void warn_of_lost_specials(Writer *writer) {
-    Diagnostics *diagnostics = writer->module->diagnostics, lenient = *diagnostics;
-    lenient.warnings_are_errors = false;
-    report(diagnostics, warning_severity(&lenient, "float-controls"), writer->entry->location,
-           "float-controls",
-           "strict arithmetic keeps NaN, infinity and minus zero only with SPV_KHR_float_controls, which no "
-           "-fspv-extension allows");
+    report_lenient_warning(
+        writer->module->diagnostics, writer->entry->location, "float-controls",
+        "strict arithmetic keeps NaN, infinity and minus zero only with SPV_KHR_float_controls, which no "
+        "-fspv-extension allows");
 }
 
 static void preserve_specials(Writer *writer) {

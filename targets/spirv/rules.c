@@ -79,9 +79,6 @@ static bool can_share_binding(const Resource *a, const Resource *b) {
 // dxc accepts this, and a host may rebind the module before it loads it, so -WX alone does not fail the
 // build.
 static void warn_of_shared_bindings(Module *module) {
-    static const char NAME[] = "vk-shared-binding";
-    Diagnostics lenient = *module->diagnostics;
-    lenient.warnings_are_errors = false;
     KeyMap holders = {0}; // by set, binding, and whether it is a sampler
     vec_each(resource, &module->interface.resources) {
         if (!resource->is_used || !takes_descriptor(resource) || resource->is_from_heap ||
@@ -94,11 +91,11 @@ static void warn_of_shared_bindings(Module *module) {
             rival = holder && !can_share_binding(holder, resource) ? holder : NULL;
         }
         if (rival)
-            report(module->diagnostics, warning_severity(&lenient, NAME), resource->location, NAME,
-                   arena_printf(module->arena,
-                                "'%s' and '%s' both have binding %u of set %u, which holds one descriptor; "
-                                "-fvk-t-shift and its kin, or vk::binding, keep them apart",
-                                rival->name, resource->name, key[1], key[0]));
+            report_lenient_warning(
+                module->diagnostics, resource->location, "vk-shared-binding",
+                "'%s' and '%s' both have binding %u of set %u, which holds one descriptor; "
+                "-fvk-t-shift and its kin, or vk::binding, keep them apart",
+                rival->name, resource->name, key[1], key[0]);
         key[2] = resource->kind == RESOURCE_SAMPLER;
         keymap_put(module->arena, &holders, key, sizeof key, resource);
     }

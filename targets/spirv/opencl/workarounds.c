@@ -4,6 +4,7 @@
 #include "ir/builtins/mangling.h"
 #include "ir/llvm_shim.h"
 #include "ir/passes/retarget_shim.h"
+#include "ir/passes/values.h"
 
 #include <spirv/unified1/spirv.h>
 #include <string.h>
@@ -71,15 +72,11 @@ static void widen_conditions(Module *module) {
             }
 }
 
-static bool changes_width(LLVMValueRef value) {
-    return LLVMIsATruncInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
-}
-
 // The back end turns two of these into a mask, in a type that it picks by mistake.
 static void separate_width_changes(Module *module) {
     each_function(function, module->llvm)
         each_instruction_in(second, function)
-            if (changes_width(second) && changes_width(LLVMGetOperand(second, 0))) {
+            if (is_width_change(second) && is_width_change(LLVMGetOperand(second, 0))) {
                 position_before(module, second);
                 LLVMSetOperand(second, 0, LLVMBuildFreeze(module->builder, LLVMGetOperand(second, 0), ""));
             }
