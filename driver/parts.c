@@ -9,8 +9,8 @@
 #include "targets/cpu/target.h"
 #include "targets/dxil/target.h"
 #include "targets/llvm/target.h"
-#include "targets/spirv/opencl/target.h"
 #include "targets/spirv/target.h"
+#include "targets/spirv_cl/target.h"
 
 #ifdef KILN_FULL
 #define IN_FULL_BUILD(part) &part

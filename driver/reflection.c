@@ -1,6 +1,6 @@
 #include "driver/reflection.h"
 
-#include "ir/passes/pointer_identities.h"
+#include "ir/passes/memory/pointer_identities.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // own rules matter.
 #include "driver/reflection.h"
 #include "ir/kernel_signature.h"
-#include "ir/passes/pointer_identities.h"
+#include "ir/passes/memory/pointer_identities.h"
 #include "support/c_text.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 #include "frontends/dxil/frontend.h"
 
-#include "ir/dxil/bitcode_shim.h"
-#include "ir/dxil/container.h"
-#include "ir/dxil/reader.h"
+#include "formats/dxil/bitcode_shim.h"
+#include "formats/dxil/container.h"
+#include "ir/normalize/reader.h"
 #include "ir/verify.h"
 
 #include <llvm-c/Analysis.h>

@@ -1,8 +1,8 @@
 // DXIL as input: a container, or bare bitcode.
 #pragma once
 
-#include "ir/dxil/container.h"
-#include "ir/dxil/reader.h"
+#include "formats/dxil/container.h"
+#include "ir/normalize/reader.h"
 #include "ir/part.h"
 
 extern const Frontend dxil_frontend;

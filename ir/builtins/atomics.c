@@ -1,7 +1,7 @@
 // OpenCL's atomic functions, as relaxed integer atomics with fences around them where order is asked for.
 #include "ir/builtins/lowering.h"
 
-#include "ir/passes/buffers_to_pointers.h"
+#include "ir/passes/memory/buffers_to_pointers.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The bitcode libraries inside Kiln. Each is read on first use, and only as far as it is needed.
 #include "ir/builtins/library.h"
 
-#include "ir/passes/retarget_shim.h"
+#include "ir/back_end/retarget_shim.h"
 #include "support/embed.h"
 
 #include <llvm-c/BitReader.h>

@@ -1,6 +1,6 @@
 // The arithmetic built-ins that need no library: those that are an instruction or an intrinsic.
 #include "ir/builtins/lowering.h"
-#include "ir/passes/values.h"
+#include "ir/values.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The built-ins that move data: vector loads and stores, asynchronous copies, address space casts.
 #include "ir/builtins/lowering.h"
-#include "ir/passes/values.h"
+#include "ir/values.h"
 
 #include <string.h>
 

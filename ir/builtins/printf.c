@@ -2,7 +2,7 @@
 #include "ir/builtins/printf.h"
 
 #include "ir/builtins/lowering.h"
-#include "ir/passes/values.h"
+#include "ir/values.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,12 @@
 // Lowers texture operations to library code, for targets with no texture hardware to call on.
 #include "ir/builtins/software_textures.h"
 
+#include "ir/back_end/texel_words.h"
 #include "ir/builtins/library.h"
 #include "ir/descriptors.h"
+#include "ir/guard.h"
 #include "ir/kernel_signature.h"
-#include "ir/passes/buffers_to_pointers.h"
-#include "ir/passes/guard.h"
-#include "ir/passes/texel_words.h"
+#include "ir/passes/memory/buffers_to_pointers.h"
 
 enum { LAYER = 3 };
 

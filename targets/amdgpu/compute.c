@@ -2,9 +2,9 @@
 #include "targets/amdgpu/lowering.h"
 
 #include "ir/builtins/printf.h"
-#include "ir/passes/buffers_to_pointers.h"
-#include "ir/passes/guard.h"
-#include "ir/passes/values.h"
+#include "ir/guard.h"
+#include "ir/passes/memory/buffers_to_pointers.h"
+#include "ir/values.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Vertex and pixel shaders in LLVM's graphics calling conventions. docs/amdgpu.md has the register layout.
 #include "targets/amdgpu/lowering.h"
 
-#include "ir/passes/texel_words.h"
+#include "ir/back_end/texel_words.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // The steps that turn the dialect into AMDGPU intrinsics.
 #pragma once
 
+#include "ir/back_end/lower_ops.h"
 #include "ir/kernel_signature.h"
-#include "ir/passes/lower_ops.h"
 #include "targets/amdgpu/processors.h"
 
 enum { AMD_FLAT = 0, AMD_GLOBAL = 1, AMD_LOCAL = 3, AMD_CONSTANT = 4, AMD_PRIVATE = 5 };

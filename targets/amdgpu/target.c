@@ -1,11 +1,11 @@
 // AMD machine code: a linked HSA code object for compute, and an object to study for graphics stages.
 #include "targets/amdgpu/target.h"
 
+#include "ir/back_end/back_end.h"
+#include "ir/back_end/unroll_hints.h"
 #include "ir/builtins/builtins.h"
 #include "ir/kernel_metadata.h"
-#include "ir/passes/back_end.h"
-#include "ir/passes/buffers_to_pointers.h"
-#include "ir/passes/unroll_hints.h"
+#include "ir/passes/memory/buffers_to_pointers.h"
 #include "targets/amdgpu/link.h"
 #include "targets/amdgpu/lowering.h"
 

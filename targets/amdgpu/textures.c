@@ -1,10 +1,10 @@
 // Textures and typed buffers, through the hardware's image and buffer instructions.
 #include "targets/amdgpu/lowering.h"
 
+#include "ir/back_end/texel_words.h"
 #include "ir/descriptors.h"
-#include "ir/passes/buffers_to_pointers.h"
-#include "ir/passes/texel_words.h"
-#include "ir/passes/values.h"
+#include "ir/passes/memory/buffers_to_pointers.h"
+#include "ir/values.h"
 
 enum { IMAGE_WORDS = 8, BUFFER_WORDS = 4, SAMPLER_WORDS = 4 };
 enum { CACHE_COHERENT = 1, CACHE_DEVICE_SCOPE = 16, FIRST_SCOPED_GENERATION = 12 };

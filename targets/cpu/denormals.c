@@ -1,8 +1,8 @@
 // Direct3D flushes denormal floats to zero, and a CPU does so only in a special mode.
 #include "targets/cpu/group_function.h"
 
+#include "ir/back_end/back_end.h"
 #include "ir/kernel_metadata.h"
-#include "ir/passes/back_end.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // Connects a kernel to the parameters and symbols of kiln_cpu.h.
 #include "targets/cpu/group_function.h"
 
+#include "ir/back_end/lower_ops.h"
 #include "ir/llvm_shim.h"
-#include "ir/passes/lower_ops.h"
-#include "ir/passes/values.h"
+#include "ir/values.h"
 #include "targets/cpu/target.h"
 
 #include <string.h>

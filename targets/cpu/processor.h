@@ -1,7 +1,7 @@
 // Which processor the code is for, and what that asks of the machine that runs it.
 #pragma once
 
-#include "ir/passes/back_end.h"
+#include "ir/back_end/back_end.h"
 
 // What -mcpu calls the processor that Kiln runs on.
 #define NATIVE_PROCESSOR "native"

@@ -1,9 +1,9 @@
 // Keeps a kernel's mistakes from harming the process that runs it.
 #include "targets/cpu/group_function.h"
 
+#include "ir/guard.h"
 #include "ir/llvm_shim.h"
-#include "ir/passes/guard.h"
-#include "ir/passes/values.h"
+#include "ir/values.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 // Native object files, with the entry convention of kiln_cpu.h.
 #include "targets/cpu/target.h"
 
+#include "ir/back_end/back_end.h"
+#include "ir/back_end/unroll_hints.h"
 #include "ir/builtins/printf.h"
 #include "ir/builtins/software_textures.h"
-#include "ir/passes/back_end.h"
-#include "ir/passes/buffers_to_pointers.h"
-#include "ir/passes/unroll_hints.h"
+#include "ir/passes/memory/buffers_to_pointers.h"
 #include "targets/cpu/group_function.h"
 #include "targets/cpu/processor.h"
 

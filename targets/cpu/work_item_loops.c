@@ -2,8 +2,8 @@
 // After a loop, the barrier that the work-items reached picks the loop to run next.
 #include "targets/cpu/group_function.h"
 
-#include "ir/passes/llvm_passes.h"
-#include "ir/passes/values.h"
+#include "ir/passes/optimize/llvm_passes.h"
+#include "ir/values.h"
 #include "targets/cpu/cpu_shim.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -1,12 +1,12 @@
 // A compilation as DXIL sees it: the module, its bindings and signatures, and the steps that fill them.
 #pragma once
 
-#include "ir/dxil/container.h"
-#include "ir/dxil/digest.h"
-#include "ir/dxil/encoding.h"
-#include "ir/passes/assign_registers.h"
-#include "targets/dxil/builder.h"
-#include "targets/dxil/signature.h"
+#include "formats/dxil/container.h"
+#include "formats/dxil/digest.h"
+#include "formats/dxil/encoding.h"
+#include "ir/registers.h"
+#include "targets/dxil/container/signature.h"
+#include "targets/dxil/module/builder.h"
 
 // A resource of the interface.
 typedef struct Binding {

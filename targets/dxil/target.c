@@ -1,18 +1,18 @@
 // The DXIL target's pipeline.
 #include "targets/dxil/target.h"
 
-#include "ir/dxil/disassemble.h"
+#include "formats/dxil/disassemble.h"
 
-#include "ir/passes/dead_code.h"
-#include "ir/passes/dead_loops.h"
-#include "ir/passes/flatten_memory.h"
-#include "ir/passes/legalize.h"
-#include "ir/passes/llvm_passes.h"
-#include "ir/passes/loop_pins.h"
+#include "ir/passes/control_flow/loop_pins.h"
+#include "ir/passes/legalize/legalize.h"
+#include "ir/passes/memory/flatten_memory.h"
+#include "ir/passes/memory/pointers_to_buffers.h"
+#include "ir/passes/optimize/dead_code.h"
+#include "ir/passes/optimize/dead_loops.h"
+#include "ir/passes/optimize/llvm_passes.h"
 #include "ir/passes/passes.h"
-#include "ir/passes/pointers_to_buffers.h"
 
-#include "targets/dxil/translator.h"
+#include "targets/dxil/translate/translator.h"
 
 enum { NEWEST_VALIDATOR = 108 };
 

@@ -1,8 +1,8 @@
 // A SPIR-V module as it is being written: its sections, ids, and the types and constants so far.
 #pragma once
 
+#include "formats/spirv/enumerants.h"
 #include "ir/module.h"
-#include "targets/spirv/enumerants.h"
 
 typedef uint32_t Id;
 

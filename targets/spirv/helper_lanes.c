@@ -1,8 +1,8 @@
 #include "targets/spirv/helper_lanes.h"
 
 #include "ir/build.h"
+#include "ir/guard.h"
 #include "ir/ops.h"
-#include "ir/passes/guard.h"
 #include "targets/spirv/binary.h"
 
 #include <math.h>

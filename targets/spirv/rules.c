@@ -1,6 +1,6 @@
 #include "targets/spirv/rules.h"
 
-#include "targets/spirv/bindings.h"
+#include "targets/spirv/interface/bindings.h"
 
 #include <stdlib.h>
 

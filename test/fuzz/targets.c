@@ -2,7 +2,7 @@
 #include "driver/compile.h"
 #include "driver/option_table.h"
 #include "driver/reflection.h"
-#include "ir/dxil/container.h"
+#include "formats/dxil/container.h"
 #include "tools/build/manifest.h"
 #include "tools/run/data/formats.h"
 #include "tools/run/data/values.h"

@@ -1,8 +1,8 @@
 #include "tools/dxc/dxc.h"
 
-#include "ir/dxil/container.h"
-#include "ir/dxil/disassemble.h"
-#include "targets/spirv/tools.h"
+#include "formats/dxil/container.h"
+#include "formats/dxil/disassemble.h"
+#include "formats/spirv/tools.h"
 #include "tools/compile/outputs.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // IDxcCompiler3, the two interfaces before it, and the version.
 #include "driver/compile.h"
 #include "driver/option_table.h"
-#include "ir/dxil/disassemble.h"
+#include "formats/dxil/disassemble.h"
 #include "tools/dxcompiler/objects.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // ID3D12LibraryReflection. The RDAT part lists the functions, and the resources that each uses.
-#include "ir/dxil/encoding.h"
-#include "targets/dxil/runtime_data.h"
+#include "formats/dxil/encoding.h"
+#include "formats/dxil/runtime_data.h"
 #include "tools/dxcompiler/reflected_resources.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The objects of libdxcompiler.so, as far as they know each other.
 #pragma once
 
-#include "ir/dxil/container.h"
+#include "formats/dxil/container.h"
 #include "tools/dxcompiler/com.h"
 
 #include <wchar.h>

@@ -1,7 +1,7 @@
 // The buffers and bindings of a shader, or of one function of a library, with the methods that both have.
 #pragma once
 
-#include "ir/dxil/container.h"
+#include "formats/dxil/container.h"
 #include "tools/dxcompiler/reflected_buffers.h"
 
 typedef struct ReflectedResources {

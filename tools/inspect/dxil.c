@@ -1,7 +1,7 @@
 // Reads a DXIL container or bare DXIL bitcode, with the steps of the front end that need no upgrade.
-#include "ir/dxil/bitcode_shim.h"
-#include "ir/dxil/container.h"
-#include "ir/dxil/reader.h"
+#include "formats/dxil/bitcode_shim.h"
+#include "formats/dxil/container.h"
+#include "ir/normalize/reader.h"
 #include "tools/inspect/inspection.h"
 
 #include <string.h>

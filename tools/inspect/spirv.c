@@ -1,6 +1,6 @@
 // Reads a SPIR-V module, for Vulkan or OpenCL, from any compiler. It need not be valid.
+#include "formats/spirv/tools.h"
 #include "ir/options.h"
-#include "targets/spirv/tools.h"
 #include "tools/inspect/inspection.h"
 
 #include <spirv/unified1/spirv.h>

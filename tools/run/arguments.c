@@ -2,7 +2,7 @@
 
 #include "driver/option_values.h"
 #include "ir/descriptors.h"
-#include "ir/passes/pointer_identities.h"
+#include "ir/passes/memory/pointer_identities.h"
 #include "tools/run/data/values.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tools/run/launch_words.h"
 
 #include "ir/kernel_signature.h"
-#include "ir/passes/pointer_identities.h"
+#include "ir/passes/memory/pointer_identities.h"
 
 enum { CHANNELS_WITH_ALPHA = 4 };
 

@@ -1,7 +1,7 @@
 #include "tools/run/trial.h"
 
 #include "driver/option_values.h"
-#include "ir/passes/assign_registers.h"
+#include "ir/registers.h"
 #include "targets/cpu/processor.h"
 #include "tools/run/arguments.h"
 #include "tools/run/isolation.h"

@@ -1,5 +1,5 @@
 // Descriptor sets for the resources that the stages use.
-#include "targets/spirv/bindings.h"
+#include "targets/spirv/interface/bindings.h"
 #include "tools/run/vulkan/context.h"
 
 enum { MOST_TYPES = 8 };

@@ -1,5 +1,5 @@
 // Enables what the modules' reflection lists and no more, so that a gap in that list shows.
-#include "targets/spirv/requirements.h"
+#include "targets/spirv/interface/requirements.h"
 #include "tools/run/vulkan/context.h"
 #include "tools/run/vulkan/feature_table.h"
 

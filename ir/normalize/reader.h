@@ -1,0 +1,89 @@
+// The steps that bring a DXIL module to the shared IR: its metadata becomes the interface, and its code
+// is upgraded.
+#pragma once
+
+#include "formats/dxil/encoding.h"
+#include "formats/dxil/opcodes.h"
+#include "ir/build.h"
+
+typedef struct DxilReader {
+    Module *module;
+    Location file;
+    LLVMModuleRef reflection; // the STAT part, which has the names; or NULL
+    bool has_failed, ignores_code;
+    uint64_t flags;
+    WordVec used_masks; // for each element in a signature
+    EntryPoint *entry;
+    WordVec elements[3];            // the entry point's, by signature and DXIL's id
+    uint32_t payload_size, payload; // the resource is UNSET if there is none
+    KeyMap resources;               // one more than each index, by ResourceKey
+    Map annotations;                // by struct type
+    Map data_types[2];
+    Map handles; // by the DXIL value
+    LLVMValueRef call;
+} DxilReader;
+
+// The three ways in which code names a resource.
+typedef struct ResourceKey {
+    enum { BY_ID, BY_REGISTER, BY_PROPERTIES } form;
+    uint32_t words[3];
+} ResourceKey;
+
+// Reports only the first error.
+void reject_dxil(DxilReader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// nodes.c: what is absent or of another kind reads as NULL, 0 or "".
+ValueVec named_nodes(Module *module, LLVMModuleRef llvm, const char *name);
+ValueVec node_items(Module *module, LLVMValueRef node);
+LLVMValueRef item_at(ValueVec items, uint32_t index);
+uint64_t number_of_node(LLVMValueRef node);
+uint32_t number_at(ValueVec items, uint32_t index);
+const char *text_of_node(Module *module, LLVMValueRef node);
+LLVMValueRef tagged_node(ValueVec tags, uint32_t tag); // in a list of tags and values
+
+// read_entry.c
+void read_dxil_entry(DxilReader *reader);
+// The input element for a system value that DXIL reads with an operation. It is added if need be.
+uint32_t system_value_element(DxilReader *reader, SystemValue value);
+
+// read_resources.c
+void read_dxil_resources(DxilReader *reader);
+uint32_t find_resource(DxilReader *reader, ResourceKey key); // or UNSET
+uint32_t heap_resource(DxilReader *reader, uint32_t first_word, uint32_t second_word, bool has_wide_atomics);
+
+// read_types.c: each falls back on plain words where `type` is NULL or does not have the size.
+void index_annotations(DxilReader *reader, LLVMModuleRef llvm);
+void type_constant_buffer(DxilReader *reader, Resource *resource, LLVMTypeRef type, uint32_t size);
+void type_structured_buffer(DxilReader *reader, Resource *resource, LLVMTypeRef type, uint32_t stride);
+
+// upgrade.c
+void upgrade_dxil(DxilReader *reader);
+
+// upgrade_memory.c
+void upgrade_variables(DxilReader *reader);
+void upgrade_payload(DxilReader *reader);
+
+// upgrade_operands.c: the operands of the current call count from the one after the opcode.
+LLVMValueRef dxil_operand(const DxilReader *reader, unsigned index);
+LLVMValueRef optional_operand(const DxilReader *reader, unsigned index); // NULL for undef
+uint32_t constant_operand(const DxilReader *reader, unsigned index);
+LLVMValueRef vector_operand(DxilReader *reader, unsigned first, unsigned count);
+// The type in which the shared IR moves a value in and out: bool and minimum precision take 32 bits.
+LLVMTypeRef stored_type(const DxilReader *reader, LLVMTypeRef type);
+LLVMValueRef to_stored(const DxilReader *reader, LLVMValueRef value, bool is_signed);
+LLVMValueRef from_stored(const DxilReader *reader, LLVMValueRef value, LLVMTypeRef type);
+// Of the struct that the current call gives.
+uint32_t used_members(const DxilReader *reader); // a bit for each
+LLVMTypeRef member_scalar(const DxilReader *reader);
+void replace_members(DxilReader *reader, unsigned first, LLVMValueRef components);
+
+// Each of these replaces the uses of the current call, or returns false if the operation is not its own.
+bool upgrade_math_op(DxilReader *reader, DxOp op);
+bool upgrade_resource_op(DxilReader *reader, DxOp op);
+bool upgrade_stage_op(DxilReader *reader, DxOp op);
+bool replace_call(DxilReader *reader, LLVMValueRef value); // returns true
+
+// upgrade_handles.c
+bool upgrade_handle_op(DxilReader *reader, DxOp op);
+LLVMValueRef handle_operand(DxilReader *reader, unsigned index); // NULL after an error
+LLVMValueRef query_operand(DxilReader *reader);

@@ -1,0 +1,274 @@
+// Writes the RDAT part, which tells Direct3D what a library holds. The validator wants dxc's very bytes.
+#include "formats/dxil/runtime_data.h"
+
+#include "targets/dxil/container/root_signature.h"
+#include "targets/dxil/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FORMAT_VERSION = 0x10, NO_REFERENCE = UINT32_MAX };
+enum {
+    RESOURCE_IS_COHERENT = 1,
+    RESOURCE_HAS_COUNTER = 2,
+    RESOURCE_IS_ORDERED = 4,
+    RESOURCE_HAS_ATOMIC_64 = 16
+};
+
+typedef struct SubobjectRecord {
+    uint32_t kind, name, fields[4];
+} SubobjectRecord;
+
+typedef struct RuntimeData {
+    Program *program;
+    Arena *arena;
+    Bytes sections[SECTION_END];
+    KeyMap offsets[SECTION_END]; // each one more than it is
+    uint32_t record_sizes[SECTION_END];
+} RuntimeData;
+
+// Returns where the section has these bytes, which it holds only once.
+static uint32_t intern(RuntimeData *data, Section section, const void *content, size_t size) {
+    uint64_t known = keymap_get_number(&data->offsets[section], content, size);
+    if (known)
+        return known - 1;
+    uint32_t offset = data->sections[section].count;
+    keymap_put_number(data->arena, &data->offsets[section], content, size, offset + 1);
+    bytes_append(data->arena, &data->sections[section], content, size);
+    return offset;
+}
+
+static uint32_t add_string(RuntimeData *data, const char *text) {
+    return intern(data, STRINGS, text, strlen(text) + 1);
+}
+
+// The list's first word is free for its length.
+static uint32_t add_list(RuntimeData *data, WordVec *list) {
+    list->items[0] = list->count - 1;
+    return intern(data, INDEX_LISTS, list->items, list->count * sizeof *list->items) / sizeof *list->items;
+}
+
+static void add_record(RuntimeData *data, Section section, const void *record, size_t size) {
+    data->record_sizes[section] = size;
+    bytes_append(data->arena, &data->sections[section], record, size);
+}
+
+static void add_resource(RuntimeData *data, const Binding *binding) {
+    const Resource *resource = binding->resource;
+    uint32_t flags = (resource->is_coherent ? RESOURCE_IS_COHERENT : 0) |
+                     (resource->has_counter ? RESOURCE_HAS_COUNTER : 0) |
+                     (resource->is_rasterizer_ordered ? RESOURCE_IS_ORDERED : 0) |
+                     (binding->has_atomic_64 ? RESOURCE_HAS_ATOMIC_64 : 0);
+    uint32_t record[] = {binding->register_class,
+                         binding->kind,
+                         binding->id,
+                         resource->register_space,
+                         resource->register_number,
+                         last_register(binding->resource),
+                         add_string(data, resource->name),
+                         binding->register_class == REGISTER_U ? flags : 0};
+    add_record(data, RESOURCES, record, sizeof record);
+}
+
+static uint32_t add_used_resources(RuntimeData *data, const DxSymbol *function) {
+    Program *program = data->program;
+    Map used = {0};
+    each_dx_instruction(instruction, function)
+        if (instruction->kind == DX_CALL && map_get(&program->binding_of_handle, instruction))
+            map_put(data->arena, &used, map_get(&program->binding_of_handle, instruction), instruction);
+    WordVec list = {0};
+    vec_push(data->arena, &list, 0);
+    uint32_t position = 0;
+    for (size_t i = 0; i < COUNT_OF(part_order); i++) {
+        vec_each(binding, &program->tables[part_order[i]]) {
+            if (map_get(&used, *binding))
+                vec_push(data->arena, &list, position);
+            position++;
+        }
+    }
+    return list.count > 1 ? add_list(data, &list) : NO_REFERENCE;
+}
+
+static uint32_t add_imports(RuntimeData *data, const DxSymbol *function) {
+    Map called = {0};
+    each_dx_instruction(instruction, function)
+        if (instruction->kind == DX_CALL && !dx_op_of(instruction))
+            map_put(data->arena, &called, instruction->callee, instruction);
+    if (!called.count)
+        return NO_REFERENCE;
+    WordVec list = {0};
+    vec_push(data->arena, &list, 0);
+    vec_each(import, &data->program->dx.definitions)
+        if (map_get(&called, *import))
+            vec_push(data->arena, &list, add_string(data, (*import)->name));
+    return add_list(data, &list);
+}
+
+static uint32_t least_model(const Program *program, const Shader *shader) {
+    bool is_new = program->validator >= 108;
+    uint64_t flags = shader->flags, low_precision = SHADER_FLAG(LOW_PRECISION) | SHADER_FLAG(NATIVE_16_BITS);
+    uint32_t kind = 1U << shader_kind(shader->entry->stage), model = shader->least_model;
+    const struct {
+        bool applies;
+        uint32_t model;
+    } needs[] = {
+        {flags & (SHADER_FLAG(VIEW_ID) | SHADER_FLAG(BARYCENTRICS)), 61},
+        {(flags & low_precision) == low_precision, 62},
+        {is_new && (kind & IN_RAYS & ~IN_EXPORTS), 63},
+        {is_new && (kind & (IN_MESH | IN_AMPLIFICATION)), 65},
+        {is_new && (kind & IN_GROUPS) && (flags & SHADER_FLAG(DERIVATIVES)), 66},
+        {is_new && shader->entry->wave_size_min,
+         most_lanes(shader->entry) > shader->entry->wave_size_min ? 68 : 66},
+        {is_new, model_for_flags(flags)},
+    };
+    for (size_t i = 0; i < COUNT_OF(needs); i++)
+        if (needs[i].applies && needs[i].model > model)
+            model = needs[i].model;
+    return model;
+}
+
+static void add_function(RuntimeData *data, const Shader *shader, const DxSymbol *function) {
+    const Program *program = data->program;
+    const EntryPoint *entry = shader->entry;
+    ShaderKind kind = function == shader->function ? shader_kind(entry->stage) : KIND_LIBRARY;
+    ShaderKind last_kind = program->validator < 105   ? KIND_CALLABLE
+                           : program->validator < 108 ? KIND_AMPLIFICATION
+                                                      : KIND_NODE;
+    uint64_t features = feature_bits(shader->flags);
+    FunctionRecord record = {.name = add_string(data, function->name)};
+    const char *prefix = "\1?", *plain = function->name;
+    if (strncmp(plain, prefix, strlen(prefix)) == 0)
+        plain = arena_strndup(data->arena, plain + strlen(prefix), strcspn(plain + strlen(prefix), "@"));
+    record.unmangled_name = add_string(data, plain);
+    record.resources = add_used_resources(data, function);
+    record.dependencies = add_imports(data, function);
+    record.shader_info = NO_REFERENCE;
+    record.kind = kind;
+    record.payload_size = 1U << kind & IN_RAYS ? shader->payload_size : 0;
+    record.attributes_size = shader->attributes_size;
+    memcpy(record.features, &features, sizeof features);
+    record.shader_kinds = shader->shader_kinds & (kind == KIND_LIBRARY ? (2U << last_kind) - 1 : 1U << kind);
+    record.least_target = program_version(kind, least_model(program, shader) % 10);
+    record.least_lanes = entry->wave_size_min;
+    record.most_lanes = most_lanes(entry);
+    add_record(data, FUNCTIONS, &record,
+               program->validator < 108 ? offsetof(FunctionRecord, least_lanes) : sizeof record);
+}
+
+typedef enum SubobjectForm {
+    NUMBERS,
+    GLOBAL_SIGNATURE,
+    LOCAL_SIGNATURE,
+    ASSOCIATION,
+    TRIANGLES,
+    PROCEDURAL
+} SubobjectForm;
+
+static const struct {
+    const char *name;
+    uint32_t kind, argument_count;
+    SubobjectForm form;
+} subobject_kinds[] = {
+    {"StateObjectConfig", 0, 1, NUMBERS},          {"GlobalRootSignature", 1, 1, GLOBAL_SIGNATURE},
+    {"LocalRootSignature", 2, 1, LOCAL_SIGNATURE}, {"SubobjectToExportsAssociation", 8, 2, ASSOCIATION},
+    {"RaytracingShaderConfig", 9, 2, NUMBERS},     {"RaytracingPipelineConfig", 10, 1, NUMBERS},
+    {"TriangleHitGroup", 11, 2, TRIANGLES},        {"ProceduralPrimitiveHitGroup", 11, 3, PROCEDURAL},
+    {"RaytracingPipelineConfig1", 12, 2, NUMBERS},
+};
+
+static uint32_t add_exports(RuntimeData *data, const char *exports) {
+    WordVec list = {0};
+    vec_push(data->arena, &list, 0);
+    for (size_t length; *exports; exports += length + (exports[length] == ';')) {
+        length = strcspn(exports, ";");
+        if (length)
+            vec_push(data->arena, &list, add_string(data, arena_strndup(data->arena, exports, length)));
+    }
+    return add_list(data, &list);
+}
+
+static void fill_subobject(RuntimeData *data, const Subobject *subobject, SubobjectForm form,
+                           uint32_t *fields) {
+    const char *const *arguments = subobject->arguments.items;
+    if (form == NUMBERS) {
+        for (uint32_t i = 0; i < subobject->arguments.count; i++)
+            fields[i] = strtoul(arguments[i], NULL, 10);
+    } else if (form == ASSOCIATION) {
+        fields[0] = add_string(data, arguments[0]);
+        fields[1] = add_exports(data, arguments[1]);
+    } else if (form == TRIANGLES || form == PROCEDURAL) {
+        fields[0] = form == PROCEDURAL;
+        for (uint32_t i = 0; i < subobject->arguments.count; i++)
+            fields[i + 1] = add_string(data, arguments[i]);
+    } else {
+        RootSignature signature;
+        if (!parse_root_signature(data->program->module, arguments[0], subobject->location,
+                                  form == LOCAL_SIGNATURE, &signature))
+            return;
+        Bytes blob = write_root_signature(data->arena, &signature);
+        fields[0] = intern(data, RAW_BYTES, blob.items, blob.count);
+        fields[1] = blob.count;
+    }
+}
+
+static void add_subobject(RuntimeData *data, const Subobject *subobject) {
+    for (size_t i = 0; i < COUNT_OF(subobject_kinds); i++) {
+        if (strcmp(subobject->kind, subobject_kinds[i].name) != 0 ||
+            subobject->arguments.count != subobject_kinds[i].argument_count)
+            continue;
+        SubobjectRecord record = {subobject_kinds[i].kind, add_string(data, subobject->name)};
+        fill_subobject(data, subobject, subobject_kinds[i].form, record.fields);
+        add_record(data, SUBOBJECTS, &record, sizeof record);
+        return;
+    }
+    report_error(data->program->module->diagnostics, subobject->location,
+                 "the subobject '%s' has the wrong number of values for a %s", subobject->name,
+                 subobject->kind);
+}
+
+static Bytes join_sections(const RuntimeData *data) {
+    static const Section order[] = {STRINGS, RESOURCES, FUNCTIONS, INDEX_LISTS, RAW_BYTES, SUBOBJECTS};
+    Arena *arena = data->arena;
+    Bytes body = {0}, part = {0};
+    WordVec offsets = {0};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        const Bytes *content = &data->sections[order[i]];
+        uint32_t record_size = data->record_sizes[order[i]], size = align_up(content->count, 4);
+        if (!content->count)
+            continue;
+        vec_push(arena, &offsets, body.count);
+        bytes_append_u32(arena, &body, order[i]);
+        bytes_append_u32(arena, &body, size + (record_size ? 2 * sizeof(uint32_t) : 0));
+        if (record_size) {
+            bytes_append_u32(arena, &body, content->count / record_size);
+            bytes_append_u32(arena, &body, record_size);
+        }
+        bytes_append(arena, &body, content->items, content->count);
+        bytes_append_zeros(arena, &body, size - content->count);
+    }
+    bytes_append_u32(arena, &part, FORMAT_VERSION);
+    bytes_append_u32(arena, &part, offsets.count);
+    vec_each(offset, &offsets)
+        bytes_append_u32(arena, &part, *offset + (2 + offsets.count) * sizeof(uint32_t));
+    bytes_append(arena, &part, body.items, body.count);
+    return part;
+}
+
+Bytes write_runtime_data(Program *program) {
+    RuntimeData data = {.program = program, .arena = program->arena};
+    add_string(&data, "");
+    for (size_t i = 0; i < COUNT_OF(part_order); i++)
+        vec_each(binding, &program->tables[part_order[i]])
+            add_resource(&data, *binding);
+    vec_each(function, &program->dx.definitions)
+        if (!(*function)->blocks.count)
+            add_string(&data, (*function)->name);
+    vec_each(shader, &program->shaders) {
+        if (shader->patch_function)
+            add_function(&data, shader->patch_usage, shader->patch_function);
+        add_function(&data, shader, shader->function);
+    }
+    vec_each(subobject, &program->module->interface.subobjects)
+        add_subobject(&data, subobject);
+    return join_sections(&data);
+}

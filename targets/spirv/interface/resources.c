@@ -1,0 +1,162 @@
+// The variables of resources, and pointers into them.
+#include "targets/spirv/interface/bindings.h"
+#include "targets/spirv/writer.h"
+
+enum { HANDLE_INDEX = 1, HANDLE_NONUNIFORM = 2 };
+
+ResourceState *resource_state(Writer *writer, const Resource *resource) {
+    return &writer->resources[resource - writer->module->interface.resources.items];
+}
+
+static Id descriptor_type(Writer *writer, const Resource *resource) {
+    Binary *binary = &writer->binary;
+    switch (resource->kind) {
+    case RESOURCE_SAMPLER: return shared_global(binary, SpvOpTypeSampler, 0, NO_WORDS);
+    case RESOURCE_ACCELERATION_STRUCTURE: return acceleration_structure_type(writer);
+    case RESOURCE_FEEDBACK_TEXTURE: return refuse(writer, "sampler feedback");
+    case RESOURCE_TEXTURE:
+        if (is_combined(resource))
+            return shared_global(binary, SpvOpTypeSampledImage, 0, WORDS(image_type(writer, resource)));
+        return image_type(writer, resource);
+    default:
+        return resource_is_bound(resource) ? block_type(writer, resource, SCALAR_U32)
+                                           : data_type_id(writer, resource->type, resource);
+    }
+}
+
+static void need_descriptor_indexing(Writer *writer, SpvCapability capability) {
+    need_capability(&writer->binary, capability);
+    need_extension(&writer->binary, "SPV_EXT_descriptor_indexing", 15);
+}
+
+static Variable declare_descriptor(Writer *writer, const Resource *resource, Id type, const char *name,
+                                   uint32_t set, uint32_t binding) {
+    Binary *binary = &writer->binary;
+    if (resource->array_length == UNBOUNDED) {
+        need_descriptor_indexing(writer, SpvCapabilityRuntimeDescriptorArray);
+        type = shared_global(binary, SpvOpTypeRuntimeArray, 0, WORDS(type));
+    } else if (resource->array_length) {
+        type = array_type(binary, type, resource->array_length);
+    }
+    Variable variable = declare_variable(writer, storage_of(writer, resource), type, name);
+    if (takes_descriptor(resource)) {
+        decorate(binary, variable.id, SpvDecorationDescriptorSet, set);
+        decorate(binary, variable.id, SpvDecorationBinding, binding);
+    }
+    if (resource->is_coherent || resource->is_rasterizer_ordered)
+        decorate(binary, variable.id, SpvDecorationCoherent);
+    if (resource->may_alias)
+        decorate(binary, variable.id, SpvDecorationAliased);
+    return variable;
+}
+
+Variable *main_variable(Writer *writer, const Resource *resource) {
+    ResourceState *state = resource_state(writer, resource);
+    if (state->main.id)
+        return &state->main;
+    state->type = descriptor_type(writer, resource);
+    state->main = declare_descriptor(writer, resource, state->type, resource->name, resource->vulkan_set,
+                                     resource->vulkan_binding);
+    if (resource->kind == RESOURCE_TEXTURE && resource->shape == SHAPE_SUBPASS)
+        decorate(&writer->binary, state->main.id, SpvDecorationInputAttachmentIndex,
+                 resource->input_attachment == UNSET ? 0 : resource->input_attachment);
+    return &state->main;
+}
+
+Variable *counter_variable(Writer *writer, const Resource *resource) {
+    Binary *binary = &writer->binary;
+    Variable *counter = &resource_state(writer, resource)->counter;
+    if (counter->id)
+        return counter;
+    *counter = declare_descriptor(writer, resource, counter_block_type(writer),
+                                  arena_printf(writer->module->arena, "counter.var.%s", resource->name),
+                                  counter_set_of(resource), resource->vulkan_counter_binding);
+    if (writer->module->options->reflect_semantics) {
+        need_extension(binary, "SPV_GOOGLE_hlsl_functionality1", 14);
+        write_instruction(binary, SECTION_DECORATIONS, SpvOpDecorateId, main_variable(writer, resource)->id,
+                          SpvDecorationCounterBuffer, counter->id);
+    }
+    return counter;
+}
+
+Variable *wide_variable(Writer *writer, const Resource *resource) {
+    Variable *wide = &resource_state(writer, resource)->wide;
+    if (!wide->id) {
+        *wide = declare_descriptor(writer, resource, block_type(writer, resource, SCALAR_U64), resource->name,
+                                   resource->vulkan_set, resource->vulkan_binding);
+        if (!resource->may_alias) {
+            decorate(&writer->binary, wide->id, SpvDecorationAliased);
+            decorate(&writer->binary, main_variable(writer, resource)->id, SpvDecorationAliased);
+        }
+    }
+    return wide;
+}
+
+static SpvCapability nonuniform_capability(const Resource *resource) {
+    if (resource->kind == RESOURCE_CONSTANT_BUFFER)
+        return SpvCapabilityUniformBufferArrayNonUniformIndexing;
+    if (resource->kind == RESOURCE_SAMPLER)
+        return SpvCapabilitySampledImageArrayNonUniformIndexing;
+    if (resource->kind != RESOURCE_TEXTURE)
+        return resource->kind == RESOURCE_ACCELERATION_STRUCTURE
+                   ? SpvCapabilityShaderNonUniform
+                   : SpvCapabilityStorageBufferArrayNonUniformIndexing;
+    if (resource->shape == SHAPE_SUBPASS)
+        return SpvCapabilityInputAttachmentArrayNonUniformIndexing;
+    if (resource->shape == SHAPE_BUFFER)
+        return resource->is_writable ? SpvCapabilityStorageTexelBufferArrayNonUniformIndexing
+                                     : SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
+    return resource->is_writable ? SpvCapabilityStorageImageArrayNonUniformIndexing
+                                 : SpvCapabilitySampledImageArrayNonUniformIndexing;
+}
+
+bool is_nonuniform(Writer *writer, LLVMValueRef handle) {
+    return op_constant(handle, HANDLE_NONUNIFORM) && handle_resource(writer->module, handle)->array_length;
+}
+
+Id mark_nonuniform(Writer *writer, LLVMValueRef handle, Id id) {
+    if (is_nonuniform(writer, handle)) {
+        need_descriptor_indexing(writer, SpvCapabilityShaderNonUniform);
+        need_capability(&writer->binary, nonuniform_capability(handle_resource(writer->module, handle)));
+        decorate(&writer->binary, id, SpvDecorationNonUniform);
+    }
+    return id;
+}
+
+Id point_into(Writer *writer, LLVMValueRef handle, Variable *variable, Id pointee, Words path) {
+    Arena *arena = writer->module->arena;
+    WordVec operands = {0};
+    vec_push(arena, &operands, use_variable(writer, variable));
+    if (handle_resource(writer->module, handle)->array_length)
+        vec_push(arena, &operands, operand_id(writer, handle, HANDLE_INDEX));
+    for (size_t i = 0; i < path.count; i++)
+        vec_push(arena, &operands, path.items[i]);
+    if (operands.count == 1)
+        return variable->id;
+    Id type = pointer_type(&writer->binary, variable->storage, pointee);
+    return mark_nonuniform(
+        writer, handle,
+        write_result(&writer->binary, SECTION_CODE, SpvOpAccessChain, type, WORDS_OF(operands)));
+}
+
+Id descriptor_pointer(Writer *writer, LLVMValueRef handle) {
+    const Resource *resource = handle_resource(writer->module, handle);
+    Variable *variable = main_variable(writer, resource);
+    return point_into(writer, handle, variable, resource_state(writer, resource)->type, NO_WORDS);
+}
+
+// An image that is loaded once serves for the rest of its block.
+Id load_descriptor(Writer *writer, LLVMValueRef handle) {
+    ResourceState *state = resource_state(writer, handle_resource(writer->module, handle));
+    if (state->loaded.handle != handle || state->loaded.node != writer->node) {
+        Id pointer = descriptor_pointer(writer, handle);
+        state->loaded.id = mark_nonuniform(writer, handle, emit(writer, SpvOpLoad, state->type, pointer));
+        state->loaded.handle = handle;
+        state->loaded.node = writer->node;
+    }
+    return state->loaded.id;
+}
+
+bool is_combined(const Resource *texture) {
+    return texture->holds_sampler || texture->is_combined_sampler;
+}

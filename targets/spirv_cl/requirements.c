@@ -1,0 +1,50 @@
+#include "targets/spirv_cl/requirements.h"
+
+#include <spirv/unified1/spirv.h>
+
+enum { VERSION_WORD = 1, HEADER_WORDS = 5 };
+
+static const struct {
+    SpvCapability capability;
+    const char *name;
+} FEATURES[] = {
+    {SpvCapabilityFloat16, "cl_khr_fp16"},
+    {SpvCapabilityFloat64, "cl_khr_fp64"},
+    {SpvCapabilityInt64Atomics, "cl_khr_int64_base_atomics"},
+    {SpvCapabilityInt64Atomics, "cl_khr_int64_extended_atomics"},
+    {SpvCapabilityImageBasic, "__opencl_c_images"},
+    {SpvCapabilityImageReadWrite, "__opencl_c_read_write_images"},
+    {SpvCapabilityGenericPointer, "__opencl_c_generic_address_space"},
+    {SpvCapabilityGroups, "__opencl_c_work_group_collective_functions"},
+};
+
+static bool writes_3d_images(const Interface *interface) {
+    vec_each(kernel, &interface->entries)
+        vec_each(argument, &kernel->arguments)
+            if (argument->kind == ARGUMENT_IMAGE && argument->shape == SHAPE_3D && argument->is_writable)
+                return true;
+    return false;
+}
+
+static bool has_global_variables(const Module *module) {
+    each_global(global, module->llvm)
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_GLOBAL && !LLVMIsGlobalConstant(global) &&
+            !LLVMIsDeclaration(global))
+            return true;
+    return false;
+}
+
+void record_opencl_requirements(Module *module, const uint32_t *binary) {
+    Arena *arena = module->arena;
+    StringVec *names = &module->required_features;
+    vec_push(arena, &module->baselines,
+             {"spirv_version", arena_printf(arena, "1.%u", binary[VERSION_WORD] >> 8 & 0xff)});
+    for (const uint32_t *word = binary + HEADER_WORDS; (*word & SpvOpCodeMask) == SpvOpCapability; word += 2)
+        for (size_t i = 0; i < COUNT_OF(FEATURES); i++)
+            if (FEATURES[i].capability == word[1])
+                vec_push(arena, names, FEATURES[i].name);
+    if (writes_3d_images(&module->interface))
+        vec_push(arena, names, "cl_khr_3d_image_writes");
+    if (has_global_variables(module))
+        vec_push(arena, names, "__opencl_c_program_scope_global_variables");
+}
