@@ -3,14 +3,26 @@
 add_library(kiln_everything INTERFACE)
 target_link_libraries(kiln_everything INTERFACE kiln_settings ${KILN_PARTS} ${KILN_CLANG_STATIC} ${KILN_LLD_STATIC}
                       ${KILN_LLVM_STATIC} ${KILN_SPIRV_TOOLS} ${KILN_JANSSON} ${KILN_ZLIB} ${KILN_ZSTD} Threads::Threads m)
-# LLD takes archives in any order. The build id is part of the keys of kiln build's cache.
+# LLD takes archives in any order.
 target_link_options(kiln_everything INTERFACE -fuse-ld=lld -B${KILN_LLVM_BIN} LINKER:--gc-sections,--as-needed,--build-id)
+
+# One identity for both programs, from all that goes into either. kiln build keys its cache and journal by it.
+file(GLOB own_inputs CONFIGURE_DEPENDS tools/main.c tools/startup/* driver/parts.c driver/*.h cmake/*)
+foreach(part ${KILN_PARTS})
+  list(APPEND own_inputs $<TARGET_FILE:${part}>)
+endforeach()
+set(libraries ${KILN_CLANG_STATIC} ${KILN_LLD_STATIC} ${KILN_LLVM_STATIC} ${KILN_SPIRV_TOOLS} ${KILN_JANSSON}
+              ${KILN_ZLIB} ${KILN_ZSTD})
+file(GENERATE OUTPUT identity_inputs.cmake CONTENT "set(files [[${own_inputs}]])\nset(libraries [[${libraries}]])\n")
+add_custom_command(OUTPUT identity.c COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/WriteIdentity.cmake
+                   DEPENDS ${own_inputs} ${libraries} ${PROJECT_BINARY_DIR}/identity_inputs.cmake VERBATIM)
+add_library(kiln_identity STATIC identity.c)
 
 function(kiln_program name folder)
   add_executable(${name} tools/main.c driver/parts.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
                                            POSITION_INDEPENDENT_CODE OFF)
-  target_link_libraries(${name} PRIVATE kiln_everything)
+  target_link_libraries(${name} PRIVATE kiln_everything kiln_identity)
   install(TARGETS ${name} EXPORT KilnTargets DESTINATION ${folder})
 endfunction()
 

@@ -5,12 +5,12 @@
 
 // Files that a compilation can write beside its main output.
 typedef struct OutputOptions {
-    const char *header, *header_variable;         // -Fh, -Vn
-    const char *listing, *messages;               // -Fc, -Fe
-    const char *reflection_part, *root_signature; // -Fre, -Frs
-    const char *preprocessed;                     // -Fi
-    const char *depfile, *dependent;              // -MF, -MT
-    bool wants_depfile, only_dependencies;        // -MD, -M
+    const char *header, *header_variable;               // -Fh, -Vn
+    const char *listing, *messages;                     // -Fc, -Fe
+    const char *reflection_part, *root_signature;       // -Fre, -Frs
+    const char *preprocessed;                           // -Fi
+    const char *depfile, *dependent;                    // -MF, -MT
+    bool wants_depfile, only_dependencies, tells_ninja; // -MD, -M
     const char *reflection, *reflection_header;
 } OutputOptions;
 
@@ -27,8 +27,9 @@ typedef struct RunOptions {
 typedef struct BuildOptions {
     uint32_t jobs;
     const char *cache, *ninja, *launcher, *shard, *shader_model;
+    const char *extension, *source_folder;
     uint32_t cache_megabytes;
-    bool shadermake, headers, gathers;
+    bool shadermake, flattens, headers, gathers;
 } BuildOptions;
 
 typedef struct InspectOptions {

@@ -82,8 +82,9 @@ static void fuzz_container(Compilation *compilation, Bytes input) {
 
 static void fuzz_manifest(Compilation *compilation, Bytes input) {
     const SourceFile *file = sources_add_text(&compilation->sources, "shaders.cfg", input.items, input.count);
-    Manifest manifest =
-        read_manifest(&compilation->diagnostics, file, &(StringVec){(const char *[]){"A", "B=0"}, 2});
+    Request request = {.options.defines = {(const char *[]){"A", "B=0"}, 2},
+                       .build.shadermake = input.count % 2};
+    Manifest manifest = read_manifest(&compilation->diagnostics, file, &request);
     for (uint32_t i = 0; !compilation->diagnostics.error_count && i < manifest.permutation_count; i += i + 1)
         manifest_words(&compilation->arena, manifest_line_of(&manifest, i), i);
 }

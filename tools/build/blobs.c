@@ -14,16 +14,22 @@ typedef struct Blob {
     WordVec jobs;
 } Blob;
 
-static bool write_header(Arena *arena, const char *path, const char *defines, Bytes content) {
-    enum { BYTES_IN_A_LINE = 32 };
-    char *name = arena_strdup(arena, path_file_name(path));
-    for (char *at = name; *at; at++)
-        *at = isalnum((unsigned char)*at) ? *at : '_';
+// The array is named after the stem and the target, whatever the file's extension.
+static bool write_header(Arena *arena, const char *path, const char *stem, const TargetRow *target,
+                         const char *defines, Bytes content) {
+    enum { FULL_LINE = 129, FIRST_NON_ASCII = 0x80 };
+    char *name = arena_printf(arena, "g_%s_%s", path_file_name(stem), target->name);
+    for (unsigned char *at = (unsigned char *)name; *at; at++)
+        *at = isalnum(*at) || *at >= FIRST_NON_ASCII ? *at : '_';
     Bytes text = {0};
-    bytes_printf(arena, &text, "// {%s}\nconst uint8_t g_%s[] = {", defines, name);
-    for (uint32_t i = 0; i < content.count; i++)
-        bytes_printf(arena, &text, "%s%u,", i % BYTES_IN_A_LINE ? "" : "\n    ",
-                     (unsigned char)content.items[i]);
+    bytes_printf(arena, &text, "// {%s}\nconst uint8_t %s[] = {", defines, name);
+    for (uint32_t i = 0, line = 0; i < content.count; i++) {
+        if (!i || text.count - line >= FULL_LINE) {
+            bytes_append_text(arena, &text, "\n    ");
+            line = text.count;
+        }
+        bytes_printf(arena, &text, "%u,", (unsigned char)content.items[i]);
+    }
     bytes_append_text(arena, &text, "\n};\n");
     return update_output(arena, arena_printf(arena, "%s.h", path), text.items, text.count);
 }
@@ -39,7 +45,7 @@ static bool join_permutations(Arena *arena, const Jobs *jobs, const Blob *blob, 
         const char *key = joined_words(arena, &spec.permutation.defines);
         Bytes code;
         if (!read_input(arena, spec.path, &code) ||
-            (has_headers && !write_header(arena, spec.path, key, code)))
+            (has_headers && !write_header(arena, spec.path, spec.permutation.stem, spec.target, key, code)))
             return false;
         if (!*key && blob->jobs.count == 1) // its own file has the blob's name
             return true;
@@ -54,8 +60,9 @@ static bool join_permutations(Arena *arena, const Jobs *jobs, const Blob *blob, 
         bytes_append_text(arena, &joined, key);
         bytes_append(arena, &joined, code.items, code.count);
     }
+    JobSpec first = job_spec_of(arena, jobs->plan, blob->jobs.items[0]);
     return update_output(arena, path, joined.items, joined.count) &&
-           (!has_headers || write_header(arena, path, "", joined));
+           (!has_headers || write_header(arena, path, first.permutation.blob_stem, first.target, "", joined));
 }
 
 // Of the files that the blob is made from, and of the headers that are made with it.

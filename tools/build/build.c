@@ -136,8 +136,8 @@ int build_command(int argc, char **argv) {
         return STATUS_BAD_INPUT;
     Sources sources = {.arena = &arena};
     Diagnostics diagnostics = {.arena = &arena, .sources = &sources};
-    plan.manifest = read_manifest(&diagnostics, sources_add_text(&sources, path, text.items, text.count),
-                                  &plan.request.options.defines);
+    plan.manifest =
+        read_manifest(&diagnostics, sources_add_text(&sources, path, text.items, text.count), &plan.request);
     Jobs jobs = list_jobs(&diagnostics, &plan);
     print_messages(&diagnostics);
     if (diagnostics.error_count)

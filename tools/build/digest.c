@@ -1,6 +1,5 @@
 #include "tools/build/digest.h"
 
-#include <link.h>
 #include <string.h>
 
 void hash_start(Hasher *hasher) {
@@ -40,21 +39,10 @@ bool digests_equal(Digest a, Digest b) {
     return a.low == b.low && a.high == b.high;
 }
 
-// The linker's build id is among the notes.
-static int hash_notes(struct dl_phdr_info *program, size_t size, void *hasher) {
-    (void)size;
-    for (size_t i = 0; i < program->dlpi_phnum; i++)
-        if (program->dlpi_phdr[i].p_type == PT_NOTE)
-            hash_bytes(hasher, (const void *)(program->dlpi_addr + program->dlpi_phdr[i].p_vaddr),
-                       program->dlpi_phdr[i].p_memsz);
-    return 1; // the program comes first, and its libraries do not count
-}
+extern const char KILN_IDENTITY[]; // cmake/WriteIdentity.cmake writes it
 
 Digest program_digest(void) {
-    Hasher hasher;
-    hash_start(&hasher);
-    dl_iterate_phdr(hash_notes, &hasher);
-    return hash_finish(&hasher);
+    return digest_of(KILN_IDENTITY, strlen(KILN_IDENTITY));
 }
 
 DigestIndex digest_index(Arena *arena, const Digest *first_digest, size_t stride, uint32_t count) {

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char BLANKS[] = " \t\r";
+static const char BLANKS[] = " \t";
 
 typedef struct Conditional {
     Location location;
@@ -16,6 +16,7 @@ typedef struct Reader {
     Arena *arena;
     Diagnostics *diagnostics;
     const StringVec *defines;
+    bool is_shadermake;
     Location location;
     Vec(Conditional) open;
     Manifest manifest;
@@ -23,6 +24,14 @@ typedef struct Reader {
 
 static bool is_active(const Reader *reader) {
     return !reader->open.count || vec_last(&reader->open).is_active;
+}
+
+// What ShaderMake lets pass is only a warning in its place.
+static void report_slip(Reader *reader, Location location, const char *message) {
+    if (reader->is_shadermake)
+        report_warning(reader->diagnostics, location, "manifest", "%s", message);
+    else
+        report_error(reader->diagnostics, location, "%s", message);
 }
 
 // NULL if the macro is not defined. As in ShaderMake, `name` may also be a whole NAME=VALUE.
@@ -36,6 +45,14 @@ static const char *macro_value(const Reader *reader, const char *name) {
             value = undefines ? NULL : text[length] ? text + length + 1 : "1";
     }
     return value;
+}
+
+// ShaderMake compares with the whole word after -D, so that NAME is not defined by NAME=1.
+static bool is_defined(const Reader *reader, const char *name) {
+    bool is_given = !reader->is_shadermake;
+    vec_each(define, reader->defines)
+        is_given |= strcmp(*define, name) == 0;
+    return is_given && macro_value(reader, name);
 }
 
 static bool is_word(const char *text) {
@@ -72,7 +89,7 @@ static void choose_branch(Conditional *conditional, bool holds) {
     conditional->is_settled |= holds;
 }
 
-static void read_directive(Reader *reader, char *text) {
+static void read_directive(Reader *reader, const char *text) {
     text += strspn(text, BLANKS);
     size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz");
     const char *name = arena_strndup(reader->arena, text, length);
@@ -85,18 +102,21 @@ static void read_directive(Reader *reader, char *text) {
             report_error(reader->diagnostics, reader->location, "#%s needs a condition", name);
         else
             choose_branch(&conditional,
-                          is_if ? evaluate(reader, rest) : (macro_value(reader, rest) != NULL) == is_ifdef);
+                          is_if ? evaluate(reader, rest) : is_defined(reader, rest) == is_ifdef);
         vec_push(reader->arena, &reader->open, conditional);
     } else if (!is_else && !is_endif && strcmp(name, "elif") != 0) {
-        report_error(
-            reader->diagnostics, reader->location,
-            "a manifest has #if, #ifdef, #ifndef, #elif, #else and #endif, and comments start with //");
+        if (is_active(reader))
+            report_error(
+                reader->diagnostics, reader->location,
+                "a manifest has #if, #ifdef, #ifndef, #elif, #else and #endif, and comments start with //");
     } else if (!reader->open.count) {
-        report_error(reader->diagnostics, reader->location, "#%s without #if", name);
+        report_slip(reader, reader->location, arena_printf(reader->arena, "#%s without #if", name));
     } else if (is_endif) {
         reader->open.count--;
     } else if (vec_last(&reader->open).has_else) {
-        report_error(reader->diagnostics, reader->location, "#%s after #else", name);
+        report_slip(reader, reader->location, arena_printf(reader->arena, "#%s after #else", name));
+        Conditional *last = &vec_last(&reader->open);
+        last->is_active = !last->is_active && (last == reader->open.items || last[-1].is_active);
     } else {
         choose_branch(&vec_last(&reader->open), is_else || evaluate(reader, rest));
         vec_last(&reader->open).has_else = is_else;
@@ -151,29 +171,81 @@ static bool cut_comment(char *text) {
     return !is_quoted;
 }
 
-Manifest read_manifest(Diagnostics *diagnostics, const SourceFile *file, const StringVec *defines) {
+// ShaderMake makes one space of each run of blanks, inside quotes too.
+static void squeeze_blanks(char *text) {
+    char *end = text;
+    while (*text) {
+        size_t blanks = strspn(text, BLANKS);
+        text += blanks;
+        if (blanks && *text)
+            *end++ = ' ';
+        else if (*text)
+            *end++ = *text++;
+    }
+    *end = '\0';
+}
+
+// ShaderMake looks for its directives anywhere in a line, in this order, and knows no comment after one.
+static bool read_shadermake_directive(Reader *reader, const char *text) {
+    static const char *const DIRECTIVES[] = {"#ifdef", "#if 1", "#if 0", "#endif", "#else"};
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++) {
+        const char *found = strstr(text, DIRECTIVES[i]);
+        if (!found)
+            continue;
+        const char *macro = i == 0 ? found + strlen(DIRECTIVES[i]) : "";
+        const char *directive = arena_printf(reader->arena, "%s%s", DIRECTIVES[i], macro);
+        if (found != text || strstr(macro, "//"))
+            report_slip(reader, reader->location,
+                        arena_printf(reader->arena, "ShaderMake reads this line as '%s'", directive));
+        read_directive(reader, directive + 1);
+        return true;
+    }
+    return false;
+}
+
+static void read_line(Reader *reader, char *text) {
+    if (reader->is_shadermake && strncmp(text, "//", 2) != 0) {
+        squeeze_blanks(text);
+        if (read_shadermake_directive(reader, text))
+            return;
+    }
+    bool quotes_pair = cut_comment(text);
+    if (*text == '#') {
+        read_directive(reader, text + 1);
+    } else if (*text && is_active(reader)) {
+        if (!quotes_pair)
+            report_slip(reader, reader->location, "a quote is not closed");
+        if (quotes_pair || reader->is_shadermake)
+            read_shader_line(reader, text);
+    }
+}
+
+static char *take_line(char **rest) {
+    const char *end = strpbrk(*rest, "\r\n");
+    bool is_pair = end && end[0] == '\r' && end[1] == '\n';
+    char *line = strsep(rest, "\r\n");
+    if (is_pair)
+        ++*rest;
+    return line;
+}
+
+Manifest read_manifest(Diagnostics *diagnostics, const SourceFile *file, const Request *request) {
     enum { MOST_ERRORS = 20 };
-    Reader reader = {diagnostics->arena, diagnostics, defines, {file->path}};
+    Reader reader = {
+        diagnostics->arena, diagnostics, &request->options.defines, request->build.shadermake, {file->path}};
     if (memchr(file->data, '\0', file->size)) {
         report_error(diagnostics, reader.location, "the manifest " UNKNOWN_ENCODING);
         return reader.manifest;
     }
     for (char *rest = arena_strdup(reader.arena, file->data);
          rest && diagnostics->error_count < MOST_ERRORS;) {
-        char *text = strsep(&rest, "\n");
+        char *text = take_line(&rest);
         size_t indent = strspn(text, BLANKS);
         reader.location = (Location){file->path, reader.location.line + 1, (uint32_t)indent + 1};
-        text += indent;
-        bool quotes_pair = cut_comment(text);
-        if (*text == '#')
-            read_directive(&reader, text + 1);
-        else if (!quotes_pair && is_active(&reader))
-            report_error(diagnostics, reader.location, "a quote is not closed");
-        else if (*text && is_active(&reader))
-            read_shader_line(&reader, text);
+        read_line(&reader, text + indent);
     }
     if (reader.open.count)
-        report_error(diagnostics, vec_last(&reader.open).location, "this has no #endif");
+        report_slip(&reader, vec_last(&reader.open).location, "this has no #endif");
     return reader.manifest;
 }
 
@@ -190,24 +262,25 @@ typedef struct Splitter {
     Arena *arena;
     ManifestWords words;
     Bytes word;
-    bool varies, is_quoted;
+    bool varies, is_quoted, has_quotes;
 } Splitter;
 
 static void end_word(Splitter *splitter) {
-    if (splitter->word.count)
+    if (splitter->word.count || splitter->has_quotes)
         vec_push(splitter->arena, &splitter->words, {splitter->word.items, splitter->varies});
     splitter->word = (Bytes){0};
-    splitter->varies = false;
+    splitter->varies = splitter->has_quotes = false;
 }
 
 static void split(Splitter *splitter, const char *text, bool varies) {
     for (;; text++) {
-        size_t plain = strcspn(text, splitter->is_quoted ? "\"" : "\" \t\r");
+        size_t plain = strcspn(text, splitter->is_quoted ? "\"" : "\" \t");
         bytes_append(splitter->arena, &splitter->word, text, plain);
         splitter->varies |= varies && plain;
         text += plain;
         if (!*text)
             return;
+        splitter->has_quotes |= *text == '"';
         if (*text == '"')
             splitter->is_quoted = !splitter->is_quoted;
         else

@@ -1,6 +1,7 @@
 // The lines of a manifest, and the permutations that their braces stand for.
 #pragma once
 
+#include "driver/option_table.h"
 #include "support/diagnostics.h"
 
 enum { MOST_PERMUTATIONS = 1000000 };
@@ -21,8 +22,8 @@ typedef struct Manifest {
     uint32_t permutation_count;
 } Manifest;
 
-// `defines` are NAME or NAME=VALUE, for the conditional lines. Errors go to `diagnostics`.
-Manifest read_manifest(Diagnostics *diagnostics, const SourceFile *file, const StringVec *defines);
+// The conditional lines see the request's macros. Errors go to `diagnostics`.
+Manifest read_manifest(Diagnostics *diagnostics, const SourceFile *file, const Request *request);
 
 typedef struct ManifestWord {
     const char *text;

@@ -10,15 +10,20 @@
 // File systems take 255 bytes, and an extension and a temporary file's suffix are still to come.
 enum { LONGEST_NAME = 200, DIGEST_DIGITS = 16 };
 
-// Without the parts that would lead out of the output folder.
-static const char *inner_path(Arena *arena, const char *path) {
-    Bytes inner = {0};
+// Without the parts that would lead out of the output folder. In ShaderMake's names, ".." undoes a folder.
+static const char *inner_path(Arena *arena, const char *path, bool is_shadermake) {
+    StringVec parts = {0};
     for (char *rest = path_with_slashes(arena, path); rest;) {
         const char *part = strsep(&rest, "/");
-        if (!*part || strcmp(part, ".") == 0 || strcmp(part, "..") == 0)
-            continue;
+        if (strcmp(part, "..") == 0)
+            parts.count -= is_shadermake && parts.count;
+        else if (*part && strcmp(part, ".") != 0)
+            vec_push(arena, &parts, part);
+    }
+    Bytes inner = {0};
+    vec_each(part, &parts) {
         bytes_append_text(arena, &inner, inner.count ? "/" : "");
-        bytes_append_text(arena, &inner, part);
+        bytes_append_text(arena, &inner, *part);
     }
     return inner.items ? inner.items : "";
 }
@@ -56,18 +61,20 @@ static const char *kiln_stem(Arena *arena, const Permutation *permutation, const
 
 void name_outputs(Arena *arena, const Plan *plan, Permutation *permutation) {
     const char *base = permutation->source;
-    if (permutation->folder)
-        base = arena_printf(arena, "%s/%s", permutation->folder, path_file_name(base));
+    if (permutation->folder || plan->request.build.flattens)
+        base = arena_printf(arena, "%s/%s", permutation->folder ? permutation->folder : ".",
+                            path_file_name(base));
     base = arena_strndup(arena, base, strlen(base) - strlen(path_extension(base)));
     if (!plan->request.build.shadermake) {
-        permutation->stem = inner_path(arena, kiln_stem(arena, permutation, base));
+        permutation->stem = inner_path(arena, kiln_stem(arena, permutation, base), false);
         return;
     }
     bool names_entry = permutation->entry && strcmp(permutation->entry, "main") != 0;
-    permutation->stem = permutation->blob_stem =
-        inner_path(arena, arena_printf(arena, "%s%s%s%s", base, names_entry ? "_" : "",
-                                       names_entry ? permutation->entry : "",
-                                       permutation->suffix ? permutation->suffix : ""));
+    permutation->stem = permutation->blob_stem = inner_path(
+        arena,
+        arena_printf(arena, "%s%s%s%s", base, names_entry ? "_" : "", names_entry ? permutation->entry : "",
+                     permutation->suffix ? permutation->suffix : ""),
+        true);
     if (!permutation->defines.count)
         return;
     uint64_t hash = standard_string_hash(joined_words(arena, &permutation->defines));
@@ -80,5 +87,9 @@ const char *output_file(Arena *arena, const Plan *plan, const TargetRow *target,
     if (plan->request.build.shadermake && strcmp(target->name, "spirv") == 0)
         extension = ".spirv";
     bool is_listing = plan->request.options.assembly && strcmp(target->name, "llvm") != 0;
-    return arena_printf(arena, "%s/%s%s", target->name, stem, is_listing ? ".s" : extension);
+    if (is_listing)
+        extension = ".s";
+    if (plan->request.build.extension)
+        extension = plan->request.build.extension;
+    return arena_printf(arena, "%s/%s%s", target->name, stem, extension);
 }

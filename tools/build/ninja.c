@@ -3,6 +3,7 @@
 #include "support/files.h"
 #include "tools/build/index.h"
 #include "tools/build/outputs.h"
+#include "tools/common/ninja_deps.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,21 +11,25 @@
 
 typedef struct Graph {
     FILE *stream;
-    bool has_line_break; // in some text, which Ninja cannot express
+    const char *problem; // what Ninja cannot express
 } Graph;
 
 static void put_escaped(Graph *graph, const char *text, const char *special) {
     for (; *text; text++) {
-        graph->has_line_break |= *text == '\n' || *text == '\r';
-        if (strchr(special, *text))
-            fputc('$', graph->stream);
-        fputc(*text, graph->stream);
+        if (*text == '\n' || *text == '\r')
+            graph->problem = "a path or an option has a line break, which Ninja cannot express";
+        if (!strchr(special, *text))
+            fputc(*text, graph->stream);
+        else if (*text == '|') // it has no escape, but a variable may hold it
+            fputs("${bar}", graph->stream);
+        else
+            fprintf(graph->stream, "$%c", *text);
     }
 }
 
 static void put_path(Graph *graph, const char *path) {
     fputc(' ', graph->stream);
-    put_escaped(graph, path, "$ :");
+    put_escaped(graph, path, "$ :|");
 }
 
 static void put_variable(Graph *graph, const char *name, const char *value) {
@@ -37,6 +42,7 @@ static void put_rules(Graph *graph, Arena *arena, const Plan *plan, const char *
                       const StringVec *arguments) {
     const char *launcher = plan->request.build.launcher;
     fputs("# Written by kiln build --ninja.\n", graph->stream);
+    put_variable(graph, "bar", "|");
     put_variable(graph, "builddir", plan->output_folder);
     put_variable(graph, "launcher", launcher ? launcher : "");
     put_variable(graph, "kiln", shell_words(arena, &(StringVec){&program, 1}));
@@ -45,6 +51,9 @@ static void put_rules(Graph *graph, Arena *arena, const Plan *plan, const char *
                               shell_words(arena, &(StringVec){(const char **)&plan->base_folder, 1}),
                               shell_words(arena, &(StringVec){&program, 1}), shell_words(arena, arguments)));
     fputs("\nrule compile\n"
+          "  command = $launcher $kiln compile $arguments -o $out --ninja-deps\n"
+          "  description = $file\n  deps = msvc\n"
+          "rule compile_with_depfile\n"
           "  command = $launcher $kiln compile $arguments -o $out -MD -MF $out.d\n"
           "  description = $file\n  depfile = $dependencies\n  deps = gcc\n"
           "rule gather\n  command = $kiln_build --gather\n  description = " INDEX_FILE "\n  restat = 1\n"
@@ -55,14 +64,27 @@ static void put_rules(Graph *graph, Arena *arena, const Plan *plan, const char *
 
 static void put_job(Graph *graph, Arena *arena, const JobSpec *spec, const char *program) {
     StringVec arguments = job_arguments(arena, spec);
+    bool needs_depfile = false, fits_depfile = fits_ninja_depfile(spec->path);
+    vec_each(word, &arguments) {
+        if (**word != '/')
+            continue;
+        needs_depfile |= is_ignored_by_ninja(*word);
+        fits_depfile &= fits_ninja_depfile(*word);
+    }
+    if (needs_depfile && !fits_depfile)
+        graph->problem =
+            "under " IGNORED_BY_NINJA ", Ninja cannot follow a path with one of " UNFIT_FOR_NINJA_DEPFILE;
+    if (strchr(spec->path, '\t'))
+        graph->problem = "an output's path has a tab, which Ninja's log cannot hold";
     fputs("build", graph->stream);
     put_path(graph, spec->path);
-    fputs(": compile", graph->stream);
+    fputs(needs_depfile ? ": compile_with_depfile" : ": compile", graph->stream);
     put_path(graph, spec->permutation.path);
     fputs(" |", graph->stream);
     put_path(graph, program);
     put_variable(graph, "\n  arguments", shell_words(arena, &arguments));
-    put_variable(graph, "  dependencies", arena_printf(arena, "%s.d", spec->path));
+    if (needs_depfile)
+        put_variable(graph, "  dependencies", arena_printf(arena, "%s.d", spec->path));
     put_variable(graph, "  file", spec->file);
 }
 
@@ -107,9 +129,9 @@ bool write_ninja(const Jobs *jobs, const StringVec *arguments) {
     fputs("\ndefault", graph.stream);
     put_path(&graph, index);
     fputc('\n', graph.stream);
-    if (graph.has_line_break)
-        fail(STATUS_BAD_INPUT, "a path or an option has a line break, which Ninja cannot express");
-    bool is_done = fclose(graph.stream) == 0 && !graph.has_line_break &&
+    if (graph.problem)
+        fail(STATUS_BAD_INPUT, "%s", graph.problem);
+    bool is_done = fclose(graph.stream) == 0 && !graph.problem &&
                    update_output(&arena, plan->request.build.ninja, text, size);
     free(text);
     arena_free(&arena);

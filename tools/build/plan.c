@@ -108,6 +108,12 @@ static void add_split(Arena *arena, StringVec *words, const char *text) {
     }
 }
 
+static const char *level_option(Arena *arena, const char *value) {
+    char *end;
+    unsigned long level = strtoul(value, &end, 0);
+    return *end ? arena_printf(arena, "-O%s", value) : arena_printf(arena, "-O%lu", level < 3 ? level : 3);
+}
+
 static void apply_line_option(Arena *arena, Permutation *permutation, LineOption option, const char *value) {
     const char **texts[LINE_OPTION_COUNT] = {
         [LINE_PROFILE] = &permutation->profile,    [LINE_ENTRY] = &permutation->entry,
@@ -121,8 +127,7 @@ static void apply_line_option(Arena *arena, Permutation *permutation, LineOption
         vec_push(arena, &permutation->words.preprocessor, "-D");
         vec_push(arena, &permutation->words.preprocessor, value);
     } else if (option == LINE_LEVEL) {
-        vec_push(arena, &permutation->words.others,
-                 arena_printf(arena, "-O%s", strtol(value, NULL, 10) > 3 ? "3" : value));
+        vec_push(arena, &permutation->words.others, level_option(arena, value));
     } else {
         add_split(arena, option == LINE_DXIL ? &permutation->dxil_words : &permutation->spirv_words, value);
     }
@@ -138,6 +143,11 @@ static const char *read_option(Arena *arena, const Plan *plan, const StringVec *
         if (*at > words->count)
             return arena_printf(arena, "'%s' needs a value", word);
         apply_line_option(arena, permutation, option, value ? value : words->items[*at - 1]);
+        return NULL;
+    }
+    if (!*word || (strcmp(word, "--") == 0 && *at + 1 == words->count)) {
+        ++*at;
+        *is_named = true;
         return NULL;
     }
     OptionWords match = match_option(words->items + *at, words->count - *at);
@@ -159,10 +169,13 @@ const char *read_permutation(Arena *arena, const Plan *plan, uint32_t number, Pe
     const ManifestLine *line = manifest_line_of(&plan->manifest, number);
     ManifestWords given = manifest_words(arena, line, number);
     *permutation = (Permutation){line->location, .language = plan->request.options.language};
-    if (!given.count || given.items[0].text[0] == '-')
+    if (!given.count || !given.items[0].text[0] || given.items[0].text[0] == '-')
         return "a line starts with the path of a shader";
     permutation->source = path_with_slashes(arena, given.items[0].text);
-    permutation->path = path_join(arena, plan->source_folder, permutation->source);
+    const char *folder = plan->request.build.source_folder;
+    folder = folder ? path_join(arena, plan->source_folder, path_with_slashes(arena, folder))
+                    : plan->source_folder;
+    permutation->path = path_join(arena, folder, permutation->source);
     StringVec words = {0};
     vec_each(word, &given)
         vec_push(arena, &words, word->text);
@@ -201,7 +214,7 @@ static void add_shadermake_words(Arena *arena, const Plan *plan, const char *pro
     static const char *const SHIFTS[][2] = {
         {"-fvk-s-shift", "100"}, {"-fvk-t-shift", "200"}, {"-fvk-b-shift", "300"}, {"-fvk-u-shift", "400"}};
     static const char *const SPACES[] = {"0", "1", "2", "3", "4", "5", "6", "7"};
-    if (strcmp(strchr(profile, '_'), "_6_2") >= 0)
+    if (strverscmp(strchr(profile, '_'), "_6_2") >= 0)
         vec_push(arena, words, "-enable-16bit-types");
     if (!is_spirv)
         return;
@@ -244,6 +257,21 @@ static void add_target_words(Arena *arena, const Plan *plan, JobSpec *spec, cons
     }
 }
 
+// The last definition of a macro holds: the line's, or in ShaderMake the command line's.
+static void add_preprocessor_words(Arena *arena, const Plan *plan, JobSpec *spec) {
+    const StringVec *shared = &plan->shared.preprocessor;
+    StringVec last = {0};
+    for (size_t at = 0; at < shared->count;) {
+        OptionWords option = match_option(shared->items + at, shared->count - at);
+        bool is_last = plan->request.build.shadermake && strcmp(shared->items[at], "-I") != 0;
+        add_words(arena, is_last ? &last : &spec->words.preprocessor,
+                  &(StringVec){shared->items + at, (uint32_t)option.count});
+        at += option.count;
+    }
+    add_words(arena, &spec->words.preprocessor, &spec->permutation.words.preprocessor);
+    add_words(arena, &spec->words.preprocessor, &last);
+}
+
 JobSpec job_spec(Arena *arena, const Plan *plan, const Permutation *permutation, uint32_t target) {
     JobSpec spec = {*permutation, plan->targets.items[target]};
     StringVec *others = &spec.words.others;
@@ -256,12 +284,13 @@ JobSpec job_spec(Arena *arena, const Plan *plan, const Permutation *permutation,
     add_option(arena, others, "-T", profile);
     add_option(arena, others, "-E", permutation->entry);
     add_target_words(arena, plan, &spec, &permutation->words.others);
-    add_words(arena, &spec.words.preprocessor, &plan->shared.preprocessor);
-    add_words(arena, &spec.words.preprocessor, &permutation->words.preprocessor);
+    add_preprocessor_words(arena, plan, &spec);
     if (is_spirv || strcmp(spec.target->name, "dxil") == 0) {
         const StringVec *own = is_spirv ? &permutation->spirv_words : &permutation->dxil_words;
+        // ShaderMake hands these to a compiler that runs in the working folder.
+        const char *folder = plan->request.build.shadermake ? plan->base_folder : plan->source_folder;
         for (size_t at = 0; at < own->count;)
-            take_compile_option(arena, plan->source_folder, own->items, own->count, &at, &spec.words);
+            take_compile_option(arena, folder, own->items, own->count, &at, &spec.words);
     }
     spec.file = output_file(arena, plan, spec.target, permutation->stem);
     spec.path = path_join(arena, plan->output_folder, spec.file);

@@ -3,6 +3,7 @@
 #include "driver/reflection.h"
 #include "support/c_text.h"
 #include "support/files.h"
+#include "tools/common/ninja_deps.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -109,6 +110,9 @@ static Files gather_files(Compilation *compilation, const Request *request, Byte
                                             : product          ? product
                                                                : request->options.input)});
     }
+    if (outputs->tells_ninja)
+        vec_push(arena, &files,
+                 {"-", ninja_dependency_lines(&compilation->diagnostics, &compilation->sources)});
     if (outputs->only_dependencies)
         return files;
     if (!request->options.preprocess_only) {
