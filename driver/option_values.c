@@ -122,23 +122,17 @@ HANDLER(undefine_macro) {
 }
 
 HANDLER(set_profile) {
-    static const Stage STAGES[] = {STAGE_COMPUTE, STAGE_VERTEX,        STAGE_PIXEL, STAGE_GEOMETRY,
-                                   STAGE_HULL,    STAGE_DOMAIN,        STAGE_MESH,  STAGE_AMPLIFICATION,
-                                   STAGE_LIBRARY, STAGE_ROOT_SIGNATURE};
     static const char EXPECTED[] = "expected a profile such as cs_6_0: cs, vs, ps, gs, hs, ds, ms, as or "
                                    "lib, with a model from 6_0 to 6_8";
     Options *options = &request->options;
     const char *text = values[0], *version = strchr(text, '_');
-    size_t found = 0;
-    while (version && found < COUNT_OF(STAGES) &&
-           strcmp(arena_strndup(arena, text, (size_t)(version - text)), stage_name(STAGES[found])) != 0)
-        found++;
-    if (!version || found == COUNT_OF(STAGES) || strlen(version) != 4 || !isdigit(version[1]) ||
-        version[2] != '_' || !isdigit(version[3]))
+    Stage stage = version ? profile_named(arena_strndup(arena, text, (size_t)(version - text))) : STAGE_COUNT;
+    if (stage == STAGE_COUNT || strlen(version) != 4 || !isdigit(version[1]) || version[2] != '_' ||
+        !isdigit(version[3]))
         return EXPECTED;
     uint32_t model = (uint32_t)(version[1] - '0') * 10 + (uint32_t)(version[3] - '0');
     options->has_profile = true;
-    options->stage = STAGES[found];
+    options->stage = stage;
     options->shader_model = model;
     if (options->stage == STAGE_ROOT_SIGNATURE)
         return model == 10 || model == 11 ? NULL : "expected rootsig_1_0 or rootsig_1_1";
@@ -148,7 +142,7 @@ HANDLER(set_profile) {
         options->shader_model = 60;
     if (options->shader_model < 60)
         return EXPECTED;
-    if ((options->stage == STAGE_MESH || options->stage == STAGE_AMPLIFICATION) && model < 65)
+    if (stage_has(options->stage, MESH_PIPELINE) && model < 65)
         return "mesh and amplification shaders need shader model 6.5";
     return NULL;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define X(name, text) text,
+#define X(name, text, ...) text,
 static const char *const RESOURCE_KINDS[] = {EACH_RESOURCE_KIND(X)};
 static const char *const ARGUMENT_KINDS[] = {EACH_ARGUMENT_KIND(X)};
 static const char *const LAUNCH_VALUES[] = {EACH_LAUNCH_VALUE(X)};
@@ -117,7 +117,7 @@ static void add_resource(json_t *list, Module *module, const Resource *resource)
     put_binding(object, module, resource);
     if (!resource->type)
         return;
-    if (resource->kind <= RESOURCE_RAW_BUFFER) {
+    if (resource_is_buffer(resource)) {
         put_text(object, "layout", LAYOUT_RULES[resource->layout]);
         put_number(object, "stride",
                    layout_element_stride(&module->layouts, resource->type, resource->layout));

@@ -184,12 +184,12 @@ static void write_resource(Header *header, const Resource *resource) {
         define(header, scope, name, "_SPACE",
                resource->register_space == UNSET ? 0 : resource->register_space);
     }
-    if (!resource->type || resource->kind > RESOURCE_RAW_BUFFER)
+    if (!resource->type || !resource_is_buffer(resource))
         return;
     uint32_t stride = layout_element_stride(&header->module->layouts, resource->type, resource->layout);
-    if (resource->kind > RESOURCE_TEXTURE_BUFFER)
+    if (!resource_is_buffer_of_rows(resource))
         define(header, scope, name, "_STRIDE", stride);
-    if (resource->kind <= RESOURCE_TEXTURE_BUFFER)
+    if (resource_is_buffer_of_rows(resource))
         write_struct(header, global_name(header, scope, name, ""),
                      fields_of(header, resource->type, resource->layout), resource->layout, stride);
     else if (resource->type->kind == DATA_STRUCT)

@@ -20,6 +20,10 @@ bool scalar_is_float(Scalar scalar) {
            scalar == SCALAR_MIN16_FLOAT;
 }
 
+bool scalar_is_minimal(Scalar scalar) {
+    return scalar == SCALAR_MIN16_INT || scalar == SCALAR_MIN16_UINT || scalar == SCALAR_MIN16_FLOAT;
+}
+
 bool scalar_is_signed(Scalar scalar) {
     return scalar == SCALAR_I8 || scalar == SCALAR_I16 || scalar == SCALAR_I32 || scalar == SCALAR_I64 ||
            scalar == SCALAR_MIN16_INT;

@@ -74,7 +74,8 @@ struct DataType {
 const char *scalar_name(Scalar scalar);
 uint32_t scalar_size(Scalar scalar);
 bool scalar_is_float(Scalar scalar);
-bool scalar_is_signed(Scalar scalar); // integers only
+bool scalar_is_minimal(Scalar scalar); // of minimum precision
+bool scalar_is_signed(Scalar scalar);  // integers only
 
 // One component gives a scalar.
 const DataType *data_vector(Arena *arena, Scalar scalar, uint32_t components);

@@ -1,8 +1,16 @@
 #include "ir/interface.h"
 
+#include <string.h>
 #include <strings.h>
 
-#define X(name, text) text,
+enum { BOUND = 1, BUFFER = 2, MEMBERS = 4, ROWS = 8 };
+
+#define X(name, text, traits) traits,
+static const uint8_t STAGE_TRAITS[] = {EACH_STAGE(X)};
+static const uint8_t RESOURCE_TRAITS[] = {EACH_RESOURCE_KIND(X)};
+#undef X
+
+#define X(name, text, ...) text,
 static const char *const STAGE_NAMES[] = {EACH_STAGE(X)};
 static const char *const SYSTEM_VALUE_NAMES[] = {EACH_SYSTEM_VALUE(X)};
 #undef X
@@ -78,6 +86,17 @@ const char *stage_name(Stage stage) {
     return STAGE_NAMES[stage];
 }
 
+bool stage_has(Stage stage, uint32_t traits) {
+    return STAGE_TRAITS[stage] & traits;
+}
+
+Stage profile_named(const char *prefix) {
+    Stage stage = 0;
+    while (stage < STAGE_COUNT && (stage_has(stage, RAY_PIPELINE) || strcmp(prefix, STAGE_NAMES[stage]) != 0))
+        stage++;
+    return stage;
+}
+
 const char *system_value_name(SystemValue value) {
     return SYSTEM_VALUE_NAMES[value];
 }
@@ -90,7 +109,23 @@ SystemValue system_value_named(const char *semantic) {
 }
 
 bool resource_is_bound(const Resource *resource) {
-    return resource->kind < RESOURCE_RAY_PAYLOAD;
+    return RESOURCE_TRAITS[resource->kind] & BOUND;
+}
+
+bool kind_is_buffer(ResourceKind kind) {
+    return RESOURCE_TRAITS[kind] & BUFFER;
+}
+
+bool resource_is_buffer(const Resource *resource) {
+    return kind_is_buffer(resource->kind);
+}
+
+bool resource_is_buffer_of_members(const Resource *resource) {
+    return RESOURCE_TRAITS[resource->kind] & MEMBERS;
+}
+
+bool resource_is_buffer_of_rows(const Resource *resource) {
+    return RESOURCE_TRAITS[resource->kind] & ROWS;
 }
 
 RegisterClass resource_register_class(const Resource *resource) {

@@ -9,22 +9,23 @@
 #include <llvm-c/Types.h>
 
 // clang-format off
-// The last five are not bound by the host. They are the blocks that ray tracing and mesh stages and
+// name, spelling, and the traits that the resource_is_* functions below tell.
+// Those that the host does not bind are the blocks that ray tracing and mesh stages and
 // linked functions hand to each other, and are read and written like a constant buffer, by member path.
 #define EACH_RESOURCE_KIND(X) \
-    X(CONSTANT_BUFFER, "constant_buffer") \
-    X(TEXTURE_BUFFER, "texture_buffer") \
-    X(STRUCTURED_BUFFER, "structured_buffer") \
-    X(RAW_BUFFER, "raw_buffer") \
-    X(TEXTURE, "texture") \
-    X(SAMPLER, "sampler") \
-    X(ACCELERATION_STRUCTURE, "acceleration_structure") \
-    X(FEEDBACK_TEXTURE, "feedback_texture") \
-    X(RAY_PAYLOAD, "ray_payload") \
-    X(CALLABLE_DATA, "callable_data") \
-    X(HIT_ATTRIBUTES, "hit_attributes") \
-    X(TASK_PAYLOAD, "task_payload") \
-    X(PARAMETER, "parameter")
+    X(CONSTANT_BUFFER, "constant_buffer", BOUND | BUFFER | MEMBERS | ROWS) \
+    X(TEXTURE_BUFFER, "texture_buffer", BOUND | BUFFER | MEMBERS | ROWS) \
+    X(STRUCTURED_BUFFER, "structured_buffer", BOUND | BUFFER | MEMBERS) \
+    X(RAW_BUFFER, "raw_buffer", BOUND | BUFFER) \
+    X(TEXTURE, "texture", BOUND) \
+    X(SAMPLER, "sampler", BOUND) \
+    X(ACCELERATION_STRUCTURE, "acceleration_structure", BOUND) \
+    X(FEEDBACK_TEXTURE, "feedback_texture", BOUND) \
+    X(RAY_PAYLOAD, "ray_payload", 0) \
+    X(CALLABLE_DATA, "callable_data", 0) \
+    X(HIT_ATTRIBUTES, "hit_attributes", 0) \
+    X(TASK_PAYLOAD, "task_payload", 0) \
+    X(PARAMETER, "parameter", 0)
 
 // A typed buffer is a texture of shape BUFFER.
 #define EACH_TEXTURE_SHAPE(X) \
@@ -119,7 +120,7 @@
     X(OPAQUE_IMAGES, "opaque_images")
 // clang-format on
 
-#define X(name, text) RESOURCE_##name,
+#define X(name, text, traits) RESOURCE_##name,
 typedef enum ResourceKind { EACH_RESOURCE_KIND(X) } ResourceKind;
 #undef X
 #define X(name, text) SHAPE_##name,
@@ -328,11 +329,17 @@ KernelArgument *interface_add_argument(Arena *arena, EntryPoint *entry, const ch
 // A copy whose resources, entry points and arguments stay as they are when the original changes.
 Interface interface_copy(Arena *arena, const Interface *interface);
 
-const char *stage_name(Stage stage); // "cs", "raygeneration"
+const char *stage_name(Stage stage);          // "cs", "raygeneration"
+bool stage_has(Stage stage, uint32_t traits); // any of these StageTraits
+Stage profile_named(const char *prefix);      // "cs", "lib", "rootsig"; or STAGE_COUNT
 const char *system_value_name(SystemValue value);
 SystemValue system_value_named(const char *semantic); // in any case, without an index; or SV_NONE
 
-bool resource_is_bound(const Resource *resource); // by the host, unlike a payload
+bool resource_is_bound(const Resource *resource);             // by the host, unlike a payload
+bool resource_is_buffer(const Resource *resource);            // and not a typed one
+bool resource_is_buffer_of_members(const Resource *resource); // and so not a raw one
+bool resource_is_buffer_of_rows(const Resource *resource);    // a constant or texture buffer
+bool kind_is_buffer(ResourceKind kind);
 RegisterClass resource_register_class(const Resource *resource);
 uint32_t texture_dimensions(TextureShape shape); // of a coordinate, without the array layer
 const char *resource_type_name(Arena *arena, const Resource *resource); // as HLSL spells it: RWTexture2D

@@ -113,7 +113,7 @@ static uint32_t first_free_byte(Layouts *layouts, const DataType *type, LayoutRu
 
 // A row of a block holds either minimum precision or full. For dxc a struct is full, and an array neither.
 static bool changes_precision(const DataType *type, bool *row_is_minimal) {
-    bool is_minimal = type->scalar >= SCALAR_MIN16_INT;
+    bool is_minimal = scalar_is_minimal(type->scalar);
     if (type->kind == DATA_ARRAY || is_minimal == *row_is_minimal)
         return false;
     *row_is_minimal = is_minimal;

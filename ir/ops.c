@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/llvm_shim.h"
 
+#include <math.h>
 #include <string.h>
 
 #define BIT(stage) (1U << STAGE_##stage)
@@ -31,10 +32,10 @@ enum {
            BIT(CALLABLE) | EXPORTED,
 };
 
-#define OP(enumerator, name, result, operands, effects, stages, opcode) \
-    [OP_##enumerator] = {#name, result, operands, (Effects)(effects), stages, opcode},
+#define OP(enumerator, name, family, result, operands, effects, stages, opcode) \
+    [OP_##enumerator] = {#name, result, operands, FAMILY_##family, (Effects)(effects), stages, opcode},
 static const OpInfo OPS[OP_COUNT] = {
-    [OP_NONE] = {"none", "v", "", EFFECT_PURE, 0, 0},
+    [OP_NONE] = {"none", "v", ""},
 #include "ir/ops.def"
 };
 #undef OP
@@ -44,6 +45,10 @@ enum { PREFIX_LENGTH = sizeof PREFIX - 1, INLINE_OPERANDS = 16 };
 
 const OpInfo *op_info(Op op) {
     return &OPS[op];
+}
+
+bool op_is(Op op, uint32_t families) {
+    return OPS[op].family & families;
 }
 
 static Op op_named(const char *name, size_t length) {
@@ -115,7 +120,7 @@ void set_op_attributes(LLVMValueRef function, Op op) {
                           : effects & (EFFECT_READS | EFFECT_READS_RESOURCE) ? HIDDEN_READ
                                                                              : HIDDEN_NONE;
     // Arithmetic and launch values are safe to compute early. An index may be guarded by its branch.
-    bool is_speculatable = effects == EFFECT_PURE && op >= OP_SATURATE && op <= OP_WORK_DIM;
+    bool is_speculatable = effects == EFFECT_PURE && op_is(op, FAMILIES_OF_MATH | FAMILY_LAUNCH);
     llvm_describe_operation(function, access, effects & EFFECT_CONVERGENT, is_speculatable);
 }
 
@@ -161,20 +166,21 @@ uint32_t op_constant(LLVMValueRef call, unsigned index) {
 Resource *handle_resource(Module *module, LLVMValueRef handle) {
     if (!handle || op_of(module, handle) != OP_HANDLE)
         return NULL;
-    return &module->interface.resources.items[op_constant(handle, 0)];
+    return &module->interface.resources.items[op_constant(handle, HANDLE_RESOURCE)];
 }
 
-bool module_uses_any(Module *module, Op first, Op last) {
-    each_function(function, module->llvm) {
-        Op op = LLVMGetFirstUse(function) ? op_of_function(module, function) : OP_NONE;
-        if (op >= first && op <= last)
+bool module_uses_any(Module *module, uint32_t families) {
+    each_function(function, module->llvm)
+        if (LLVMGetFirstUse(function) && op_is(op_of_function(module, function), families))
             return true;
-    }
     return false;
 }
 
 bool module_uses(Module *module, Op op) {
-    return module_uses_any(module, op, op);
+    each_function(function, module->llvm)
+        if (LLVMGetFirstUse(function) && op_of_function(module, function) == op)
+            return true;
+    return false;
 }
 
 ValueVec calls_to(Module *module, Op op) {
@@ -189,5 +195,24 @@ ValueVec calls_to(Module *module, Op op) {
 }
 
 unsigned buffer_path_start(Op op) {
-    return op == OP_BUFFER_LOAD ? 1 : op == OP_BUFFER_STORE ? 2 : 4;
+    return op == OP_BUFFER_LOAD    ? BUFFER_LOAD_PATH
+           : op == OP_BUFFER_STORE ? BUFFER_STORE_PATH
+                                   : BUFFER_ATOMIC_PATH;
+}
+
+LLVMValueRef reduction_identity(Reduction reduction, LLVMTypeRef type) {
+    uint64_t sign_bit = (uint64_t)1 << (component_bits(type) - 1);
+    if (is_float_type(type))
+        return const_float(type, reduction == REDUCE_MIN       ? INFINITY
+                                 : reduction == REDUCE_MAX     ? -INFINITY
+                                 : reduction == REDUCE_PRODUCT ? 1.0
+                                                               : 0.0);
+    switch (reduction) {
+    case REDUCE_PRODUCT: return const_int(type, 1);
+    case REDUCE_MIN: return const_int(type, sign_bit - 1);
+    case REDUCE_MAX: return const_int(type, sign_bit);
+    case REDUCE_UMIN:
+    case REDUCE_AND: return LLVMConstAllOnes(type);
+    default: return LLVMConstNull(type);
+    }
 }

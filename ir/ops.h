@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "ir/operands.h"
 
 #define OP(enumerator, ...) OP_##enumerator,
 typedef enum Op {
@@ -21,8 +22,40 @@ typedef enum Effects {
     EFFECT_WAVE = EFFECT_WRITES | EFFECT_CONVERGENT, // never merged: the active lanes may differ
 } Effects;
 
+// Each operation is of one family.
+typedef enum Family {
+    FAMILY_MARKER = 1 << 0,
+    FAMILY_CALL = 1 << 1,
+    FAMILY_INLINE_SPIRV = 1 << 2,
+    FAMILY_FLOAT_MATH = 1 << 3, // rounds as the entry point's float modes say
+    FAMILY_DIVISION = 1 << 4,
+    FAMILY_BIT_MATH = 1 << 5, // moves, packs or counts
+    FAMILY_LAUNCH = 1 << 6,
+    FAMILY_HANDLE = 1 << 7,
+    FAMILY_PATH = 1 << 8,    // reaches into a buffer by member path
+    FAMILY_RAW = 1 << 9,     // the same by address
+    FAMILY_BUFFER = 1 << 10, // about a buffer as a whole
+    FAMILY_ADDRESS = 1 << 11,
+    FAMILY_SAMPLING = 1 << 12,
+    FAMILY_TEXTURE = 1 << 13, // needs no sampler
+    FAMILY_FEEDBACK = 1 << 14,
+    FAMILY_LANE = 1 << 15, // about the wave, whichever lanes are active
+    FAMILY_WAVE = 1 << 16,
+    FAMILY_QUAD = 1 << 17,
+    FAMILY_STAGE_IO = 1 << 18,
+    FAMILY_DERIVATIVE = 1 << 19,
+    FAMILY_RASTER = 1 << 20,
+    FAMILY_RAY = 1 << 21,
+    FAMILY_QUERY = 1 << 22,
+
+    FAMILIES_OF_MATH = FAMILY_FLOAT_MATH | FAMILY_DIVISION | FAMILY_BIT_MATH,
+    FAMILIES_OF_BUFFERS = FAMILY_PATH | FAMILY_RAW | FAMILY_BUFFER,
+    FAMILIES_OF_WAVES = FAMILY_LANE | FAMILY_WAVE | FAMILY_QUAD,
+} Family;
+
 typedef struct OpInfo {
     const char *name, *result, *operands;
+    Family family;
     Effects effects;
     uint32_t stages; // a bit for each Stage
     uint32_t dxil_opcode;
@@ -88,6 +121,7 @@ typedef enum RayValue {
 } RayValue;
 
 const OpInfo *op_info(Op op);
+bool op_is(Op op, uint32_t families); // of any of them; OP_NONE is of none
 
 // OP_NONE for any value that is not a call to a kiln.* function.
 Op op_of(Module *module, LLVMValueRef value);
@@ -110,6 +144,9 @@ LLVMValueRef op_operand(LLVMValueRef call, unsigned index); // NULL if absent
 uint32_t op_constant(LLVMValueRef call, unsigned index);
 unsigned buffer_path_start(Op op); // the operand of buffer_load, _store or _atomic where the path begins
 
+// What a reduction gives for no lanes at all.
+LLVMValueRef reduction_identity(Reduction reduction, LLVMTypeRef type);
+
 // The resource behind a handle, if the handle is itself a handle operation, as all are after
 // resolve_handles. Otherwise NULL.
 Resource *handle_resource(Module *module, LLVMValueRef handle);
@@ -117,4 +154,4 @@ Resource *handle_resource(Module *module, LLVMValueRef handle);
 // Every call to `op`, in program order. The list may be walked while the calls are replaced.
 ValueVec calls_to(Module *module, Op op);
 bool module_uses(Module *module, Op op);
-bool module_uses_any(Module *module, Op first, Op last); // in the order of ops.def
+bool module_uses_any(Module *module, uint32_t families);

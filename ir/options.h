@@ -3,29 +3,39 @@
 
 #include "support/vec.h"
 
+typedef enum StageTraits {
+    OWN_PROFILE = 1, // it can be compiled alone, outside a library
+    THREAD_GROUPS = 2,
+    OUTPUT_PARAMETERS = 4, // its result and `out` parameters are its outputs
+    MESH_PIPELINE = 8,
+    RAY_PIPELINE = 16,
+    INCOMING_PAYLOAD = 32,
+    INCOMING_HIT = 64,
+} StageTraits;
+
 // clang-format off
-// name, the profile's prefix
+// name, the profile's prefix, traits
 #define EACH_STAGE(X) \
-    X(COMPUTE, "cs") \
-    X(VERTEX, "vs") \
-    X(PIXEL, "ps") \
-    X(GEOMETRY, "gs") \
-    X(HULL, "hs") \
-    X(DOMAIN, "ds") \
-    X(MESH, "ms") \
-    X(AMPLIFICATION, "as") \
-    X(RAY_GENERATION, "raygeneration") \
-    X(INTERSECTION, "intersection") \
-    X(ANY_HIT, "anyhit") \
-    X(CLOSEST_HIT, "closesthit") \
-    X(MISS, "miss") \
-    X(CALLABLE, "callable") \
-    X(LIBRARY, "lib") \
-    X(ROOT_SIGNATURE, "rootsig")
+    X(COMPUTE, "cs", OWN_PROFILE | THREAD_GROUPS) \
+    X(VERTEX, "vs", OWN_PROFILE | OUTPUT_PARAMETERS) \
+    X(PIXEL, "ps", OWN_PROFILE | OUTPUT_PARAMETERS) \
+    X(GEOMETRY, "gs", OWN_PROFILE) \
+    X(HULL, "hs", OWN_PROFILE | OUTPUT_PARAMETERS) \
+    X(DOMAIN, "ds", OWN_PROFILE | OUTPUT_PARAMETERS) \
+    X(MESH, "ms", OWN_PROFILE | THREAD_GROUPS | MESH_PIPELINE) \
+    X(AMPLIFICATION, "as", OWN_PROFILE | THREAD_GROUPS | MESH_PIPELINE) \
+    X(RAY_GENERATION, "raygeneration", RAY_PIPELINE) \
+    X(INTERSECTION, "intersection", RAY_PIPELINE) \
+    X(ANY_HIT, "anyhit", RAY_PIPELINE | INCOMING_PAYLOAD | INCOMING_HIT) \
+    X(CLOSEST_HIT, "closesthit", RAY_PIPELINE | INCOMING_PAYLOAD | INCOMING_HIT) \
+    X(MISS, "miss", RAY_PIPELINE | INCOMING_PAYLOAD) \
+    X(CALLABLE, "callable", RAY_PIPELINE | INCOMING_PAYLOAD) \
+    X(LIBRARY, "lib", 0) \
+    X(ROOT_SIGNATURE, "rootsig", 0)
 // clang-format on
 
 // An entry point of stage LIBRARY is an exported function. ROOT_SIGNATURE is only a profile.
-#define X(name, text) STAGE_##name,
+#define X(name, text, traits) STAGE_##name,
 typedef enum Stage { EACH_STAGE(X) STAGE_COUNT } Stage;
 #undef X
 

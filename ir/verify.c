@@ -78,7 +78,7 @@ static const char *check_against_interface(Module *module, LLVMValueRef function
     case OP_BUFFER_ATOMIC: return check_path(module, call, op, NULL);
     default: break;
     }
-    const EntryPoint *entry = op >= OP_INPUT && op <= OP_INPUT_AT_VERTEX ? entry_of(module, function) : NULL;
+    const EntryPoint *entry = op_is(op, FAMILY_STAGE_IO) ? entry_of(module, function) : NULL;
     return entry ? check_index(call, entry->elements.count) : NULL;
 }
 

@@ -1,7 +1,7 @@
 // The numbers by which DXIL's metadata describes resources, signatures and entry points.
 #pragma once
 
-#include "ir/interface.h"
+#include <stdint.h>
 
 typedef enum DxResourceKind {
     DXR_INVALID,
@@ -149,22 +149,3 @@ enum { INPUT_PRIMITIVE_PATCH_BASE = 7 }; // plus the number of control points
 enum { EACH_SHADER_FLAG(X) };
 #undef X
 #define SHADER_FLAG(name) ((uint64_t)1 << FLAG_BIT_##name)
-
-DxResourceKind encode_resource_kind(const Resource *resource);
-// Sets the resource's kind and shape. Returns false for an unknown kind.
-bool decode_resource_kind(uint64_t kind, Resource *resource);
-
-ComponentType encode_component(Scalar scalar);
-Scalar decode_component(uint64_t component, bool has_native_16_bits); // SCALAR_VOID if unknown
-
-// The places where the metadata names a primitive, each with its own numbers.
-typedef enum PrimitiveRole {
-    GEOMETRY_INPUT,
-    GEOMETRY_OUTPUT,
-    TESSELLATOR_OUTPUT,
-    MESH_OUTPUT,
-    PRIMITIVE_ROLE_COUNT
-} PrimitiveRole;
-
-uint32_t encode_primitive(PrimitiveRole role, Primitive primitive);
-Primitive decode_primitive(PrimitiveRole role, uint64_t number);

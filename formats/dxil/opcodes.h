@@ -1,7 +1,8 @@
-// DXIL's operations, and which of them stand for what in the shared IR.
+// DXIL's operations.
 #pragma once
 
-#include "ir/ops.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 #define DXOP(enumerator, opcode, ...) DXOP_##enumerator = opcode,
 typedef enum DxOp {
@@ -65,42 +66,16 @@ enum {
     IN_RAYS = IN_CALLERS | IN_HITS,
 };
 
+typedef enum DxFamily { DX_NO_FAMILY, DX_EXTREME, DX_DERIVATIVE, DX_WAVE } DxFamily;
+
 typedef struct DxOpInfo {
     const char *function, *types;
     DxAttributes attributes;
     uint32_t shader_model, shader_kinds;
+    DxFamily family;
 } DxOpInfo;
 
 // NULL for an opcode that Kiln does not know.
 const DxOpInfo *dxop_info(uint64_t opcode);
 bool dxop_is_wave(DxOp op);
 bool dxop_takes_derivatives(DxOp op);
-
-ShaderKind shader_kind(Stage stage);
-
-// An operation that applies to each component, and the LLVM intrinsic that means the same.
-typedef struct IntrinsicOp {
-    const char *name; // without "llvm."
-    DxOp op;
-} IntrinsicOp;
-
-// Ends with a NULL name.
-extern const IntrinsicOp dxil_intrinsics[];
-
-// The operations that read a RayValue: in a ray tracing stage, and from a query.
-typedef struct RayValueOps {
-    DxOp stage, candidate, committed;
-} RayValueOps;
-
-extern const RayValueOps dxil_ray_values[RAY_VALUE_COUNT];
-
-// The operation that gives a system value where no signature element does; or DXOP_NONE.
-extern const DxOp dxil_system_values[SV_COUNT];
-
-// How the wave operations spell a Reduction.
-typedef struct WaveReduction {
-    uint8_t operation, multi_prefix_operation;
-    bool is_unsigned, is_bitwise;
-} WaveReduction;
-
-extern const WaveReduction dxil_reductions[REDUCE_XOR + 1];

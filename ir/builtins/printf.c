@@ -129,11 +129,12 @@ FlatPrintf flatten_printf(Module *module, LLVMValueRef call, const char *format,
 
 FlatPrintf flatten_printf_op(Module *module, LLVMValueRef call) {
     ValueVec given = {0};
-    for (unsigned i = 1; i < op_operand_count(call); i++)
+    for (unsigned i = PRINTF_ARGUMENTS; i < op_operand_count(call); i++)
         vec_push(module->arena, &given, op_operand(call, i));
     position_before(module, call);
-    FlatPrintf flat = flatten_printf(module, call, module->interface.strings.items[op_constant(call, 0)],
-                                     given.items, given.count);
+    FlatPrintf flat =
+        flatten_printf(module, call, module->interface.strings.items[op_constant(call, PRINTF_STRING)],
+                       given.items, given.count);
     vec_each(argument, &flat.arguments)
         if (LLVMTypeOf(*argument) == module->f32)
             *argument = LLVMBuildFPExt(module->builder, *argument, module->f64, "");

@@ -39,38 +39,42 @@ static LLVMValueRef place_operand(const Access *access, unsigned index, LLVMType
 
 static LLVMValueRef lower_load(const Access *access) {
     Module *module = access->module;
-    LLVMValueRef place = build_binary(module, LLVMAdd, place_operand(access, 1, module->i32),
-                                      padded_operand(access, 3, module->i32));
+    LLVMValueRef place =
+        build_binary(module, LLVMAdd, place_operand(access, TEXTURE_LOAD_COORDINATE, module->i32),
+                     padded_operand(access, TEXTURE_LOAD_OFFSET, module->i32));
     LLVMValueRef words = library_call(module, access->library, "kiln_texture_load", access->descriptor, place,
-                                      operand_or(access, 2, const_i32(module, 0)));
+                                      operand_or(access, TEXTURE_LOAD_LEVEL, const_i32(module, 0)));
     return texel_from_words(module, words, NULL, LLVMTypeOf(access->call));
 }
 
 static LLVMValueRef lower_store(const Access *access) {
     Module *module = access->module;
-    LLVMValueRef words =
-        texel_to_words(module, op_operand(access->call, 1), scalar_is_signed(access->texture->type->scalar));
+    LLVMValueRef words = texel_to_words(module, op_operand(access->call, STORE_VALUE),
+                                        scalar_is_signed(access->texture->type->scalar));
     library_call(module, access->library, "kiln_texture_store", access->descriptor,
-                 place_operand(access, 2, module->i32), operand_or(access, 3, const_i32(module, 0)), words);
+                 place_operand(access, TEXTURE_STORE_COORDINATE, module->i32),
+                 operand_or(access, TEXTURE_STORE_LEVEL, const_i32(module, 0)), words);
     return NULL;
 }
 
 static LLVMValueRef lower_atomic(const Access *access) {
     Module *module = access->module;
     LLVMValueRef call = access->call;
-    LLVMValueRef offset = library_call(module, access->library, "kiln_texel_offset", access->descriptor,
-                                       place_operand(access, 4, module->i32), const_i32(module, 0));
+    LLVMValueRef offset =
+        library_call(module, access->library, "kiln_texel_offset", access->descriptor,
+                     place_operand(access, TEXTURE_ATOMIC_COORDINATE, module->i32), const_i32(module, 0));
     Guard guard = begin_guard(module, call, LLVMBuildIsNotNull(module->builder, offset, ""));
-    LLVMValueRef old = build_memory_atomic(module, (Atomic)op_constant(call, 1),
-                                           build_byte_offset(module, access->descriptor, offset),
-                                           op_operand(call, 2), op_operand(call, 3));
+    LLVMValueRef old =
+        build_memory_atomic(module, (Atomic)op_constant(call, ATOMIC_OPERATION),
+                            build_byte_offset(module, access->descriptor, offset),
+                            op_operand(call, ATOMIC_VALUE), op_operand(call, ATOMIC_COMPARAND));
     return end_guard(module, &guard, old, NULL);
 }
 
 static LLVMValueRef lower_size(const Access *access) {
     Module *module = access->module;
     LLVMValueRef size = library_call(module, access->library, "kiln_texture_size", access->descriptor,
-                                     operand_or(access, 1, const_i32(module, 0)));
+                                     operand_or(access, TEXTURE_SIZE_LEVEL, const_i32(module, 0)));
     LLVMValueRef components[LAYER + 1];
     unsigned count = component_count(LLVMTypeOf(access->call));
     for (unsigned i = 0; i < count; i++)
@@ -90,7 +94,7 @@ static LLVMValueRef lower_levels(const Access *access) {
 static LLVMValueRef sampling_form(const Access *access) {
     TextureShape shape = access->texture->shape;
     return const_i32(access->module, (shape == SHAPE_CUBE ? FORM_IS_CUBE | 2 : texture_dimensions(shape)) |
-                                         (op_operand(access->call, 4) ? FORM_COMPARES : 0));
+                                         (op_operand(access->call, SAMPLING_COMPARE) ? FORM_COMPARES : 0));
 }
 
 // The sampling operations begin alike: texture, sampler, coordinate, offset, compare.
@@ -100,11 +104,12 @@ static LLVMValueRef call_sampler(const Access *access, const char *function, con
     Module *module = access->module;
     LLVMValueRef operands[MOST_OPERANDS] = {
         access->descriptor,
-        build_descriptor_address(module, op_operand(access->call, 1), sizeof(KilnSamplerDescriptor)),
-        place_operand(access, 2, module->f32),
-        padded_operand(access, 3, module->i32),
+        build_descriptor_address(module, op_operand(access->call, SAMPLING_SAMPLER),
+                                 sizeof(KilnSamplerDescriptor)),
+        place_operand(access, SAMPLING_COORDINATE, module->f32),
+        padded_operand(access, SAMPLING_OFFSET, module->i32),
         sampling_form(access),
-        operand_or(access, 4, const_float(module->f32, 0)),
+        operand_or(access, SAMPLING_COMPARE, const_float(module->f32, 0)),
     };
     for (unsigned i = 0; i < rest_count; i++)
         operands[SHARED_OPERANDS + i] = rest[i];
@@ -114,22 +119,25 @@ static LLVMValueRef call_sampler(const Access *access, const char *function, con
 }
 
 static LLVMValueRef lower_sample_level(const Access *access) {
-    return call_sampler(access, "kiln_texture_sample",
-                        VALUE_LIST(op_operand(access->call, 5), const_float(access->module->f32, 0)));
+    return call_sampler(
+        access, "kiln_texture_sample",
+        VALUE_LIST(op_operand(access->call, SAMPLING_LOD), const_float(access->module->f32, 0)));
 }
 
 static LLVMValueRef lower_sample_grad(const Access *access) {
     Module *module = access->module;
-    LLVMValueRef lod =
-        library_call(module, access->library, "kiln_texture_lod", access->descriptor,
-                     place_operand(access, 2, module->f32), padded_operand(access, 5, module->f32),
-                     padded_operand(access, 6, module->f32), sampling_form(access));
-    return call_sampler(access, "kiln_texture_sample",
-                        VALUE_LIST(lod, operand_or(access, 7, const_float(module->f32, 0))));
+    LLVMValueRef lod = library_call(module, access->library, "kiln_texture_lod", access->descriptor,
+                                    place_operand(access, SAMPLING_COORDINATE, module->f32),
+                                    padded_operand(access, SAMPLING_DDX, module->f32),
+                                    padded_operand(access, SAMPLING_DDY, module->f32), sampling_form(access));
+    return call_sampler(
+        access, "kiln_texture_sample",
+        VALUE_LIST(lod, operand_or(access, SAMPLE_GRAD_MIN_LOD, const_float(module->f32, 0))));
 }
 
 static LLVMValueRef lower_gather(const Access *access) {
-    return call_sampler(access, "kiln_texture_gather", VALUE_LIST(op_operand(access->call, 5)));
+    return call_sampler(access, "kiln_texture_gather",
+                        VALUE_LIST(op_operand(access->call, SAMPLING_CHANNEL)));
 }
 
 static const struct {
@@ -147,7 +155,7 @@ static void software_textures(Module *module) {
     for (size_t i = 0; i < COUNT_OF(LOWERINGS); i++) {
         ValueVec calls = calls_to(module, LOWERINGS[i].op);
         vec_each(call, &calls) {
-            LLVMValueRef handle = op_operand(*call, 0);
+            LLVMValueRef handle = op_operand(*call, ACCESSED_HANDLE);
             position_before(module, *call);
             Access access = {module, &library, *call,
                              build_descriptor_address(module, handle, sizeof(KilnTextureDescriptor)),

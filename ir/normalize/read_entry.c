@@ -16,13 +16,13 @@ static Stage read_shader_model(DxilReader *reader) {
     const char *profile = text_of_node(module, item_at(model, 0));
     module->interface.shader_model = number_at(model, 1) * 10 + number_at(model, 2);
     module->interface.validator_version = number_at(validator, 0) * 100 + number_at(validator, 1);
-    Stage stage = STAGE_COMPUTE;
-    while (stage < STAGE_RAY_GENERATION && strcmp(stage_name(stage), profile) != 0)
-        stage++;
-    module->interface.is_library = strcmp(profile, stage_name(STAGE_LIBRARY)) == 0;
+    Stage stage = profile_named(profile);
+    module->interface.is_library = stage == STAGE_LIBRARY;
+    if (stage == STAGE_COUNT || !stage_has(stage, OWN_PROFILE))
+        stage = STAGE_LIBRARY;
     if (module->interface.is_library && !reader->ignores_code)
         reject_dxil(reader, "this is a DXIL library; Kiln reads compute, raster and mesh shaders");
-    else if (stage == STAGE_RAY_GENERATION && !module->interface.is_library)
+    else if (stage == STAGE_LIBRARY && !module->interface.is_library)
         reject_dxil(reader, "the module names no shader model, so it is not DXIL");
     else if (number_at(model, 1) != 6 || module->interface.shader_model > NEWEST_MODEL)
         reject_dxil(reader, "the input has shader model %u.%u; Kiln reads 6.0 to 6.8", number_at(model, 1),

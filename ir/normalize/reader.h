@@ -2,9 +2,8 @@
 // is upgraded.
 #pragma once
 
-#include "formats/dxil/encoding.h"
-#include "formats/dxil/opcodes.h"
 #include "ir/build.h"
+#include "ir/normalize/dxil_mapping.h"
 
 typedef struct DxilReader {
     Module *module;

@@ -26,7 +26,7 @@ extern const Pass fold_spec_constants_pass;
 // Sets Resource.is_used and has_counter from the operations that remain.
 extern const Pass mark_used_resources_pass;
 
-// Rewrites the arithmetic operations of ops.def (saturate to msad) to plain LLVM, but for those
+// Rewrites the arithmetic operations of ops.def to plain LLVM, but for those
 // calls that `is_native` accepts. NULL accepts none. Calls with constant operands always fold.
 void expand_math(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call));
 extern const Pass expand_all_math_pass;

@@ -127,13 +127,8 @@ static LLVMValueRef query_axis(Module *module, const EntryPoint *entry, Op op, u
 }
 
 static bool uses_quads(Module *module) {
-    for (Op op = OP_NONE + 1; op < OP_COUNT; op++) {
-        bool is_derivative =
-            op == OP_SAMPLE || op == OP_TEXTURE_LOD || (op >= OP_DDX_COARSE && op <= OP_DDY_FINE);
-        if ((is_derivative || (op >= OP_QUAD_READ_LANE && op <= OP_QUAD_VOTE)) && module_uses(module, op))
-            return true;
-    }
-    return false;
+    return module_uses_any(module, FAMILY_DERIVATIVE | FAMILY_QUAD) || module_uses(module, OP_SAMPLE) ||
+           module_uses(module, OP_TEXTURE_LOD);
 }
 
 // Direct3D's quads are two by two threads, and the hardware's are four lanes in a row.
@@ -184,7 +179,7 @@ static void build_fence(Module *module, uint32_t flags, LLVMAtomicOrdering order
 }
 
 static LLVMValueRef lower_barrier(Module *module, LLVMValueRef call) {
-    uint32_t flags = op_constant(call, 0);
+    uint32_t flags = op_constant(call, BARRIER_FLAGS);
     build_fence(module, flags,
                 flags & BARRIER_SYNC ? LLVMAtomicOrderingRelease : LLVMAtomicOrderingAcquireRelease);
     if (flags & BARRIER_SYNC) {

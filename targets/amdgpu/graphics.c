@@ -122,7 +122,8 @@ static LLVMValueRef weights_for(const Shader *shader, const SignatureElement *el
     Op op = op_of(shader->module, call);
     unsigned centre = element->is_noperspective ? LINEAR_CENTRE : PERSPECTIVE_CENTRE;
     if (op == OP_INPUT_AT_OFFSET)
-        return offset_weights(shader->module, parameter(shader, centre), op_operand(call, 2));
+        return offset_weights(shader->module, parameter(shader, centre),
+                              op_operand(call, INPUT_AT_OFFSET_SIXTEENTHS));
     return parameter(shader, op == OP_INPUT_AT_CENTROID || element->is_centroid ? centre + 1
                              : element->is_sample                               ? centre - 1
                                                                                 : centre);
@@ -160,8 +161,8 @@ static LLVMValueRef barycentric(Module *module, LLVMValueRef weights, unsigned c
 static LLVMValueRef input_word(const Shader *shader, LLVMValueRef call, unsigned row, unsigned column) {
     enum { SAMPLE_INDEX_BIT = 8, SAMPLE_INDEX_BITS = 4 };
     Module *module = shader->module;
-    uint32_t slot = shader->slots[op_constant(call, 0)];
-    const SignatureElement *element = &shader->entry->elements.items[op_constant(call, 0)];
+    uint32_t slot = shader->slots[op_constant(call, STAGE_IO_ELEMENT)];
+    const SignatureElement *element = &shader->entry->elements.items[op_constant(call, STAGE_IO_ELEMENT)];
     if (!shader->is_pixel)
         return parameter(shader, slot + row * element->columns + column);
     switch (element->system_value) {
@@ -190,8 +191,8 @@ static LLVMValueRef input_word(const Shader *shader, LLVMValueRef call, unsigned
 
 static LLVMValueRef lower_input(const Shader *shader, LLVMValueRef call) {
     Module *module = shader->module;
-    const SignatureElement *element = &shader->entry->elements.items[op_constant(call, 0)];
-    LLVMValueRef wanted = op_operand(call, 1), result = LLVMGetUndef(LLVMTypeOf(call));
+    const SignatureElement *element = &shader->entry->elements.items[op_constant(call, STAGE_IO_ELEMENT)];
+    LLVMValueRef wanted = op_operand(call, STAGE_IO_ROW), result = LLVMGetUndef(LLVMTypeOf(call));
     for (unsigned row = 0; row < element->rows; row++) {
         if (LLVMIsAConstantInt(wanted) && wanted != const_i32(module, row))
             continue;
@@ -218,19 +219,19 @@ static LLVMValueRef output_address(const Shader *shader, uint32_t element, LLVMV
 
 static LLVMValueRef lower_output(const Shader *shader, LLVMValueRef call) {
     Module *module = shader->module;
-    uint32_t element = op_constant(call, 0);
-    LLVMValueRef words = texel_to_words(module, op_operand(call, 3),
+    uint32_t element = op_constant(call, STAGE_IO_ELEMENT);
+    LLVMValueRef words = texel_to_words(module, op_operand(call, OUTPUT_VALUE),
                                         scalar_is_signed(shader->entry->elements.items[element].scalar));
     for (unsigned column = 0; column < CHANNELS; column++)
-        if (op_constant(call, 4) >> column & 1)
+        if (op_constant(call, OUTPUT_COLUMN_MASK) >> column & 1)
             LLVMBuildStore(module->builder, build_component(module, words, column),
-                           output_address(shader, element, op_operand(call, 1), column));
+                           output_address(shader, element, op_operand(call, STAGE_IO_ROW), column));
     return NULL;
 }
 
 static LLVMValueRef lower_discard(const Shader *shader, LLVMValueRef call) {
     return build_amd(shader->module, "wqm.demote", NULL,
-                     LLVMBuildNot(shader->module->builder, op_operand(call, 0), ""));
+                     LLVMBuildNot(shader->module->builder, op_operand(call, DISCARD_CONDITION), ""));
 }
 
 static LLVMValueRef lower_is_helper(const Shader *shader, LLVMValueRef call) {

@@ -1,26 +1,7 @@
 #include "targets/amdgpu/reductions.h"
 
-#include <math.h>
-
 // From then on, a data-parallel primitive cannot cross rows.
 enum { FIRST_ROW_BOUND_GENERATION = 10 };
-
-LLVMValueRef reduction_identity(Reduction reduction, LLVMTypeRef type) {
-    uint64_t sign_bit = (uint64_t)1 << (component_bits(type) - 1);
-    if (is_float_type(type))
-        return const_float(type, reduction == REDUCE_MIN       ? INFINITY
-                                 : reduction == REDUCE_MAX     ? -INFINITY
-                                 : reduction == REDUCE_PRODUCT ? 1.0
-                                                               : 0.0);
-    switch (reduction) {
-    case REDUCE_PRODUCT: return const_int(type, 1);
-    case REDUCE_MIN: return const_int(type, sign_bit - 1);
-    case REDUCE_MAX: return const_int(type, sign_bit);
-    case REDUCE_UMIN:
-    case REDUCE_AND: return LLVMConstAllOnes(type);
-    default: return LLVMConstNull(type);
-    }
-}
 
 LLVMValueRef build_reduction_step(Module *module, Reduction reduction, LLVMValueRef a, LLVMValueRef b) {
     LLVMTypeRef type = LLVMTypeOf(a);
@@ -107,7 +88,7 @@ LLVMValueRef reduce_in_steps(Module *module, LLVMValueRef call, Reduction reduct
     LLVMValueRef identity = reduction_identity(reduction, type), components[MAX_COMPONENTS];
     for (unsigned i = 0; i < component_count(LLVMTypeOf(call)); i++) {
         LLVMValueRef value = build_amd(module, "set.inactive", type,
-                                       build_component(module, op_operand(call, 0), i), identity);
+                                       build_component(module, op_operand(call, WAVE_VALUE), i), identity);
         value = scan_inclusively(module, reduction, identity, value);
         value = op_of(module, call) == OP_WAVE_PREFIX
                     ? shift_up(module, identity, value)

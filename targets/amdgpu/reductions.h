@@ -7,7 +7,6 @@
 
 enum { MAX_COMPONENTS = 4 };
 
-LLVMValueRef reduction_identity(Reduction reduction, LLVMTypeRef type);
 LLVMValueRef build_reduction_step(Module *module, Reduction reduction, LLVMValueRef a, LLVMValueRef b);
 
 // For wave_reduce and wave_prefix on 32-bit values, from gfx8 on: five or six steps, whatever the lanes.

@@ -32,7 +32,7 @@ static bool is_typed_buffer(const Request *request) {
 }
 
 static Request begin_request(Module *module, LLVMValueRef call, const char *operation) {
-    Request request = {module, call, handle_resource(module, op_operand(call, 0))};
+    Request request = {module, call, handle_resource(module, op_operand(call, ACCESSED_HANDLE))};
     bytes_printf(module->arena, &request.name, "llvm.amdgcn.%s.%s",
                  is_typed_buffer(&request) ? "struct.buffer" : "image", operation);
     return request;
@@ -92,9 +92,9 @@ static LLVMValueRef issue(Request *request, LLVMTypeRef result) {
 static LLVMValueRef issue_image(Request *request, LLVMTypeRef result, bool has_sampler) {
     Module *module = request->module;
     add_word(request, dimension_name(request->texture));
-    add(request, load_descriptor(request, 0, IMAGE_WORDS));
+    add(request, load_descriptor(request, ACCESSED_HANDLE, IMAGE_WORDS));
     if (has_sampler) {
-        add(request, load_descriptor(request, 1, SAMPLER_WORDS));
+        add(request, load_descriptor(request, SAMPLING_SAMPLER, SAMPLER_WORDS));
         add(request, const_int(module->i1, 0)); // coordinates are normalized
     }
     add_number(request, result && result != texel_type(result)); // asks for the residency status
@@ -113,7 +113,7 @@ static LLVMValueRef issue_at(Request *request, LLVMTypeRef result, LLVMValueRef 
             add_word(request, "mip");
         return issue_image(request, result, false);
     }
-    add(request, load_descriptor(request, 0, BUFFER_WORDS));
+    add(request, load_descriptor(request, ACCESSED_HANDLE, BUFFER_WORDS));
     add(request, coordinate);
     add_number(request, 0); // the two byte offsets
     add_number(request, 0);
@@ -144,7 +144,8 @@ static LLVMValueRef to_result(const Request *request, LLVMValueRef raw) {
 
 static LLVMValueRef lower_load(Module *module, LLVMValueRef call) {
     Request request = begin_request(module, call, "load");
-    LLVMValueRef coordinate = op_operand(call, 1), offset = op_operand(call, 3);
+    LLVMValueRef coordinate = op_operand(call, TEXTURE_LOAD_COORDINATE),
+                 offset = op_operand(call, TEXTURE_LOAD_OFFSET);
     if (!coordinate) {
         report_error_at(module, call, "subpass inputs exist only in Vulkan");
         return LLVMGetPoison(LLVMTypeOf(call));
@@ -157,13 +158,13 @@ static LLVMValueRef lower_load(Module *module, LLVMValueRef call) {
         add_word(&request, "format");
     else
         add_number(&request, channel_mask(&request));
-    return to_result(&request,
-                     issue_at(&request, hardware_result(&request), coordinate, op_operand(call, 2)));
+    return to_result(&request, issue_at(&request, hardware_result(&request), coordinate,
+                                        op_operand(call, TEXTURE_LOAD_LEVEL)));
 }
 
 static LLVMValueRef lower_store(Module *module, LLVMValueRef call) {
     Request request = begin_request(module, call, "store");
-    LLVMValueRef value = op_operand(call, 1);
+    LLVMValueRef value = op_operand(call, STORE_VALUE);
     unsigned count = texel_word_count(LLVMTypeOf(value));
     LLVMValueRef words = build_slice(
         module, texel_to_words(module, value, scalar_is_signed(request.texture->type->scalar)), 0, count);
@@ -172,16 +173,18 @@ static LLVMValueRef lower_store(Module *module, LLVMValueRef call) {
         add_word(&request, "format");
     else
         add_number(&request, (1U << count) - 1);
-    return issue_at(&request, NULL, op_operand(call, 2), op_operand(call, 3));
+    return issue_at(&request, NULL, op_operand(call, TEXTURE_STORE_COORDINATE),
+                    op_operand(call, TEXTURE_STORE_LEVEL));
 }
 
 static LLVMValueRef lower_atomic(Module *module, LLVMValueRef call) {
     Request request = begin_request(module, call, "atomic");
     LLVMTypeRef word = LLVMIntTypeInContext(module->context, component_bits(LLVMTypeOf(call)));
-    add_word(&request, ATOMIC_NAMES[op_constant(call, 1)]);
-    for (unsigned operand = 2; operand <= 3 && op_operand(call, operand); operand++)
+    add_word(&request, ATOMIC_NAMES[op_constant(call, ATOMIC_OPERATION)]);
+    for (unsigned operand = ATOMIC_VALUE; operand <= ATOMIC_COMPARAND && op_operand(call, operand); operand++)
         add(&request, LLVMBuildBitCast(module->builder, op_operand(call, operand), word, ""));
-    return LLVMBuildBitCast(module->builder, issue_at(&request, word, op_operand(call, 4), NULL),
+    return LLVMBuildBitCast(module->builder,
+                            issue_at(&request, word, op_operand(call, TEXTURE_ATOMIC_COORDINATE), NULL),
                             LLVMTypeOf(call), "");
 }
 
@@ -211,7 +214,7 @@ static LLVMValueRef lower_size(Module *module, LLVMValueRef call) {
     Request request = begin_request(module, call, "getresinfo");
     uint32_t generation = gpu_of(module).processor->generation;
     if (is_typed_buffer(&request)) {
-        LLVMValueRef descriptor = load_descriptor(&request, 0, BUFFER_WORDS),
+        LLVMValueRef descriptor = load_descriptor(&request, ACCESSED_HANDLE, BUFFER_WORDS),
                      records = build_component(module, descriptor, RECORDS_WORD);
         if (generation != COUNTS_BYTES_GENERATION)
             return records;
@@ -219,7 +222,8 @@ static LLVMValueRef lower_size(Module *module, LLVMValueRef call) {
                             descriptor_field(module, descriptor, STRIDE_WORD, STRIDE_BIT, STRIDE_BITS));
     }
     unsigned count = component_count(LLVMTypeOf(call));
-    LLVMValueRef size = build_slice(module, resource_info(&request, op_operand(call, 1)), 0, count);
+    LLVMValueRef size =
+        build_slice(module, resource_info(&request, op_operand(call, TEXTURE_SIZE_LEVEL)), 0, count);
     if (request.texture->shape != SHAPE_CUBE || !request.texture->is_arrayed)
         return size;
     return build_binary(module, LLVMUDiv, size,
@@ -235,8 +239,9 @@ static LLVMValueRef lower_levels(Module *module, LLVMValueRef call) {
     // That field holds the logarithm of the number of samples. gfx12 widens it downwards by a bit.
     unsigned widening = gpu_of(module).processor->generation >= FIRST_SCOPED_GENERATION;
     return build_binary(module, LLVMShl, const_i32(module, 1),
-                        descriptor_field(module, load_descriptor(&request, 0, IMAGE_WORDS), LAST_LEVEL_WORD,
-                                         LAST_LEVEL_BIT - widening, LAST_LEVEL_BITS + widening));
+                        descriptor_field(module, load_descriptor(&request, ACCESSED_HANDLE, IMAGE_WORDS),
+                                         LAST_LEVEL_WORD, LAST_LEVEL_BIT - widening,
+                                         LAST_LEVEL_BITS + widening));
 }
 
 static LLVMValueRef cube_function(Module *module, const char *name, LLVMValueRef direction) {
@@ -254,7 +259,7 @@ static LLVMValueRef on_face(Module *module, const char *name, LLVMValueRef direc
 
 static void add_sampling_coordinates(Request *request) {
     Module *module = request->module;
-    LLVMValueRef coordinate = op_operand(request->call, 2);
+    LLVMValueRef coordinate = op_operand(request->call, SAMPLING_COORDINATE);
     unsigned axes = texture_dimensions(request->texture->shape);
     LLVMValueRef layer = const_float(module->f32, 0);
     if (component_count(LLVMTypeOf(coordinate)) > axes)
@@ -282,7 +287,7 @@ static void add_gradient(Request *request, LLVMValueRef step) {
         add_components(request, step);
         return;
     }
-    LLVMValueRef direction = build_slice(module, op_operand(request->call, 2), 0, 3);
+    LLVMValueRef direction = build_slice(module, op_operand(request->call, SAMPLING_COORDINATE), 0, 3);
     LLVMValueRef face = cube_function(module, "llvm.amdgcn.cubeid", direction);
     LLVMValueRef major = build_binary(
         module, LLVMLShr, LLVMBuildFPToUI(module->builder, face, module->i32, ""), const_i32(module, 1));
@@ -314,9 +319,9 @@ static LLVMValueRef pack_offsets(Module *module, LLVMValueRef offsets) {
 // The name's words and the operands each have an order of their own.
 static LLVMValueRef lower_sample(Module *module, LLVMValueRef call) {
     Op op = op_of(module, call);
-    LLVMValueRef offset = op_operand(call, 3), compare = op_operand(call, 4);
-    LLVMValueRef bias = op == OP_SAMPLE ? op_operand(call, 5) : NULL,
-                 lod = op == OP_SAMPLE_LEVEL ? op_operand(call, 5) : NULL;
+    LLVMValueRef offset = op_operand(call, SAMPLING_OFFSET), compare = op_operand(call, SAMPLING_COMPARE);
+    LLVMValueRef bias = op == OP_SAMPLE ? op_operand(call, SAMPLING_BIAS) : NULL,
+                 lod = op == OP_SAMPLE_LEVEL ? op_operand(call, SAMPLING_LOD) : NULL;
     LLVMValueRef least_lod =
         op == OP_SAMPLE || op == OP_SAMPLE_GRAD ? op_operand(call, op_operand_count(call) - 1) : NULL;
     bool is_level_zero = op == OP_GATHER || (lod && LLVMIsNull(lod));
@@ -334,13 +339,13 @@ static LLVMValueRef lower_sample(Module *module, LLVMValueRef call) {
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (words[i])
             add_word(&request, words[i]);
-    add_number(&request,
-               op == OP_GATHER ? 1U << (compare ? 0 : op_constant(call, 5)) : channel_mask(&request));
+    add_number(&request, op == OP_GATHER ? 1U << (compare ? 0 : op_constant(call, SAMPLING_CHANNEL))
+                                         : channel_mask(&request));
     LLVMValueRef leading[] = {offset ? pack_offsets(module, offset) : NULL, bias, compare};
     for (size_t i = 0; i < COUNT_OF(leading); i++)
         if (leading[i])
             add(&request, leading[i]);
-    for (unsigned operand = 5; op == OP_SAMPLE_GRAD && operand <= 6; operand++)
+    for (unsigned operand = SAMPLING_DDX; op == OP_SAMPLE_GRAD && operand <= SAMPLING_DDY; operand++)
         add_gradient(&request, op_operand(call, operand));
     add_sampling_coordinates(&request);
     if (least_lod || (lod && !is_level_zero))
@@ -354,7 +359,7 @@ static LLVMValueRef lower_sample(Module *module, LLVMValueRef call) {
 static LLVMValueRef lower_lod(Module *module, LLVMValueRef call) {
     enum { CLAMPED_CHANNEL = 1, UNCLAMPED_CHANNEL = 2 };
     Request request = begin_request(module, call, "getlod");
-    add_number(&request, op_constant(call, 3) ? CLAMPED_CHANNEL : UNCLAMPED_CHANNEL);
+    add_number(&request, op_constant(call, TEXTURE_LOD_CLAMPED) ? CLAMPED_CHANNEL : UNCLAMPED_CHANNEL);
     add_sampling_coordinates(&request);
     return issue_image(&request, module->f32, true);
 }
@@ -370,11 +375,10 @@ static const OpLowering LOWERINGS[] = {
 static const char *missing_hardware(Module *module, LLVMValueRef call) {
     uint32_t features = gpu_of(module).processor->features;
     Op op = op_of(module, call);
-    if (features & LACKS_IMAGES && handle_resource(module, op_operand(call, 0))->shape != SHAPE_BUFFER)
+    if (features & LACKS_IMAGES &&
+        handle_resource(module, op_operand(call, ACCESSED_HANDLE))->shape != SHAPE_BUFFER)
         return "image instructions, so it cannot use textures or images";
-    return features & LACKS_SAMPLING && op >= OP_SAMPLE && op <= OP_TEXTURE_LOD
-               ? "instructions to sample textures"
-               : NULL;
+    return features & LACKS_SAMPLING && op_is(op, FAMILY_SAMPLING) ? "instructions to sample textures" : NULL;
 }
 
 void lower_texture_ops(Module *module) {

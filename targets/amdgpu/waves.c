@@ -154,7 +154,7 @@ static LLVMValueRef read_any_lane(Module *module, LLVMValueRef anchor, LLVMValue
 static LLVMValueRef lower_reduction(Module *module, LLVMValueRef call) {
     LLVMBuilderRef builder = module->builder;
     Op op = op_of(module, call);
-    Reduction reduction = (Reduction)op_constant(call, 1);
+    Reduction reduction = (Reduction)op_constant(call, WAVE_REDUCTION);
     if (op != OP_WAVE_MULTI_PREFIX && component_bits(LLVMTypeOf(call)) == 32 &&
         gpu_of(module).processor->generation >= FIRST_DPP_GENERATION)
         return reduce_in_steps(module, call, reduction);
@@ -163,13 +163,15 @@ static LLVMValueRef lower_reduction(Module *module, LLVMValueRef call) {
     if (op != OP_WAVE_REDUCE)
         counts = LLVMBuildICmp(builder, LLVMIntULT, loop.lane, own_lane, "");
     if (op == OP_WAVE_MULTI_PREFIX) {
-        LLVMValueRef in_set = build_binary(module, LLVMAnd, vector_to_mask(module, op_operand(call, 2)),
-                                           lane_bit(module, &loop));
+        LLVMValueRef in_set =
+            build_binary(module, LLVMAnd, vector_to_mask(module, op_operand(call, WAVE_MULTI_PREFIX_MASK)),
+                         lane_bit(module, &loop));
         counts = build_binary(module, LLVMAnd, counts, LLVMBuildIsNotNull(builder, in_set, ""));
     }
-    return end_lane_loop(module, &loop, counts,
-                         build_reduction_step(module, reduction, loop.carried,
-                                              move_words(module, op_operand(call, 0), read_word, loop.lane)));
+    return end_lane_loop(
+        module, &loop, counts,
+        build_reduction_step(module, reduction, loop.carried,
+                             move_words(module, op_operand(call, WAVE_VALUE), read_word, loop.lane)));
 }
 
 static LLVMValueRef equal(Module *module, LLVMValueRef a, LLVMValueRef b) {
@@ -178,7 +180,7 @@ static LLVMValueRef equal(Module *module, LLVMValueRef a, LLVMValueRef b) {
 }
 
 static LLVMValueRef lower_match(Module *module, LLVMValueRef call) {
-    LLVMValueRef value = op_operand(call, 0);
+    LLVMValueRef value = op_operand(call, WAVE_VALUE);
     value =
         LLVMBuildBitCast(module->builder, value,
                          same_shape(LLVMTypeOf(value),
@@ -199,7 +201,7 @@ static LLVMValueRef holds_everywhere(Module *module, LLVMValueRef condition) {
 }
 
 static LLVMValueRef lower_all_equal(Module *module, LLVMValueRef call) {
-    LLVMValueRef value = op_operand(call, 0),
+    LLVMValueRef value = op_operand(call, WAVE_VALUE),
                  same = equal(module, value, move_words(module, value, read_word, NULL));
     LLVMValueRef components[MAX_COMPONENTS];
     for (unsigned i = 0; i < component_count(LLVMTypeOf(call)); i++)
@@ -231,15 +233,16 @@ static LLVMValueRef lower_simple(Module *module, LLVMValueRef call) {
     case OP_WAVE_ALL: return holds_everywhere(module, first);
     case OP_WAVE_BALLOT: return mask_to_vector(module, ballot(module, first));
     case OP_WAVE_READ_FIRST: return move_words(module, first, read_word, NULL);
-    case OP_WAVE_READ_LANE: return read_any_lane(module, call, first, op_operand(call, 1));
+    case OP_WAVE_READ_LANE: return read_any_lane(module, call, first, op_operand(call, WAVE_LANE));
     case OP_WAVE_COUNT_BITS:
         return LLVMBuildTruncOrBitCast(
             builder, build_intrinsic(module, "llvm.ctpop", mask_type(module), ballot(module, first)),
             module->i32, "");
     case OP_WAVE_PREFIX_COUNT_BITS: return count_below(module, ballot(module, first));
     case OP_WAVE_MULTI_COUNT_BITS:
-        return count_below(module, build_binary(module, LLVMAnd, ballot(module, first),
-                                                vector_to_mask(module, op_operand(call, 1))));
+        return count_below(
+            module, build_binary(module, LLVMAnd, ballot(module, first),
+                                 vector_to_mask(module, op_operand(call, WAVE_MULTI_COUNT_BITS_MASK))));
     default: return build_opaque_true(module); // loop_pin
     }
 }
@@ -263,12 +266,14 @@ static LLVMValueRef swap_in_quad(Module *module, LLVMValueRef value, uint32_t fl
 }
 
 static LLVMValueRef lower_quad_swap(Module *module, LLVMValueRef call) {
-    return in_whole_quads(module, call, swap_in_quad(module, op_operand(call, 0), op_constant(call, 1) + 1));
+    return in_whole_quads(
+        module, call,
+        swap_in_quad(module, op_operand(call, QUAD_VALUE), op_constant(call, QUAD_DIRECTION) + 1));
 }
 
 static LLVMValueRef lower_quad_read(Module *module, LLVMValueRef call) {
-    LLVMValueRef value = op_operand(call, 0),
-                 lane = build_binary(module, LLVMAnd, op_operand(call, 1), const_i32(module, 3));
+    LLVMValueRef value = op_operand(call, QUAD_VALUE),
+                 lane = build_binary(module, LLVMAnd, op_operand(call, QUAD_LANE), const_i32(module, 3));
     if (LLVMIsAConstantInt(lane))
         return in_whole_quads(
             module, call,
@@ -280,22 +285,22 @@ static LLVMValueRef lower_quad_read(Module *module, LLVMValueRef call) {
 }
 
 static LLVMValueRef lower_quad_vote(Module *module, LLVMValueRef call) {
-    LLVMValueRef vote = op_operand(call, 0);
+    LLVMValueRef vote = op_operand(call, QUAD_CONDITION);
     for (uint32_t flip = 1; flip <= 2; flip++)
-        vote = build_binary(module, op_constant(call, 1) ? LLVMAnd : LLVMOr, vote,
+        vote = build_binary(module, op_constant(call, QUAD_VOTE_ALL) ? LLVMAnd : LLVMOr, vote,
                             swap_in_quad(module, vote, flip));
     return in_whole_quads(module, call, vote);
 }
 
 static LLVMValueRef lower_derivative(Module *module, LLVMValueRef call) {
-    // In the order of the operations: which lane's value is taken from which.
+    // Which lane's value is taken from which.
     static const uint32_t PATTERNS[][2] = {
-        {QUAD_PATTERN(1, 1, 1, 1), QUAD_PATTERN(0, 0, 0, 0)},
-        {QUAD_PATTERN(2, 2, 2, 2), QUAD_PATTERN(0, 0, 0, 0)},
-        {QUAD_PATTERN(1, 1, 3, 3), QUAD_PATTERN(0, 0, 2, 2)},
-        {QUAD_PATTERN(2, 3, 2, 3), QUAD_PATTERN(0, 1, 0, 1)},
+        [OP_DDX_COARSE] = {QUAD_PATTERN(1, 1, 1, 1), QUAD_PATTERN(0, 0, 0, 0)},
+        [OP_DDY_COARSE] = {QUAD_PATTERN(2, 2, 2, 2), QUAD_PATTERN(0, 0, 0, 0)},
+        [OP_DDX_FINE] = {QUAD_PATTERN(1, 1, 3, 3), QUAD_PATTERN(0, 0, 2, 2)},
+        [OP_DDY_FINE] = {QUAD_PATTERN(2, 3, 2, 3), QUAD_PATTERN(0, 1, 0, 1)},
     };
-    const uint32_t *patterns = PATTERNS[op_of(module, call) - OP_DDX_COARSE];
+    const uint32_t *patterns = PATTERNS[op_of(module, call)];
     LLVMValueRef value = op_operand(call, 0);
     return in_whole_quads(module, call,
                           build_binary(module, LLVMFSub, build_quad_permute(module, value, patterns[0]),

@@ -150,7 +150,7 @@ static LLVMValueRef lower_work_dim(Module *module, LLVMValueRef call) {
 
 // A group runs on one thread, so only memory that other groups see needs a fence.
 static LLVMValueRef lower_fence(Module *module, LLVMValueRef call) {
-    uint32_t flags = op_constant(call, 0);
+    uint32_t flags = op_constant(call, BARRIER_FLAGS);
     if (flags & BARRIER_DEVICE_MEMORY)
         LLVMBuildFence(module->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     return flags & BARRIER_SYNC ? build_op(module, OP_BARRIER, NULL, const_i32(module, BARRIER_SYNC)) : NULL;

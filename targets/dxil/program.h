@@ -3,7 +3,7 @@
 
 #include "formats/dxil/container.h"
 #include "formats/dxil/digest.h"
-#include "formats/dxil/encoding.h"
+#include "ir/normalize/dxil_mapping.h"
 #include "ir/registers.h"
 #include "targets/dxil/container/signature.h"
 #include "targets/dxil/module/builder.h"

@@ -5,14 +5,12 @@
 #include "ir/ops.h"
 #include "targets/spirv/binary.h"
 
-#include <math.h>
-
 static const char DEMOTION[] = "SPV_EXT_demote_to_helper_invocation";
 
 // Discards
 
 static bool reads_neighbours(Op op, const EntryPoint *entry) {
-    if (op >= OP_WAVE_IS_FIRST && op < OP_QUAD_READ_LANE)
+    if (op_is(op, FAMILY_WAVE))
         return entry->wave_ops_include_helper_lanes;
     return op != OP_LOOP_PIN && op_info(op)->effects & EFFECT_CONVERGENT;
 }
@@ -21,14 +19,15 @@ static bool needs_discarded_lanes(Module *module, const EntryPoint *entry) {
     ValueVec waiting = {0};
     Map seen = {0};
     each_instruction_in(instruction, entry->function)
-        if (op_of(module, instruction) == OP_DISCARD && !LLVMIsNull(op_operand(instruction, 0)))
+        if (op_of(module, instruction) == OP_DISCARD &&
+            !LLVMIsNull(op_operand(instruction, DISCARD_CONDITION)))
             vec_push(module->arena, &waiting, LLVMGetNextInstruction(instruction));
     while (waiting.count) {
         LLVMValueRef at = vec_pop(&waiting);
         for (; !LLVMIsATerminatorInst(at) && op_of(module, at) != OP_DISCARD; at = LLVMGetNextInstruction(at))
             if (reads_neighbours(op_of(module, at), entry))
                 return true;
-        if (!LLVMIsATerminatorInst(at) && LLVMIsNull(op_operand(at, 0)))
+        if (!LLVMIsATerminatorInst(at) && LLVMIsNull(op_operand(at, DISCARD_CONDITION)))
             vec_push(module->arena, &waiting, LLVMGetNextInstruction(at));
         for (unsigned i = 0; LLVMIsATerminatorInst(at) && i < LLVMGetNumSuccessors(at); i++) {
             LLVMBasicBlockRef next = LLVMGetSuccessor(at, i);
@@ -96,8 +95,9 @@ static void defer_discards_in(Module *module, LLVMValueRef function) {
         position_before(module, instruction);
         LLVMValueRef is_discarded = LLVMBuildLoad2(builder, module->i1, flag, "");
         if (op == OP_DISCARD) {
-            LLVMBuildStore(builder, build_binary(module, LLVMOr, is_discarded, op_operand(instruction, 0)),
-                           flag);
+            LLVMBuildStore(
+                builder,
+                build_binary(module, LLVMOr, is_discarded, op_operand(instruction, DISCARD_CONDITION)), flag);
             LLVMInstructionEraseFromParent(instruction);
         } else if (op == OP_IS_HELPER_LANE) {
             replace_instruction(instruction, build_binary(module, LLVMOr, is_discarded,
@@ -122,20 +122,13 @@ const Pass defer_discards_pass = {"defer_discards", defer_discards};
 
 // Wave operations
 
+// What leaves every other lane's result as it is.
 static LLVMValueRef neutral_value(LLVMTypeRef type, Reduction reduction) {
-    bool is_float = is_float_type(type);
-    uint64_t sign = 1ULL << (component_bits(type) - 1);
-    if (sign == 1 && (reduction == REDUCE_MIN || reduction == REDUCE_MAX)) // true is the greater
+    if (component_bits(type) == 1 &&
+        (reduction == REDUCE_MIN || reduction == REDUCE_MAX)) // true is the greater
         return const_int(type, reduction == REDUCE_MIN);
-    switch (reduction) {
-    case REDUCE_SUM: return is_float ? const_float(type, -0.0) : LLVMConstNull(type);
-    case REDUCE_PRODUCT: return is_float ? const_float(type, 1) : const_int(type, 1);
-    case REDUCE_MIN: return is_float ? const_float(type, INFINITY) : const_int(type, sign - 1);
-    case REDUCE_MAX: return is_float ? const_float(type, -INFINITY) : const_int(type, sign);
-    case REDUCE_UMIN:
-    case REDUCE_AND: return LLVMConstAllOnes(type);
-    default: return LLVMConstNull(type);
-    }
+    return is_float_type(type) && reduction == REDUCE_SUM ? const_float(type, -0.0)
+                                                          : reduction_identity(reduction, type);
 }
 
 static LLVMValueRef ballot_of(Module *module, LLVMValueRef condition) {
@@ -163,14 +156,15 @@ static LLVMValueRef first_lane(Module *module, LLVMValueRef is_helper) {
 }
 
 static LLVMValueRef replace_in_helpers(Module *module, Op op, LLVMValueRef call, LLVMValueRef is_helper) {
-    LLVMTypeRef type = LLVMTypeOf(op_operand(call, 0));
+    LLVMTypeRef type = LLVMTypeOf(op_operand(call, WAVE_VALUE));
     switch (op) {
     case OP_WAVE_READ_FIRST:
     case OP_WAVE_ALL_EQUAL:
-        return build_op(module, OP_WAVE_READ_LANE, type, op_operand(call, 0), first_lane(module, is_helper));
+        return build_op(module, OP_WAVE_READ_LANE, type, op_operand(call, WAVE_VALUE),
+                        first_lane(module, is_helper));
     case OP_WAVE_REDUCE:
     case OP_WAVE_PREFIX:
-    case OP_WAVE_MULTI_PREFIX: return neutral_value(type, (Reduction)op_constant(call, 1));
+    case OP_WAVE_MULTI_PREFIX: return neutral_value(type, (Reduction)op_constant(call, WAVE_REDUCTION));
     default: return const_int(type, op == OP_WAVE_ALL);
     }
 }
@@ -185,23 +179,24 @@ static void exclude_helpers_from(Module *module, Op op, LLVMValueRef call) {
                             LLVMBuildICmp(builder, LLVMIntEQ, first,
                                           build_nullary_op(module, OP_WAVE_LANE_INDEX, module->i32), ""));
     } else if (op == OP_WAVE_MATCH) {
-        LLVMValueRef equals = build_op(module, op, LLVMTypeOf(call), op_operand(call, 0));
+        LLVMValueRef equals = build_op(module, op, LLVMTypeOf(call), op_operand(call, WAVE_VALUE));
         replace_instruction(call, build_binary(module, LLVMAnd, equals,
                                                ballot_of(module, LLVMBuildNot(builder, is_helper, ""))));
     } else {
         LLVMValueRef neutral = replace_in_helpers(module, op, call, is_helper);
-        LLVMSetOperand(call, 0, LLVMBuildSelect(builder, is_helper, neutral, op_operand(call, 0), ""));
+        LLVMSetOperand(call, WAVE_VALUE,
+                       LLVMBuildSelect(builder, is_helper, neutral, op_operand(call, WAVE_VALUE), ""));
     }
 }
 
 static void exclude_helper_lanes(Module *module) {
     vec_each(entry, &module->interface.entries) {
         if (entry->stage != STAGE_PIXEL || entry->wave_ops_include_helper_lanes ||
-            !module_uses_any(module, OP_WAVE_IS_FIRST, OP_WAVE_MULTI_COUNT_BITS))
+            !module_uses_any(module, FAMILY_WAVE))
             continue;
         each_instruction_in(call, entry->function) {
             Op op = op_of(module, call);
-            if (op >= OP_WAVE_IS_FIRST && op <= OP_WAVE_MULTI_COUNT_BITS && op != OP_WAVE_READ_LANE)
+            if (op_is(op, FAMILY_WAVE) && op != OP_WAVE_READ_LANE)
                 exclude_helpers_from(module, op, call);
         }
     }

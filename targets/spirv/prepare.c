@@ -15,7 +15,7 @@ static void end_block_after(Module *module, LLVMValueRef call) {
 }
 
 static void branch_around_discard(Module *module, LLVMValueRef discard, bool demotes) {
-    LLVMValueRef condition = op_operand(discard, 0);
+    LLVMValueRef condition = op_operand(discard, DISCARD_CONDITION);
     if (LLVMIsNull(condition)) {
         LLVMInstructionEraseFromParent(discard);
         return;
@@ -93,8 +93,8 @@ static LLVMValueRef standard_sample_position(Module *module, LLVMValueRef call) 
     LLVMValueRef table =
         LLVMAddGlobalInAddressSpace(module->llvm, LLVMTypeOf(content), "sample_positions", SPACE_CONSTANT);
     LLVMSetInitializer(table, content);
-    LLVMValueRef count = build_op(module, OP_TEXTURE_LEVELS, module->i32, op_operand(call, 0)),
-                 sample = op_operand(call, 1);
+    LLVMValueRef count = build_op(module, OP_TEXTURE_LEVELS, module->i32, op_operand(call, ACCESSED_HANDLE)),
+                 sample = op_operand(call, SAMPLE_POSITION_SAMPLE);
     LLVMValueRef is_known =
         LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntULT, sample, count, ""),
                      LLVMBuildICmp(builder, LLVMIntULE, count, const_i32(module, MOST_SAMPLES), ""), "");
@@ -122,7 +122,7 @@ static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef cal
         end_block_after(module, call);
     else if (op == OP_RAY_QUERY)
         move_to_entry(module, call, function);
-    else if (op == OP_SAMPLE_POSITION && op_operand(call, 0))
+    else if (op == OP_SAMPLE_POSITION && op_operand(call, ACCESSED_HANDLE))
         replace_instruction(call, standard_sample_position(module, call));
     else if ((op == OP_FIRST_BIT_LOW || op == OP_FIRST_BIT_HIGH) &&
              component_bits(LLVMTypeOf(op_operand(call, 0))) == 64)

@@ -58,7 +58,7 @@ static void check_offsets(Module *module, const Resource *resource, const DataTy
 }
 
 static bool is_storage_buffer(const Resource *resource) {
-    return resource->kind >= RESOURCE_TEXTURE_BUFFER && resource->kind <= RESOURCE_RAW_BUFFER;
+    return resource_is_buffer(resource) && resource->kind != RESOURCE_CONSTANT_BUFFER;
 }
 
 // Resources of one descriptor type may be views of one descriptor. Registers of two classes never mean that.
@@ -112,7 +112,7 @@ static void check_vulkan_rules(Module *module) {
     vec_each(resource, &module->interface.resources) {
         if (!resource->is_used)
             continue;
-        if (resource->kind <= RESOURCE_STRUCTURED_BUFFER && !resource->has_fixed_layout)
+        if (resource_is_buffer_of_members(resource) && !resource->has_fixed_layout)
             check_offsets(module, resource, resource->type, &seen[resource->layout]);
         if (resource->is_push_constant && pushed && module->interface.entries.count == 1)
             report_error(module->diagnostics, resource->location,

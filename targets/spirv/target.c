@@ -67,11 +67,11 @@ static Versions least_versions(Module *module) {
     if (group_sizes_need_ids(&module->interface))
         return (Versions){13, 16, "mixing kernels that require a group size with kernels that do not"};
     vec_each(entry, &module->interface.entries)
-        if (is_ray_stage(entry->stage) || entry->stage == STAGE_MESH || entry->stage == STAGE_AMPLIFICATION)
+        if (stage_has(entry->stage, RAY_PIPELINE | MESH_PIPELINE))
             return (Versions){11, 14, "this stage"};
     if (module_uses(module, OP_RAY_QUERY))
         return (Versions){11, 14, "a ray query"};
-    if (module_uses_any(module, OP_WAVE_LANE_INDEX, OP_QUAD_VOTE))
+    if (module_uses_any(module, FAMILIES_OF_WAVES))
         return (Versions){11, 13, "a wave operation"};
     vec_each(entry, &module->interface.entries)
         if (entry->stage == STAGE_PIXEL && entry->wave_ops_include_helper_lanes)
@@ -100,13 +100,13 @@ static void classify_resources(Writer *writer) {
     each_function(function, module->llvm) {
         Op op = op_of_function(module, function);
         bool needs_words =
-            (op >= OP_RAW_LOAD && op <= OP_RAW_ATOMIC) ||
+            op_is(op, FAMILY_RAW) ||
             (op == OP_BUFFER_ATOMIC && is_float_type(LLVMGetReturnType(LLVMGlobalGetValueType(function))));
         if (!needs_words && op != OP_TEXTURE_ATOMIC)
             continue;
         each_use(use, function) {
-            ResourceState *state =
-                resource_state(writer, handle_resource(module, op_operand(LLVMGetUser(use), 0)));
+            ResourceState *state = resource_state(
+                writer, handle_resource(module, op_operand(LLVMGetUser(use), ACCESSED_HANDLE)));
             state->is_raw |= needs_words;
             state->has_atomics |= op == OP_TEXTURE_ATOMIC;
         }

@@ -102,6 +102,7 @@ Id write_remainder(Writer *writer, LLVMValueRef remainder);
 void set_float_modes(Writer *writer);
 // Whether only NaN and infinity keep it from being folded, as with `x * 0`, `x - x` and `isnan(x)`.
 bool meets_specials(LLVMValueRef instruction);
+LLVMValueRef known_component(LLVMValueRef value, unsigned index, double magnitude); // or NULL
 bool has_known_component(LLVMValueRef value, double magnitude);
 
 // math.c
@@ -150,7 +151,7 @@ Id write_inline_spirv(Writer *writer, Op op, LLVMValueRef call);
 
 // rays.c
 Id write_ray_op(Writer *writer, Op op, LLVMValueRef call);
-bool is_ray_stage(Stage stage);
+
 Id acceleration_structure_type(Writer *writer);
 
 void declare_ray_queries(Writer *writer, LLVMBasicBlockRef entry);

@@ -40,7 +40,8 @@ static bool has_read_write_images(const EntryPoint *kernel) {
 
 // By the instructions' own names, whose operands the back end takes as they are.
 static LLVMValueRef lower_barrier(Module *module, LLVMValueRef call) {
-    uint32_t flags = op_constant(call, 0), semantics = SpvMemorySemanticsSequentiallyConsistentMask;
+    uint32_t flags = op_constant(call, BARRIER_FLAGS),
+             semantics = SpvMemorySemanticsSequentiallyConsistentMask;
     const EntryPoint *kernel = entry_around(module, call);
     if (flags & BARRIER_GROUP_MEMORY)
         semantics |= SpvMemorySemanticsWorkgroupMemoryMask;

@@ -55,7 +55,7 @@ static D3D_SRV_DIMENSION dimension_of(const Resource *resource) {
                                                [SHAPE_2D] = D3D_SRV_DIMENSION_TEXTURE2D,
                                                [SHAPE_3D] = D3D_SRV_DIMENSION_TEXTURE3D,
                                                [SHAPE_CUBE] = D3D_SRV_DIMENSION_TEXTURECUBE};
-    if (resource->kind <= RESOURCE_TEXTURE_BUFFER || resource->kind == RESOURCE_SAMPLER ||
+    if (resource_is_buffer_of_rows(resource) || resource->kind == RESOURCE_SAMPLER ||
         resource->kind == RESOURCE_ACCELERATION_STRUCTURE)
         return D3D_SRV_DIMENSION_UNKNOWN;
     return (resource->is_multisampled ? D3D_SRV_DIMENSION_TEXTURE2DMS : shapes[resource->shape]) +
@@ -81,9 +81,9 @@ static void add_binding(ReflectedResources *reflection, Module *module, const Re
         resource->register_number,           is_open ? 0 : register_count(resource),
         .ReturnType = D3D_RETURN_TYPE_MIXED, .Dimension = dimension_of(resource),
         .Space = resource->register_space,   .uID = id};
-    if (resource->kind <= RESOURCE_TEXTURE_BUFFER || resource->kind == RESOURCE_SAMPLER)
+    if (resource_is_buffer_of_rows(resource) || resource->kind == RESOURCE_SAMPLER)
         memset(&binding.ReturnType, 0, sizeof binding.ReturnType); // the enumeration has no name for none
-    if (resource->kind <= RESOURCE_TEXTURE_BUFFER) {
+    if (resource_is_buffer_of_rows(resource)) {
         binding.uFlags = D3D_SIF_USERPACKED;
     } else if (resource->kind == RESOURCE_SAMPLER) {
         binding.uFlags = resource->is_comparison ? D3D_SIF_COMPARISON_SAMPLER : 0;
@@ -114,6 +114,6 @@ void add_resources(ReflectedResources *reflection, Module *module) {
     for (size_t i = 0; i < COUNT_OF(buffer_order); i++)
         vec_each(resource, &module->interface.resources)
             if (resource_register_class(resource) == buffer_order[i] &&
-                resource->kind <= RESOURCE_STRUCTURED_BUFFER)
+                resource_is_buffer_of_members(resource))
                 vec_push(arena, &reflection->buffers, reflect_buffer(arena, &module->layouts, resource));
 }

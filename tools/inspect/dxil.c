@@ -61,10 +61,7 @@ static void add_library_entries(Module *module, json_t *facts) {
         ValueVec fields = node_items(module, *node), tags = node_items(module, item_at(fields, ENTRY_TAGS));
         if (!item_at(fields, ENTRY_FUNCTION))
             continue;
-        Stage stage = 0;
-        while (stage < STAGE_LIBRARY &&
-               shader_kind(stage) != number_of_node(tagged_node(tags, ENTRY_TAG_KIND)))
-            stage++;
+        Stage stage = stage_of_kind(number_of_node(tagged_node(tags, ENTRY_TAG_KIND)));
         ValueVec size = node_items(module, tagged_node(tags, ENTRY_TAG_GROUP_SIZE));
         const char *symbol = text_of_node(module, item_at(fields, ENTRY_NAME)),
                    *name = symbol + strspn(symbol, "\1?");

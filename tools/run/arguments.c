@@ -255,11 +255,11 @@ static const char *read_resource(Binder *binder, const char *name, const char *v
     if (resource->kind == RESOURCE_TEXTURE)
         return read_texture(binder, name, value, resource->type, resource->shape, resource->is_arrayed,
                             datum);
-    if (resource->kind > RESOURCE_RAW_BUFFER)
+    if (!resource_is_buffer(resource))
         return "only a job file can describe it";
     NamedArray named = typed_array(
         binder, name, resource->kind == RESOURCE_RAW_BUFFER ? NULL : resource->type, resource, declared);
-    const char *problem = resource->kind <= RESOURCE_TEXTURE_BUFFER
+    const char *problem = resource_is_buffer_of_rows(resource)
                               ? read_one(binder, value, &named.stored, &named.array)
                               : read_array(binder->arena, value, &named.stored, &named.array);
     *datum = datum_of(binder, &named);
@@ -288,7 +288,7 @@ static void bind_resource(Binder *binder, const Resource *resource, const Resour
         Datum *datum = NULL;
         if (!value && i && resource->array_length == UNBOUNDED)
             break;
-        if (!value && resource->kind <= RESOURCE_TEXTURE_BUFFER && resource->type->kind == DATA_STRUCT) {
+        if (!value && resource_is_buffer_of_rows(resource) && resource->type->kind == DATA_STRUCT) {
             datum = bind_members(binder, name, resource, declared);
         } else {
             offer_name(binder, name);

@@ -52,7 +52,7 @@ static size_t bound_size(const Resource *resource, const Datum *datum) {
 
 // Code reads a constant buffer up to its declared size without a check.
 static size_t room_for(Packer *packer, const Resource *resource, const Datum *datum) {
-    if (!resource || resource->kind > RESOURCE_TEXTURE_BUFFER)
+    if (!resource || !resource_is_buffer_of_rows(resource))
         return bound_size(resource, datum);
     size_t declared =
         align_up(layout_of(&packer->module->layouts, resource->type, resource->layout)->size, CONSTANT_ROW);
@@ -65,7 +65,7 @@ static Block *pack_buffer(Packer *packer, const Resource *resource, Datum *datum
         return block;
     block = new_block(packer, room_for(packer, resource, datum));
     block->datum = datum;
-    place(packer, block, 0, datum->bytes, datum->size, !resource || resource->kind > RESOURCE_TEXTURE_BUFFER);
+    place(packer, block, 0, datum->bytes, datum->size, !resource || !resource_is_buffer_of_rows(resource));
     map_put(packer->module->arena, &packer->buffers, datum, block);
     return block;
 }
@@ -153,7 +153,7 @@ static Block *pack_resource(Packer *packer, const KernelArgument *argument) {
                            resource->array_length ? binding.count : bound_size(resource, first));
     if (argument->launch_value == LAUNCH_COUNTER)
         return pack_value(packer, &first->counter, sizeof first->counter, true);
-    if (resource->array_length || resource->kind > RESOURCE_RAW_BUFFER)
+    if (resource->array_length || !resource_is_buffer(resource))
         return pack_descriptors(packer, resource, &binding);
     return pack_buffer(packer, resource, first);
 }

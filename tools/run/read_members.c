@@ -10,8 +10,8 @@ void find_read_members(Module *module, void *read_members) {
             continue;
         each_use(use, function) {
             LLVMValueRef call = LLVMGetUser(use);
-            const Resource *resource = handle_resource(module, op_operand(call, 0));
-            if (resource && resource->kind > RESOURCE_TEXTURE_BUFFER)
+            const Resource *resource = handle_resource(module, op_operand(call, ACCESSED_HANDLE));
+            if (resource && !resource_is_buffer_of_rows(resource))
                 continue;
             if (resource && op == OP_BUFFER_LOAD && resource->type->kind == DATA_STRUCT)
                 map_put(module->arena, &read->members,

@@ -205,7 +205,7 @@ static bool find_generic(Match *match) {
     if (base == BASE_COUNT || (match->is_pinned && base != match->base))
         return false;
     // A literal stays one only where the call can be folded, or its result gets a type later.
-    match->base = word_is(match->row->signature, "T") && !match->object && match->row->op < OP_GLOBAL_ID
+    match->base = word_is(match->row->signature, "T") && !match->object && is_arithmetic_row(match->row)
                       ? base
                       : settled_base(base);
     const Type *shape = match->shape;

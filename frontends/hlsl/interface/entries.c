@@ -63,7 +63,7 @@ static void add_entry(Emitter *e, const Function *function, const char *name, St
     e->at = function->at;
     memset(e->control_points, 0, sizeof e->control_points);
     entry->location = locate_token(e, function->at);
-    if (interface->is_library && stage >= STAGE_RAY_GENERATION)
+    if (interface->is_library && !stage_has(stage, OWN_PROFILE))
         entry->mangled_name = mangled_name(e, function, name);
     if (stage == STAGE_LIBRARY) {
         entry->function = emit_exported_function(e, function, name);

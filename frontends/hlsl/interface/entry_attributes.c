@@ -96,11 +96,11 @@ void read_entry_attributes(Emitter *e, const Function *function) {
         stage == STAGE_PIXEL && find_attribute(attributes, ATTRIBUTE_VK_POST_DEPTH_COVERAGE);
     entry->wave_ops_include_helper_lanes =
         find_attribute(attributes, ATTRIBUTE_WAVE_OPS_INCLUDE_HELPER_LANES);
-    if (root && stage >= STAGE_RAY_GENERATION)
+    if (root && stage_has(stage, RAY_PIPELINE))
         emit_error(e, root->at,
                    "a ray tracing shader takes its root signature from a subobject, not from an attribute");
 
-    if (stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION)
+    if (stage_has(stage, THREAD_GROUPS))
         read_group_size(e, function, entry);
     if (stage == STAGE_HULL || stage == STAGE_DOMAIN)
         entry->domain = require_name(e, function, ATTRIBUTE_DOMAIN, domain_names, COUNT_OF(domain_names));

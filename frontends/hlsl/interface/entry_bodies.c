@@ -146,7 +146,7 @@ static Ends bind_primitive(const EntryBinder *binder, const Variable *parameter)
 
 static Place output_place(const EntryBinder *binder, const Variable *variable) {
     Stage stage = binder->entry->stage;
-    if (stage == STAGE_COMPUTE || stage == STAGE_GEOMETRY || stage >= STAGE_MESH)
+    if (!stage_has(stage, OUTPUT_PARAMETERS))
         return refuse_parameter(binder, variable, "a shader of this stage cannot give its results this way")
             .output;
     uint32_t first = binder->entry->elements.count;
@@ -163,7 +163,7 @@ static Place output_place(const EntryBinder *binder, const Variable *variable) {
 static Ends bind_entry_parameter(EntryBinder *binder, const Variable *parameter) {
     Stage stage = binder->entry->stage;
     Qualifiers qualifiers = parameter->qualifiers;
-    if (stage >= STAGE_RAY_GENERATION)
+    if (stage_has(stage, RAY_PIPELINE))
         return bind_ray_parameter(binder, parameter);
     if (qualifiers & QUALIFIERS_OF_MESH_OUTPUTS)
         return bind_mesh_output(binder, parameter);
@@ -227,8 +227,9 @@ LLVMValueRef emit_stage_function(Emitter *e, const Function *function, const cha
     if (entry->stage == STAGE_GEOMETRY && !entry->input_primitive)
         binder.entry->input_primitive = PRIMITIVE_POINT;
 
-    if (entry->stage >= STAGE_ANY_HIT &&
-        (entry->payload == UNSET || (entry->stage <= STAGE_CLOSEST_HIT && entry->hit_attributes == UNSET)))
+    if (stage_has(entry->stage, INCOMING_PAYLOAD) &&
+        (entry->payload == UNSET ||
+         (stage_has(entry->stage, INCOMING_HIT) && entry->hit_attributes == UNSET)))
         emit_error(e, function->at, "this shader lacks its payload or its hit attributes");
     if (errors == module->diagnostics->error_count)
         run_entry(e, function, ends, result);

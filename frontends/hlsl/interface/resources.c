@@ -257,7 +257,7 @@ static bool has_buffer_member(const Type *type) {
         return false;
     vec_each(field, &type->record->slots) {
         const Type *member = innermost_element((*field)->type);
-        if (is_resource(member) ? resource_kind_of(member->object->kind) <= RESOURCE_RAW_BUFFER
+        if (is_resource(member) ? kind_is_buffer(resource_kind_of(member->object->kind))
                                 : has_buffer_member(member))
             return true;
     }

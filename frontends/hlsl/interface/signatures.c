@@ -144,8 +144,7 @@ static SignatureElement describe_element(Emitter *e, const Context *context, con
 
 static const char *problem_with(Emitter *e, const SignatureElement *element) {
     const EntryPoint *entry = current_entry(e);
-    bool has_groups =
-        entry->stage == STAGE_COMPUTE || entry->stage == STAGE_MESH || entry->stage == STAGE_AMPLIFICATION;
+    bool has_groups = stage_has(entry->stage, THREAD_GROUPS);
     Op op = thread_id_op(element->system_value);
     if (element->vulkan_builtin || element->vulkan_builtin_id != UNSET)
         return NULL;

@@ -92,3 +92,8 @@ typedef struct IntrinsicUse {
     uint32_t count;
     IntrinsicParameter parameters[];
 } IntrinsicUse;
+
+// Whether the result follows from the arguments alone.
+static inline bool is_arithmetic_row(const Intrinsic *row) {
+    return row->op == OP_NONE || op_is(row->op, FAMILIES_OF_MATH);
+}

@@ -11,8 +11,7 @@ static LLVMValueRef lower_flagged_barrier(IntrinsicCall *call) {
     if (!LLVMIsAConstantInt(memory) || !LLVMIsAConstantInt(call->values[1]))
         return refuse_call(call, "the flags of a barrier must be constants");
     Stage stage = current_entry(call->e)->stage;
-    bool has_group = stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION ||
-                     stage == STAGE_LIBRARY;
+    bool has_group = stage_has(stage, THREAD_GROUPS) || stage == STAGE_LIBRARY;
     uint32_t flags = known[1].bits & SEMANTIC_GROUP_SYNC ? BARRIER_SYNC : 0;
     if (known[0].bits & MEMORY_GROUP_SHARED && has_group)
         flags |= BARRIER_GROUP_MEMORY;
@@ -87,7 +86,7 @@ static LLVMValueRef lower_dispatch_mesh(IntrinsicCall *call) {
                      const_i32(call->module, BARRIER_SYNC | BARRIER_GROUP_MEMORY));
         copy_place(e, payload, given);
     }
-    current_entry(e)->payload = op_constant(payload.base, 0);
+    current_entry(e)->payload = op_constant(payload.base, HANDLE_RESOURCE);
     return build_op(call->module, OP_DISPATCH_MESH, NULL, build_vector(call->module, call->values, 3),
                     payload.base);
 }

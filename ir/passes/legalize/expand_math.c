@@ -16,7 +16,7 @@ static bool stays(const Expander *expander, Op op, LLVMValueRef call) {
     for (unsigned i = 0; i < op_operand_count(call); i++)
         all_constant &= LLVMIsConstant(LLVMGetOperand(call, i));
     // A divisor that has become a harmless constant needs no guard on any target.
-    LLVMValueRef divisor = op >= OP_UDIV && op <= OP_SREM ? op_operand(call, 1) : NULL;
+    LLVMValueRef divisor = op_is(op, FAMILY_DIVISION) ? op_operand(call, DIVISION_DIVISOR) : NULL;
     bool is_plain_division = divisor && LLVMIsAConstantInt(divisor) && LLVMConstIntGetSExtValue(divisor) > 0;
     return !all_constant && !is_plain_division && expander->is_native &&
            expander->is_native(expander->module, op, call);
@@ -178,10 +178,11 @@ static LLVMValueRef equals(Module *module, LLVMValueRef x, uint64_t constant) {
 }
 
 static LLVMValueRef expand_division(Module *module, Op op, LLVMValueRef a, LLVMValueRef b) {
-    static const LLVMOpcode OPCODES[] = {LLVMUDiv, LLVMURem, LLVMSDiv, LLVMSRem};
+    static const LLVMOpcode OPCODES[] = {
+        [OP_UDIV] = LLVMUDiv, [OP_UREM] = LLVMURem, [OP_SDIV] = LLVMSDiv, [OP_SREM] = LLVMSRem};
     LLVMTypeRef type = LLVMTypeOf(a);
     if (LLVMIsAConstantInt(b) && LLVMConstIntGetSExtValue(b) > 0)
-        return build_binary(module, OPCODES[op - OP_UDIV], a, b);
+        return build_binary(module, OPCODES[op], a, b);
     LLVMValueRef by_zero = equals(module, b, 0), traps = by_zero;
     if (op == OP_SDIV || op == OP_SREM) {
         LLVMValueRef is_least = equals(module, a, 1ULL << (component_bits(type) - 1));
@@ -190,7 +191,7 @@ static LLVMValueRef expand_division(Module *module, Op op, LLVMValueRef a, LLVMV
     }
     LLVMValueRef divisor = LLVMBuildSelect(module->builder, traps, const_int(type, 1), b, "");
     return LLVMBuildSelect(module->builder, by_zero, LLVMConstAllOnes(type),
-                           build_binary(module, OPCODES[op - OP_UDIV], a, divisor), "");
+                           build_binary(module, OPCODES[op], a, divisor), "");
 }
 
 static LLVMValueRef expand_first_bit(Module *module, Op op, LLVMTypeRef result, LLVMValueRef x) {
@@ -322,13 +323,13 @@ static LLVMValueRef expand(const Expander *expander, Op op, LLVMTypeRef type, co
 }
 
 void expand_math(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call)) {
-    if (!module_uses_any(module, OP_SATURATE, OP_MSAD))
+    if (!module_uses_any(module, FAMILIES_OF_MATH))
         return;
     const Expander expander = {module, is_native};
     each_function(function, module->llvm) {
         each_instruction_in(call, function) {
             Op op = op_of(module, call);
-            if (op < OP_SATURATE || op > OP_MSAD || stays(&expander, op, call))
+            if (!op_is(op, FAMILIES_OF_MATH) || stays(&expander, op, call))
                 continue;
             LLVMValueRef operands[MOST_OPERANDS] = {0};
             for (unsigned i = 0; i < op_operand_count(call); i++)

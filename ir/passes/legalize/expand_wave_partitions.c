@@ -16,23 +16,18 @@ static LLVMValueRef equals_first_lane(Module *module, LLVMValueRef value) {
     return all;
 }
 
-static LLVMValueRef identity_of(LLVMTypeRef type, Reduction reduction) {
-    if (reduction == REDUCE_PRODUCT)
-        return is_float_type(type) ? const_float(type, 1) : const_int(type, 1);
-    return reduction == REDUCE_AND ? LLVMConstAllOnes(type) : LLVMConstNull(type);
-}
-
 // The result for the lanes that are `inside` the partition of this round.
 static LLVMValueRef build_round(Module *module, Op op, LLVMValueRef call, LLVMValueRef inside) {
     LLVMTypeRef type = LLVMTypeOf(call);
-    LLVMValueRef value = op_operand(call, 0);
+    LLVMValueRef value = op_operand(call, WAVE_VALUE);
     if (op == OP_WAVE_MATCH)
         return build_op(module, OP_WAVE_BALLOT, type, inside);
     if (op == OP_WAVE_MULTI_COUNT_BITS)
         return build_op(module, OP_WAVE_PREFIX_COUNT_BITS, type,
                         build_binary(module, LLVMAnd, inside, value));
-    value = LLVMBuildSelect(module->builder, inside, value, identity_of(type, op_constant(call, 1)), "");
-    return build_op(module, OP_WAVE_PREFIX, type, value, op_operand(call, 1));
+    value = LLVMBuildSelect(module->builder, inside, value,
+                            reduction_identity(op_constant(call, WAVE_REDUCTION), type), "");
+    return build_op(module, OP_WAVE_PREFIX, type, value, op_operand(call, WAVE_REDUCTION));
 }
 
 // Each round serves the first remaining lane's partition, whose lanes then leave the loop.
@@ -54,18 +49,19 @@ static void expand_partitioned(Module *module, Op op, LLVMValueRef call) {
 
 static void expand_quad_vote(Module *module, LLVMValueRef call) {
     position_before(module, call);
-    LLVMValueRef vote = op_operand(call, 0);
+    LLVMValueRef vote = op_operand(call, QUAD_CONDITION);
     for (uint32_t direction = 0; direction < 2; direction++)
-        vote = build_binary(module, op_constant(call, 1) ? LLVMAnd : LLVMOr, vote,
+        vote = build_binary(module, op_constant(call, QUAD_VOTE_ALL) ? LLVMAnd : LLVMOr, vote,
                             build_op(module, OP_QUAD_SWAP, module->i1, vote, const_i32(module, direction)));
     replace_instruction(call, vote);
 }
 
 static void expand_wave_partitions(Module *module) {
-    for (Op op = OP_WAVE_MATCH; op <= OP_WAVE_MULTI_COUNT_BITS; op++) {
-        ValueVec calls = calls_to(module, op);
+    static const Op PARTITIONED[] = {OP_WAVE_MATCH, OP_WAVE_MULTI_PREFIX, OP_WAVE_MULTI_COUNT_BITS};
+    for (size_t i = 0; i < COUNT_OF(PARTITIONED); i++) {
+        ValueVec calls = calls_to(module, PARTITIONED[i]);
         vec_each(call, &calls)
-            expand_partitioned(module, op, *call);
+            expand_partitioned(module, PARTITIONED[i], *call);
     }
     ValueVec votes = calls_to(module, OP_QUAD_VOTE);
     vec_each(vote, &votes)

@@ -7,7 +7,8 @@ static void fold_spec_constants(Module *module) {
     vec_each(call, &calls) {
         LLVMTypeRef type = LLVMTypeOf(*call),
                     bits = LLVMIntTypeInContext(module->context, component_bits(type));
-        uint64_t value = module->interface.spec_constants.items[op_constant(*call, 0)].default_bits;
+        uint64_t value =
+            module->interface.spec_constants.items[op_constant(*call, SPEC_CONSTANT_INDEX)].default_bits;
         replace_instruction(*call, LLVMConstBitCast(const_int(bits, value), type));
     }
 }

@@ -18,10 +18,6 @@ typedef struct Buffer {
     LLVMValueRef index, member; // of an access to a structured buffer whose offset is a constant; or NULL
 } Buffer;
 
-static bool is_buffer(const Resource *resource) {
-    return resource->kind <= RESOURCE_RAW_BUFFER;
-}
-
 static bool has_declared_size(const Resource *resource) {
     return resource->kind == RESOURCE_CONSTANT_BUFFER || resource->kind == RESOURCE_TEXTURE_BUFFER;
 }
@@ -47,7 +43,7 @@ static void add_resource_arguments(Module *module, EntryPoint *entry, TypeVec *t
     bool is_array = resource->array_length != 0;
     ArgumentKind kind = has_declared_size(resource) && !is_array ? ARGUMENT_CONSTANT : ARGUMENT_GLOBAL;
     add_argument(module, entry, types, index, "", kind)->is_const = !resource->is_writable;
-    if (is_array || (is_buffer(resource) && !has_declared_size(resource)))
+    if (is_array || (resource_is_buffer(resource) && !has_declared_size(resource)))
         add_argument(module, entry, types, index, is_array ? "_count" : "_size", ARGUMENT_VALUE)
             ->launch_value = LAUNCH_BYTE_SIZE;
     if (resource->has_counter && !is_array)
@@ -88,7 +84,7 @@ static void pass_images_as_pointers(Module *module, EntryPoint *kernel) {
 static LLVMValueRef resource_parameter(Module *module, LLVMValueRef handle, LaunchValue which) {
     const EntryPoint *kernel = entry_around(module, handle);
     for (uint32_t i = 0; i < kernel->arguments.count; i++)
-        if (kernel->arguments.items[i].resource == op_constant(handle, 0) &&
+        if (kernel->arguments.items[i].resource == op_constant(handle, HANDLE_RESOURCE) &&
             kernel->arguments.items[i].launch_value == which)
             return LLVMGetParam(kernel->function, i);
     return NULL;
@@ -104,7 +100,8 @@ LLVMValueRef build_descriptor_address(Module *module, LLVMValueRef handle, uint3
         return first;
     LLVMValueRef last = build_binary(module, LLVMSub, resource_parameter(module, handle, LAUNCH_BYTE_SIZE),
                                      const_i32(module, 1));
-    LLVMValueRef index = build_intrinsic(module, "llvm.umin", module->i32, op_operand(handle, 1), last);
+    LLVMValueRef index =
+        build_intrinsic(module, "llvm.umin", module->i32, op_operand(handle, HANDLE_INDEX), last);
     return build_byte_offset(
         module, first,
         build_binary(module, LLVMMul, to_i64(module, index), const_int(module->i64, descriptor_size)));
@@ -119,7 +116,7 @@ static LLVMValueRef buffer_pointer(Module *module, LLVMValueRef handle, LaunchVa
 }
 
 static Buffer open_buffer(Module *module, LLVMValueRef call) {
-    LLVMValueRef handle = op_operand(call, 0);
+    LLVMValueRef handle = op_operand(call, ACCESSED_HANDLE);
     const Resource *resource = handle_resource(module, handle);
     Buffer buffer = {
         resource, buffer_pointer(module, handle, LAUNCH_NONE, offsetof(KilnBufferDescriptor, data_offset))};
@@ -219,7 +216,7 @@ static LLVMValueRef lower_load(Module *module, LLVMValueRef call) {
 
 static LLVMValueRef lower_store(Module *module, LLVMValueRef call) {
     Buffer buffer = open_buffer(module, call);
-    LLVMValueRef value = op_operand(call, 1);
+    LLVMValueRef value = op_operand(call, STORE_VALUE);
     return move_in_bounds(module, call, &buffer, byte_offset(module, &buffer, call), LLVMTypeOf(value),
                           value);
 }
@@ -257,9 +254,9 @@ static LLVMValueRef lower_atomic(Module *module, LLVMValueRef call) {
     Buffer buffer = open_buffer(module, call);
     LLVMValueRef offset = byte_offset(module, &buffer, call);
     Guard guard = begin_guard(module, call, fits(module, &buffer, offset, LLVMTypeOf(call)));
-    LLVMValueRef old = build_memory_atomic(module, (Atomic)op_constant(call, 1),
-                                           build_byte_offset(module, buffer.data, offset),
-                                           op_operand(call, 2), op_operand(call, 3));
+    LLVMValueRef old = build_memory_atomic(
+        module, (Atomic)op_constant(call, ATOMIC_OPERATION), build_byte_offset(module, buffer.data, offset),
+        op_operand(call, ATOMIC_VALUE), op_operand(call, ATOMIC_COMPARAND));
     return end_guard(module, &guard, old, NULL);
 }
 
@@ -269,11 +266,11 @@ static LLVMValueRef lower_size(Module *module, LLVMValueRef call) {
 }
 
 static LLVMValueRef lower_count(Module *module, LLVMValueRef call) {
-    LLVMValueRef counter = buffer_pointer(module, op_operand(call, 0), LAUNCH_COUNTER,
+    LLVMValueRef counter = buffer_pointer(module, op_operand(call, ACCESSED_HANDLE), LAUNCH_COUNTER,
                                           offsetof(KilnBufferDescriptor, counter_offset));
-    LLVMValueRef step = op_operand(call, 1),
+    LLVMValueRef step = op_operand(call, BUFFER_COUNT_STEP),
                  old = build_memory_atomic(module, ATOMIC_ADD, counter, step, NULL);
-    return op_constant(call, 1) == 1 ? old : build_binary(module, LLVMAdd, old, step);
+    return op_constant(call, BUFFER_COUNT_STEP) == 1 ? old : build_binary(module, LLVMAdd, old, step);
 }
 
 // No resource is sparse here, and every load leaves its status zero.
@@ -301,9 +298,9 @@ static void buffers_to_pointers(Module *module) {
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
     ValueVec sizes = calls_to(module, OP_BUFFER_SIZE);
     vec_each(call, &sizes) {
-        LLVMValueRef handle = op_operand(*call, 0);
+        LLVMValueRef handle = op_operand(*call, ACCESSED_HANDLE);
         position_before(module, *call);
-        replace_instruction(*call, is_buffer(handle_resource(module, handle))
+        replace_instruction(*call, resource_is_buffer(handle_resource(module, handle))
                                        ? lower_size(module, *call)
                                        : build_op(module, OP_TEXTURE_SIZE, module->i32, handle, NULL));
     }

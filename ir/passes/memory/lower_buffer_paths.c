@@ -42,7 +42,7 @@ static Place advance(Module *module, Place place, LLVMValueRef index, uint32_t s
 }
 
 static Access walk_path(Module *module, LLVMValueRef call, unsigned at, const Resource *resource) {
-    Access access = {.place.handle = op_operand(call, 0), .type = resource->type};
+    Access access = {.place.handle = op_operand(call, ACCESSED_HANDLE), .type = resource->type};
     if (resource->kind == RESOURCE_STRUCTURED_BUFFER)
         access.place.index = op_operand(call, at++);
     else
@@ -169,9 +169,9 @@ static void lower_store(Module *module, LLVMValueRef whole, const Access *access
 static LLVMValueRef lower_atomic(Module *module, LLVMValueRef call, const Access *access) {
     Runs runs = runs_of(access);
     Place place = component_place(module, access, &runs, 0);
-    return build_op(module, OP_RAW_ATOMIC, LLVMTypeOf(call), place.handle, op_operand(call, 1),
-                    op_operand(call, 2), op_operand(call, 3), index_of(module, place),
-                    offset_of(module, place));
+    return build_op(module, OP_RAW_ATOMIC, LLVMTypeOf(call), place.handle, op_operand(call, ATOMIC_OPERATION),
+                    op_operand(call, ATOMIC_VALUE), op_operand(call, ATOMIC_COMPARAND),
+                    index_of(module, place), offset_of(module, place));
 }
 
 static void lower_call(Module *module, LLVMValueRef call, Op op, const Resource *resource) {
@@ -188,7 +188,7 @@ static void lower_call(Module *module, LLVMValueRef call, Op op, const Resource 
     else if (op == OP_BUFFER_ATOMIC)
         result = lower_atomic(module, call, &access);
     else
-        lower_store(module, op_operand(call, 1), &access);
+        lower_store(module, op_operand(call, STORE_VALUE), &access);
     replace_instruction(call, result);
 }
 
@@ -199,7 +199,7 @@ void lower_paths_of(Module *module, bool (*is_lowered)(void *user, const Resourc
             if (op != OP_BUFFER_LOAD && op != OP_BUFFER_STORE && op != OP_BUFFER_ATOMIC &&
                 op != OP_BUFFER_STRIDE)
                 continue;
-            const Resource *resource = handle_resource(module, op_operand(call, 0));
+            const Resource *resource = handle_resource(module, op_operand(call, ACCESSED_HANDLE));
             if (resource && (is_lowered ? is_lowered(user, resource) : resource_is_bound(resource)))
                 lower_call(module, call, op, resource);
         }

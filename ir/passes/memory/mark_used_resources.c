@@ -10,7 +10,8 @@ static void mark_used_resources(Module *module) {
             continue;
         each_use(use, function) {
             LLVMValueRef call = LLVMGetUser(use);
-            Resource *resource = handle_resource(module, op == OP_HANDLE ? call : op_operand(call, 0));
+            Resource *resource =
+                handle_resource(module, op == OP_HANDLE ? call : op_operand(call, ACCESSED_HANDLE));
             if (resource && op == OP_BUFFER_COUNT)
                 resource->has_counter = true;
             else if (resource && LLVMGetFirstUse(call))

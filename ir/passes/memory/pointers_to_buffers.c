@@ -257,7 +257,8 @@ static void survey_code(Converter *converter) {
     Module *module = converter->module;
     each_instruction_in(instruction, converter->kernel->function) {
         module->interface.native_16bit_types |= component_type(LLVMTypeOf(instruction)) == module->f16;
-        if (op_of(module, instruction) == OP_BARRIER && (op_constant(instruction, 0) & BARRIER_DEVICE_MEMORY))
+        if (op_of(module, instruction) == OP_BARRIER &&
+            (op_constant(instruction, BARRIER_FLAGS) & BARRIER_DEVICE_MEMORY))
             converter->has_device_fence = true;
     }
 }

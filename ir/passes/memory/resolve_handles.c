@@ -31,7 +31,7 @@ static bool is_direct(Module *module, LLVMValueRef handle) {
 
 static uint32_t origin_of(Resolver *resolver, LLVMValueRef direct) {
     if (op_of(resolver->module, direct) == OP_HANDLE)
-        return op_constant(direct, 0);
+        return op_constant(direct, HANDLE_RESOURCE);
     uint32_t number = 0;
     while (number < resolver->queries.count && resolver->queries.items[number] != direct)
         number++;
@@ -76,8 +76,8 @@ static Pair make_pair(Resolver *resolver, LLVMValueRef handle) {
     }
     if (!is_direct(module, handle))
         return (Pair){zero, zero};
-    LLVMValueRef index = op_of(module, handle) == OP_HANDLE ? op_operand(handle, 1) : zero;
-    if (index != zero && op_constant(handle, 2))
+    LLVMValueRef index = op_of(module, handle) == OP_HANDLE ? op_operand(handle, HANDLE_INDEX) : zero;
+    if (index != zero && op_constant(handle, HANDLE_NONUNIFORM))
         index = build_op(module, OP_NONUNIFORM, module->i32, index);
     return (Pair){const_i32(module, origin_of(resolver, handle)), index};
 }
@@ -121,12 +121,12 @@ static void add_escaped_sources(Resolver *resolver, LLVMValueRef load, ValueVec 
 // Whether operand `slot` of `call` can be the resource. One variable may hold handles of many types.
 static bool can_serve(Module *module, LLVMValueRef call, unsigned slot, const Resource *resource) {
     Op op = op_of(module, call);
-    if (op >= OP_BUFFER_LOAD && op <= OP_BUFFER_COUNT)
+    if (op_is(op, FAMILIES_OF_BUFFERS))
         return resource->kind != RESOURCE_TEXTURE && resource->kind != RESOURCE_SAMPLER;
-    if (op < OP_SAMPLE || op > OP_SAMPLE_POSITION)
+    if (!op_is(op, FAMILY_SAMPLING | FAMILY_TEXTURE))
         return true;
-    return slot == 0 ? resource->kind == RESOURCE_TEXTURE
-                     : resource->kind == RESOURCE_SAMPLER || resource->holds_sampler;
+    return slot == ACCESSED_HANDLE ? resource->kind == RESOURCE_TEXTURE
+                                   : resource->kind == RESOURCE_SAMPLER || resource->holds_sampler;
 }
 
 static WordVec possible_origins(Resolver *resolver, LLVMValueRef call, unsigned slot) {

@@ -130,7 +130,7 @@ static uint32_t free_operands(Module *module, LLVMValueRef instruction) {
     if (op == OP_INPUT)
         return ~1U;
     const Resource *resource = op == OP_BUFFER_LOAD || op == OP_RAW_LOAD
-                                   ? handle_resource(module, op_operand(instruction, 0))
+                                   ? handle_resource(module, op_operand(instruction, ACCESSED_HANDLE))
                                    : NULL;
     if (!resource ||
         !(resource_is_bound(resource) ? !resource->is_writable
@@ -138,7 +138,7 @@ static uint32_t free_operands(Module *module, LLVMValueRef instruction) {
         return 0;
     uint32_t mask = ~1U;
     const DataType *type = resource->type;
-    for (unsigned i = 1 + (resource->kind == RESOURCE_STRUCTURED_BUFFER);
+    for (unsigned i = BUFFER_LOAD_PATH + (resource->kind == RESOURCE_STRUCTURED_BUFFER);
          op == OP_BUFFER_LOAD && i < op_operand_count(instruction) && i < MOST_OPERANDS; i++) {
         mask &= ~((uint32_t)(type->kind == DATA_STRUCT) << i);
         type = data_step(module->arena, type, op_constant(instruction, i));

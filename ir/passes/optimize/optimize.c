@@ -15,8 +15,9 @@ static void refine_effects(Module *module, LLVMValueRef function) {
     LLVMAttributeRef pure = llvm_memory_attribute(module->context, HIDDEN_NONE);
     each_instruction_in(call, function) {
         Effects effects = op_info(op_of(module, call))->effects;
-        const Resource *resource =
-            effects & EFFECT_READS_RESOURCE ? handle_resource(module, op_operand(call, 0)) : NULL;
+        const Resource *resource = effects & EFFECT_READS_RESOURCE
+                                       ? handle_resource(module, op_operand(call, ACCESSED_HANDLE))
+                                       : NULL;
         if (resource && !resource->is_writable && resource_is_bound(resource))
             LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, pure);
     }
@@ -26,7 +27,7 @@ static void refine_effects(Module *module, LLVMValueRef function) {
 static void drop_unused_wave_operations(Module *module) {
     each_function(function, module->llvm) {
         Op op = op_of_function(module, function);
-        if (op < OP_WAVE_IS_FIRST || op > OP_QUAD_VOTE)
+        if (!op_is(op, FAMILY_WAVE | FAMILY_QUAD))
             continue;
         each_use(use, function)
             if (!LLVMGetFirstUse(LLVMGetUser(use)))
@@ -36,18 +37,18 @@ static void drop_unused_wave_operations(Module *module) {
 
 // Whether an operand that the targets need as a constant is not one yet.
 static bool waits_for_constant(Module *module, LLVMValueRef call) {
-    enum { SAMPLE_OFFSET = 3 };
     Op op = op_of(module, call);
     bool has_offset =
         op == OP_SAMPLE || op == OP_SAMPLE_LEVEL || op == OP_SAMPLE_GRAD || op == OP_TEXTURE_LOAD;
     if (has_offset)
-        return !LLVMIsConstant(LLVMGetOperand(call, SAMPLE_OFFSET));
-    return op == OP_BARRIER && !LLVMIsConstant(op_operand(call, 0));
+        return !LLVMIsConstant(
+            LLVMGetOperand(call, op == OP_TEXTURE_LOAD ? TEXTURE_LOAD_OFFSET : SAMPLING_OFFSET));
+    return op == OP_BARRIER && !LLVMIsConstant(op_operand(call, BARRIER_FLAGS));
 }
 
 static ValueVec calls_waiting_for_constants(Module *module, LLVMValueRef function) {
     ValueVec calls = {0};
-    if (!module_uses_any(module, OP_SAMPLE, OP_TEXTURE_LOAD) && !module_uses(module, OP_BARRIER))
+    if (!module_uses_any(module, FAMILY_SAMPLING | FAMILY_TEXTURE) && !module_uses(module, OP_BARRIER))
         return calls;
     each_instruction_in(call, function)
         if (waits_for_constant(module, call))

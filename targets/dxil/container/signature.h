@@ -1,8 +1,8 @@
 // An entry point's inputs and outputs, packed into rows of four components as dxc packs them.
 #pragma once
 
-#include "formats/dxil/encoding.h"
 #include "ir/module.h"
+#include "ir/normalize/dxil_mapping.h"
 
 // How a semantic is treated at one place in the pipeline.
 typedef enum Treatment {

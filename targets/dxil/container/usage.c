@@ -135,7 +135,7 @@ static uint64_t flags_of_call(Program *program, const DxValue *call) {
     case DXOP_SAMPLE_CMP_GRAD:
     case DXOP_SAMPLE_CMP_BIAS:
         return flags_of_offsets(operands + SAMPLE_OFFSET_OPERAND) | flags_of_clamp(program, call) |
-               FLAG_IF(op >= DXOP_SAMPLE_CMP_GRAD, COMPARE_GRADIENT_OR_BIAS);
+               FLAG_IF(op == DXOP_SAMPLE_CMP_GRAD || op == DXOP_SAMPLE_CMP_BIAS, COMPARE_GRADIENT_OR_BIAS);
     case DXOP_TEXTURE_STORE_SAMPLE:
     case DXOP_SAMPLE_CMP_LEVEL:
     case DXOP_GATHER_RAW: return SHADER_FLAG(ADVANCED_TEXTURES);
@@ -275,7 +275,7 @@ static void collect_from_shader(Program *program, Shader *shader, const DxSymbol
         (function == shader->function ? flags_of_signatures(program, shader) : 0) | flags_of_options(program);
     collect_from_function(program, shader, function);
     Stage stage = shader->entry->stage;
-    if ((stage == STAGE_MESH || stage == STAGE_AMPLIFICATION) && (shader->flags & SHADER_FLAG(DERIVATIVES)))
+    if (stage_has(stage, MESH_PIPELINE) && (shader->flags & SHADER_FLAG(DERIVATIVES)))
         shader->flags |= SHADER_FLAG(MESH_DERIVATIVES);
     if (program->validator < 108)
         shader->flags &= ~(SHADER_FLAG(DERIVATIVES) | SHADER_FLAG(NEEDS_GROUP));

@@ -295,10 +295,13 @@ static DxValue *fold_extreme(DxModule *module, DxOp op, DxValue *a, DxValue *b) 
         return a;
     if (!is_number(a) || !is_number(b))
         return NULL;
-    if (op <= DXOP_FMIN)
+    if (op == DXOP_FMAX || op == DXOP_FMIN)
         return dx_real(module, a->type, (op == DXOP_FMAX ? fmax : fmin)(dx_real_value(a), dx_real_value(b)));
-    static const uint32_t first_wins[] = {LLVMIntSGT, LLVMIntSLT, LLVMIntUGT, LLVMIntULT};
-    return fold_comparison(first_wins[op - DXOP_SMAX], a, b) ? a : b;
+    static const uint32_t first_wins[] = {[DXOP_SMAX] = LLVMIntSGT,
+                                          [DXOP_SMIN] = LLVMIntSLT,
+                                          [DXOP_UMAX] = LLVMIntUGT,
+                                          [DXOP_UMIN] = LLVMIntULT};
+    return fold_comparison(first_wins[op], a, b) ? a : b;
 }
 
 static bool is_trivial_factor(const DxValue *value) {
@@ -310,9 +313,9 @@ DxValue *dx_fold_call(DxBuilder *builder, DxOp op, DxValue *const *arguments, ui
     DxValue *first = count ? arguments[0] : NULL;
     if (op < COUNT_OF(unary_functions) && unary_functions[op] && is_number(first))
         return dx_real(module, first->type, unary_functions[op](dx_real_value(first)));
-    if (op >= DXOP_FMAX && op <= DXOP_UMIN)
+    if (dxop_info(op)->family == DX_EXTREME)
         return fold_extreme(module, op, first, arguments[1]);
-    if (op >= DXOP_DDX_COARSE && op <= DXOP_DDY_FINE && is_number(first) && isfinite(dx_real_value(first)))
+    if (dxop_info(op)->family == DX_DERIVATIVE && is_number(first) && isfinite(dx_real_value(first)))
         return dx_zero(module, first->type);
     if (op == DXOP_FMAD && builder->is_fast &&
         (is_trivial_factor(first) || is_trivial_factor(arguments[1]) || is_real(arguments[2], 0) ||

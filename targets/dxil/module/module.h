@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/dxil/opcodes.h"
+#include "ir/module.h"
 
 typedef enum DxTypeKind {
     DX_VOID,

@@ -4,7 +4,7 @@
 enum { ROW_SIZE = 16, WORD_SIZE = 4, MOST_COMPONENTS = 4 };
 
 static Binding *binding_at(Translator *t, LLVMValueRef handle) {
-    return &t->program->bindings[op_constant(handle, 0)];
+    return &t->program->bindings[op_constant(handle, HANDLE_RESOURCE)];
 }
 
 Binding *operand_binding(Translator *t, unsigned index) {
@@ -62,9 +62,10 @@ static Parts *translate_handle(Translator *t) {
     const Resource *resource = binding->resource;
     if (!resource_is_bound(resource))
         return single_part(t, payload_address(t, resource));
-    DxValue *index = operand_scalar(t, 1);
+    DxValue *index = operand_scalar(t, HANDLE_INDEX);
     if (index->kind != DX_SCALAR)
-        return single_part(t, create_handle(t, binding, index, op_constant(t->instruction, 2)));
+        return single_part(t,
+                           create_handle(t, binding, index, op_constant(t->instruction, HANDLE_NONUNIFORM)));
     if (!resource->is_from_heap && index->bits >= register_count(binding->resource))
         report_error_at(t->module, t->instruction, "the index %u is outside the array '%s'",
                         (uint32_t)index->bits, resource->name);
@@ -83,19 +84,20 @@ static Parts *translate_handle(Translator *t) {
 
 static Parts *load_from_row(Translator *t, const Binding *binding) {
     DxBuilder *b = t->builder;
-    DxValue *offset = operand_scalar(t, 2);
-    DxValue *row = dx_binary(b, DX_ADD, operand_scalar(t, 1), dx_binary_by(b, DX_UDIV, offset, ROW_SIZE));
+    DxValue *offset = operand_scalar(t, RAW_LOAD_OFFSET);
+    DxValue *row =
+        dx_binary(b, DX_ADD, operand_scalar(t, RAW_LOAD_INDEX), dx_binary_by(b, DX_UDIV, offset, ROW_SIZE));
     DxType *type = result_scalar(t);
     uint32_t size = dx_size_of(t->dx, type);
     Parts *components = new_parts(t, ROW_SIZE / size);
     if (binding->kind == DXR_TEXTURE_BUFFER) {
-        DxValue *loaded = dx_call(b, DXOP_BUFFER_LOAD, t->dx->i32, operand_scalar(t, 0), row);
+        DxValue *loaded = dx_call(b, DXOP_BUFFER_LOAD, t->dx->i32, operand_scalar(t, ACCESSED_HANDLE), row);
         Parts *words = new_parts(t, MOST_COMPONENTS);
         for (uint32_t i = 0; i < words->count; i++)
             words->at[i] = dx_member(b, loaded, i);
         components = reinterpret_parts(t, words, type, components->count);
     } else {
-        DxValue *loaded = dx_call(b, DXOP_CBUFFER_LOAD, type, operand_scalar(t, 0), row);
+        DxValue *loaded = dx_call(b, DXOP_CBUFFER_LOAD, type, operand_scalar(t, ACCESSED_HANDLE), row);
         for (uint32_t i = 0; i < components->count; i++)
             components->at[i] = dx_member(b, loaded, i);
     }
@@ -108,7 +110,7 @@ static Parts *load_from_row(Translator *t, const Binding *binding) {
 
 // The two coordinates of the address whose index is operand `first`, moved on by `step` bytes.
 static Parts *buffer_address(Translator *t, unsigned first, uint32_t step) {
-    bool is_structured = operand_binding(t, 0)->kind == DXR_STRUCTURED_BUFFER;
+    bool is_structured = operand_binding(t, ACCESSED_HANDLE)->kind == DXR_STRUCTURED_BUFFER;
     Parts *address = new_parts(t, is_structured ? 2 : 1);
     address->at[0] = operand_scalar(t, first);
     address->at[is_structured] = dx_binary_by(t->builder, DX_ADD, operand_scalar(t, first + 1), step);
@@ -152,8 +154,8 @@ static Parts *load_raw(Translator *t) {
     DxValue *loaded = NULL;
     for (uint32_t first = 0; first < values->count; first += MOST_COMPONENTS) {
         uint32_t count = at_most_four(values->count - first);
-        Arguments arguments = {{operand_scalar(t, 0)}, 1};
-        add_parts(&arguments, buffer_address(t, 1, first * WORD_SIZE), 2);
+        Arguments arguments = {{operand_scalar(t, ACCESSED_HANDLE)}, 1};
+        add_parts(&arguments, buffer_address(t, RAW_LOAD_INDEX, first * WORD_SIZE), 2);
         add_argument(&arguments, component_mask(t, count));
         add_argument(&arguments, dx_i32(t->dx, moved->size / 8));
         loaded = call_with(t, t->program->model >= 62 ? DXOP_RAW_LOAD : DXOP_BUFFER_LOAD, moved, &arguments);
@@ -164,12 +166,12 @@ static Parts *load_raw(Translator *t) {
 }
 
 static Parts *store_raw(Translator *t) {
-    Parts *values = operand_parts(t, 1);
+    Parts *values = operand_parts(t, STORE_VALUE);
     DxType *type = values->at[0]->type, *moved = transfer_type(t, type);
     values = reinterpret_parts(t, values, moved, values->count * type->size / moved->size);
     for (uint32_t first = 0; first < values->count; first += MOST_COMPONENTS) {
-        Arguments arguments = {{operand_scalar(t, 0)}, 1};
-        add_parts(&arguments, buffer_address(t, 2, first * WORD_SIZE), 2);
+        Arguments arguments = {{operand_scalar(t, ACCESSED_HANDLE)}, 1};
+        add_parts(&arguments, buffer_address(t, RAW_STORE_INDEX, first * WORD_SIZE), 2);
         for (uint32_t i = 0; i < MOST_COMPONENTS; i++)
             add_argument(&arguments, part_or_undef(values, first + i));
         add_argument(&arguments, component_mask(t, at_most_four(values->count - first)));
@@ -180,16 +182,16 @@ static Parts *store_raw(Translator *t) {
 }
 
 Parts *translate_atomic(Translator *t, const Parts *address) {
-    Atomic atomic = op_constant(t->instruction, 1);
+    Atomic atomic = op_constant(t->instruction, ATOMIC_OPERATION);
     DxType *type = result_scalar(t), *bits = type->size == 64 ? t->dx->i64 : t->dx->i32;
     if (type->size < 32 || (type != bits && atomic < ATOMIC_EXCHANGE))
         return refuse_instruction(t, "DXIL has no such atomic operation for this type");
     bool compares = atomic == ATOMIC_COMPARE_EXCHANGE;
-    Arguments arguments = {{operand_scalar(t, 0), dx_i32(t->dx, atomic)}, compares ? 1 : 2};
+    Arguments arguments = {{operand_scalar(t, ACCESSED_HANDLE), dx_i32(t->dx, atomic)}, compares ? 1 : 2};
     add_parts(&arguments, address, 3);
     if (compares)
-        add_argument(&arguments, dx_cast(t->builder, DX_BITCAST, operand_scalar(t, 3), bits));
-    add_argument(&arguments, dx_cast(t->builder, DX_BITCAST, operand_scalar(t, 2), bits));
+        add_argument(&arguments, dx_cast(t->builder, DX_BITCAST, operand_scalar(t, ATOMIC_COMPARAND), bits));
+    add_argument(&arguments, dx_cast(t->builder, DX_BITCAST, operand_scalar(t, ATOMIC_VALUE), bits));
     DxValue *old = call_with(t, compares ? DXOP_COMPARE_EXCHANGE : DXOP_ATOMIC, bits, &arguments);
     return single_part(t, dx_cast(t->builder, DX_BITCAST, old, type));
 }
@@ -198,17 +200,19 @@ Parts *translate_buffer_op(Translator *t, Op op) {
     switch (op) {
     case OP_HANDLE: return translate_handle(t);
     case OP_RAW_LOAD: {
-        const Binding *binding = operand_binding(t, 0);
+        const Binding *binding = operand_binding(t, ACCESSED_HANDLE);
         bool has_rows = binding->kind == DXR_CONSTANT_BUFFER || binding->kind == DXR_TEXTURE_BUFFER;
         return has_rows ? load_from_row(t, binding) : load_raw(t);
     }
     case OP_RAW_STORE: return store_raw(t);
-    case OP_RAW_ATOMIC: return translate_atomic(t, buffer_address(t, 4, 0));
+    case OP_RAW_ATOMIC: return translate_atomic(t, buffer_address(t, RAW_ATOMIC_INDEX, 0));
     case OP_BUFFER_SIZE:
-        return members_of(t, dx_call(t->builder, DXOP_GET_DIMENSIONS, NULL, operand_scalar(t, 0)));
+        return members_of(t,
+                          dx_call(t->builder, DXOP_GET_DIMENSIONS, NULL, operand_scalar(t, ACCESSED_HANDLE)));
     case OP_BUFFER_COUNT:
-        return single_part(t, dx_call(t->builder, DXOP_UPDATE_COUNTER, NULL, operand_scalar(t, 0),
-                                      dx_i8(t->dx, op_constant(t->instruction, 1))));
+        return single_part(t,
+                           dx_call(t->builder, DXOP_UPDATE_COUNTER, NULL, operand_scalar(t, ACCESSED_HANDLE),
+                                   dx_i8(t->dx, op_constant(t->instruction, BUFFER_COUNT_STEP))));
     default: return NULL;
     }
 }

@@ -2,7 +2,7 @@
 #include "targets/dxil/program.h"
 
 DxType *host_scalar_type(Program *program, Scalar scalar) {
-    uint32_t bits = scalar >= SCALAR_MIN16_INT ? 16 : scalar_size(scalar) * 8;
+    uint32_t bits = scalar_is_minimal(scalar) ? 16 : scalar_size(scalar) * 8;
     return dx_derived_type(&program->dx, scalar_is_float(scalar) ? DX_FLOAT : DX_INTEGER, NULL, bits);
 }
 

@@ -142,13 +142,14 @@ Parts *translate_return(Translator *t) {
 }
 
 Parts *translate_import_call(Translator *t) {
-    const EntryPoint *record = &t->module->interface.imports.items[op_constant(t->instruction, 0)];
+    const EntryPoint *record =
+        &t->module->interface.imports.items[op_constant(t->instruction, CALL_IMPORT_IMPORT)];
     DxSymbol *callee = map_get(&t->program->globals, record);
     if (!callee)
         map_put(t->arena, &t->program->globals, record,
                 callee = declare_linked(t, record, record->mangled_name));
     DxValueVec operands = {0};
-    for (uint32_t i = 0, next = 1; i < callee->arguments.count; i++) {
+    for (uint32_t i = 0, next = CALL_IMPORT_VALUES; i < callee->arguments.count; i++) {
         const KernelArgument *argument = &record->arguments.items[first_parameter(record) + i];
         vec_push(t->arena, &operands,
                  argument->resource == UNSET

@@ -207,10 +207,11 @@ static const struct {
     DxValue *(*expand)(Translator *t, DxValue *first, DxValue *second);
 } expansions[] = {{"exp", expand_exp}, {"log", expand_log}, {"abs", expand_abs}, {"atan2", expand_atan2}};
 
-static Parts *translate_native_intrinsic(Translator *t, DxOp op, const char *name) {
+static Parts *translate_native_intrinsic(Translator *t, const IntrinsicOp *row) {
+    DxOp op = row->op;
     bool is_double = result_scalar(t) == t->dx->f64;
-    if (is_double && op > DXOP_SATURATE && op < DXOP_FMAX)
-        return refuse_instruction(t, "DXIL has no '%s' for double", name);
+    if (is_double && !row->takes_doubles)
+        return refuse_instruction(t, "DXIL has no '%s' for double", row->name);
     Parts *result = each_component(t, op == DXOP_FMA && !is_double ? DXOP_FMAD : op);
     for (uint32_t i = 0; op == DXOP_COUNT_BITS && i < result->count; i++)
         result->at[i] = dx_resize(t->builder, result->at[i], result_scalar(t), false);
@@ -220,7 +221,7 @@ static Parts *translate_native_intrinsic(Translator *t, DxOp op, const char *nam
 Parts *translate_intrinsic(Translator *t, const char *name) {
     for (const IntrinsicOp *row = dxil_intrinsics; row->name; row++)
         if (strcmp(name, row->name) == 0)
-            return translate_native_intrinsic(t, row->op, name);
+            return translate_native_intrinsic(t, row);
     if (strcmp(name, "fptosi.sat") == 0 || strcmp(name, "fptoui.sat") == 0)
         return each_cast(t, strcmp(name, "fptosi.sat") == 0 ? DX_FPTOSI : DX_FPTOUI);
     for (size_t i = 0; i < COUNT_OF(expansions) && result_scalar(t) != t->dx->f64; i++) {
@@ -269,7 +270,7 @@ bool is_dxil_math(Module *module, Op op, LLVMValueRef call) {
         return component_type(LLVMTypeOf(call)) != module->f64;
     DxOp native = op_info(op)->dxil_opcode;
     return native ? dxop_info(native)->shader_model <= module->interface.shader_model
-                  : op >= OP_UDIV && op <= OP_SREM;
+                  : op_is(op, FAMILY_DIVISION);
 }
 
 Parts *translate_math_op(Translator *t, Op op) {
@@ -298,9 +299,9 @@ Parts *translate_math_op(Translator *t, Op op) {
     case OP_DOT2_ADD:
     case OP_DOT4_ADD_I8:
     case OP_DOT4_ADD_U8: {
-        Arguments arguments = {{operand_scalar(t, 2)}, 1};
-        add_parts(&arguments, operand_parts(t, 0), operand_parts(t, 0)->count);
-        add_parts(&arguments, operand_parts(t, 1), operand_parts(t, 1)->count);
+        Arguments arguments = {{operand_scalar(t, BIT_MATH_SUM)}, 1};
+        add_parts(&arguments, operand_parts(t, BIT_MATH_A), operand_parts(t, BIT_MATH_A)->count);
+        add_parts(&arguments, operand_parts(t, BIT_MATH_B), operand_parts(t, BIT_MATH_B)->count);
         return single_part(t, call_with(t, native, result_scalar(t), &arguments));
     }
     default: return NULL;

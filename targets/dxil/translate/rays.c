@@ -38,7 +38,7 @@ typedef struct Leaves {
 } Leaves;
 
 static bool is_parameter(Translator *t) {
-    return operand_binding(t, 0)->resource->kind == RESOURCE_PARAMETER;
+    return operand_binding(t, ACCESSED_HANDLE)->resource->kind == RESOURCE_PARAMETER;
 }
 
 static DxValue *leaf_address(Translator *t, DxValueVec path, const DataType *type, DxValue *row,
@@ -62,9 +62,9 @@ static DxValue *leaf_address(Translator *t, DxValueVec path, const DataType *typ
 }
 
 static Leaves payload_leaves(Translator *t, unsigned first_step, uint32_t count) {
-    const DataType *type = operand_binding(t, 0)->resource->type;
+    const DataType *type = operand_binding(t, ACCESSED_HANDLE)->resource->type;
     DxValueVec path = {0};
-    vec_push(t->arena, &path, operand_scalar(t, 0));
+    vec_push(t->arena, &path, operand_scalar(t, ACCESSED_HANDLE));
     vec_push(t->arena, &path, dx_i32(t->dx, 0));
     if (type->kind != DATA_STRUCT && !is_parameter(t)) // payload_type wraps it
         vec_push(t->arena, &path, dx_i32(t->dx, 0));
@@ -83,7 +83,7 @@ static Leaves payload_leaves(Translator *t, unsigned first_step, uint32_t count)
 }
 
 static Parts *load_payload(Translator *t) {
-    Leaves leaves = payload_leaves(t, 1, result_count(t));
+    Leaves leaves = payload_leaves(t, BUFFER_LOAD_PATH, result_count(t));
     Parts *values = leaves.addresses;
     for (uint32_t i = 0; i < values->count; i++)
         values->at[i] = dx_resize(t->builder, dx_load(t->builder, values->at[i]), result_scalar(t),
@@ -92,7 +92,8 @@ static Parts *load_payload(Translator *t) {
 }
 
 static Parts *store_payload(Translator *t) {
-    Parts *values = operand_parts(t, 1), *addresses = payload_leaves(t, 2, values->count).addresses;
+    Parts *values = operand_parts(t, STORE_VALUE),
+          *addresses = payload_leaves(t, BUFFER_STORE_PATH, values->count).addresses;
     for (uint32_t i = 0; i < values->count; i++)
         dx_store(t->builder, addresses->at[i],
                  dx_resize(t->builder, values->at[i], addresses->at[i]->type->element, false));
@@ -100,13 +101,15 @@ static Parts *store_payload(Translator *t) {
 }
 
 static Parts *update_payload(Translator *t) {
-    DxValue *address = payload_leaves(t, 4, 1).addresses->at[0], *value = operand_scalar(t, 2);
+    DxValue *address = payload_leaves(t, BUFFER_ATOMIC_PATH, 1).addresses->at[0],
+            *value = operand_scalar(t, ATOMIC_VALUE);
     if (value->type->kind != DX_INTEGER || address->type->size != DX_SHARED_SPACE)
         return refuse_instruction(
             t, "atomic operations on a payload need an integer in an amplification shader");
-    Atomic atomic = op_constant(t->instruction, 1);
+    Atomic atomic = op_constant(t->instruction, ATOMIC_OPERATION);
     if (atomic == ATOMIC_COMPARE_EXCHANGE)
-        return single_part(t, dx_compare_exchange(t->builder, address, operand_scalar(t, 3), value));
+        return single_part(
+            t, dx_compare_exchange(t->builder, address, operand_scalar(t, ATOMIC_COMPARAND), value));
     return single_part(t, dx_append(t->builder, DX_ATOMIC, value->type, ATOMIC_INSTRUCTIONS[atomic],
                                     DX_LIST(DxValue *, address, value)));
 }
@@ -135,11 +138,13 @@ Parts *translate_ray_op(Translator *t, Op op) {
     case OP_QUERY_COMMIT_TRIANGLE:
     case OP_QUERY_COMMIT_PROCEDURAL: return pass_operands(t, native, NULL);
     case OP_QUERY_PROCEED: return pass_operands(t, native, t->dx->i1);
-    case OP_RAY_VALUE: return read_ray_value(t, dxil_ray_values[op_constant(t->instruction, 0)].stage, NULL);
+    case OP_RAY_VALUE:
+        return read_ray_value(t, dxil_ray_values[op_constant(t->instruction, RAY_VALUE_WHICH)].stage, NULL);
     case OP_QUERY_VALUE: {
-        const RayValueOps *ops = &dxil_ray_values[op_constant(t->instruction, 1)];
-        return read_ray_value(t, op_constant(t->instruction, 2) ? ops->committed : ops->candidate,
-                              operand_scalar(t, 0));
+        const RayValueOps *ops = &dxil_ray_values[op_constant(t->instruction, QUERY_VALUE_WHICH)];
+        return read_ray_value(
+            t, op_constant(t->instruction, QUERY_VALUE_COMMITTED) ? ops->committed : ops->candidate,
+            operand_scalar(t, QUERY_QUERY));
     }
     default: return NULL;
     }

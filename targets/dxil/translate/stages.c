@@ -1,8 +1,6 @@
 // Translates what belongs to a stage: thread ids, barriers, inputs, outputs and primitives.
 #include "targets/dxil/translate/translator.h"
 
-enum { ELEMENT, ROW, VERTEX, VALUE, COLUMN_MASK }; // the operands of inputs and outputs
-
 Parts *read_components(Translator *t, DxOp op, DxValue *query) {
     Parts *result = new_parts(t, result_count(t));
     const char *parameters = dxop_info(op)->types + 1 + (query != NULL);
@@ -25,11 +23,11 @@ Parts *read_components(Translator *t, DxOp op, DxValue *query) {
 }
 
 static const SignatureElement *operand_element(Translator *t) {
-    return &t->shader->entry->elements.items[op_constant(t->instruction, ELEMENT)];
+    return &t->shader->entry->elements.items[op_constant(t->instruction, STAGE_IO_ELEMENT)];
 }
 
 static uint32_t operand_element_id(Translator *t) {
-    return t->shader->signatures.ids[op_constant(t->instruction, ELEMENT)];
+    return t->shader->signatures.ids[op_constant(t->instruction, STAGE_IO_ELEMENT)];
 }
 
 // Minimum precision has 16 bits in the signature.
@@ -42,7 +40,7 @@ static Parts *read_element(Translator *t, DxOp op, DxValue *const *rest, uint32_
     Parts *result = new_parts(t, result_count(t));
     for (uint32_t column = 0; column < result->count; column++) {
         Arguments arguments = {
-            {dx_i32(t->dx, operand_element_id(t)), operand_scalar(t, ROW), dx_i8(t->dx, column)}, 3};
+            {dx_i32(t->dx, operand_element_id(t)), operand_scalar(t, STAGE_IO_ROW), dx_i8(t->dx, column)}, 3};
         for (uint32_t i = 0; i < rest_count; i++)
             add_argument(&arguments, rest[i]);
         DxValue *value = call_with(t, op, element_type(t, element), &arguments);
@@ -59,7 +57,7 @@ static Parts *translate_input(Translator *t) {
     if (id != UNSET && signature->items[id].treatment != TREAT_SHADOW)
         return read_element(
             t, element->direction == DIRECTION_PATCH ? DXOP_LOAD_PATCH_CONSTANT : DXOP_LOAD_INPUT,
-            DX_LIST(DxValue *, operand_scalar(t, VERTEX)));
+            DX_LIST(DxValue *, operand_scalar(t, STAGE_IO_VERTEX)));
     DxOp op = dxil_system_values[element->system_value];
     // A culled primitive has no pixels.
     return op ? read_components(t, op, NULL) : single_part(t, dx_i32(t->dx, false));
@@ -67,8 +65,8 @@ static Parts *translate_input(Translator *t) {
 
 static Parts *translate_output(Translator *t) {
     const SignatureElement *element = operand_element(t);
-    uint32_t id = operand_element_id(t), mask = op_constant(t->instruction, COLUMN_MASK);
-    DxValue *row = operand_scalar(t, ROW);
+    uint32_t id = operand_element_id(t), mask = op_constant(t->instruction, OUTPUT_COLUMN_MASK);
+    DxValue *row = operand_scalar(t, STAGE_IO_ROW);
     if (element->system_value == SV_TARGET) {
         if (row->kind != DX_SCALAR)
             return refuse_instruction(t, "render targets cannot be indexed at run time");
@@ -79,17 +77,18 @@ static Parts *translate_output(Translator *t) {
               : element->direction == DIRECTION_PRIMITIVE ? DXOP_STORE_PRIMITIVE_OUTPUT
               : t->shader->entry->stage == STAGE_MESH     ? DXOP_STORE_VERTEX_OUTPUT
                                                           : DXOP_STORE_OUTPUT;
-    Parts *values = operand_parts(t, VALUE);
+    Parts *values = operand_parts(t, OUTPUT_VALUE);
     DxType *type = element_type(t, element);
     for (uint32_t column = 0; column < values->count; column++)
         if (mask >> column & 1)
             dx_call(t->builder, op, type, dx_i32(t->dx, id), row, dx_i8(t->dx, column),
-                    dx_resize(t->builder, values->at[column], type, false), operand_scalar(t, VERTEX));
+                    dx_resize(t->builder, values->at[column], type, false),
+                    operand_scalar(t, STAGE_IO_VERTEX));
     return new_parts(t, 0);
 }
 
 static Parts *translate_barrier(Translator *t) {
-    uint32_t flags = op_constant(t->instruction, 0);
+    uint32_t flags = op_constant(t->instruction, BARRIER_FLAGS);
     if (flags & BARRIER_DEVICE_MEMORY)
         flags &= ~BARRIER_DEVICE_MEMORY_IN_GROUP;
     if (flags == BARRIER_SYNC) // the validator wants some memory named
@@ -114,7 +113,7 @@ static DxValue *translate_is_helper(Translator *t) {
 }
 
 static Parts *translate_discard(Translator *t) {
-    DxValue *condition = operand_scalar(t, 0);
+    DxValue *condition = operand_scalar(t, DISCARD_CONDITION);
     if (t->not_discarded)
         dx_store(t->builder, t->not_discarded,
                  dx_select(t->builder, condition, dx_i32(t->dx, 0), dx_load(t->builder, t->not_discarded)));
@@ -156,10 +155,12 @@ Parts *translate_stage_op(Translator *t, Op op) {
     case OP_INPUT_AT_CENTROID: return read_element(t, native, NULL, 0);
     case OP_OUTPUT_POINT:
     case OP_INPUT_AT_SAMPLE:
-    case OP_INPUT_AT_OFFSET:
-        return read_element(t, native, operand_parts(t, VERTEX)->at, operand_parts(t, VERTEX)->count);
+    case OP_INPUT_AT_OFFSET: {
+        const Parts *where = operand_parts(t, op_operand_count(t->instruction) - 1);
+        return read_element(t, native, where->at, where->count);
+    }
     case OP_INPUT_AT_VERTEX: {
-        DxValue *vertex = operand_scalar(t, VERTEX);
+        DxValue *vertex = operand_scalar(t, STAGE_IO_VERTEX);
         if (vertex->kind != DX_SCALAR || vertex->bits > 2)
             return refuse_instruction(t, "the vertex must be a constant from 0 to 2");
         return read_element(t, native, DX_LIST(DxValue *, dx_i8(t->dx, vertex->bits)));
@@ -168,14 +169,14 @@ Parts *translate_stage_op(Translator *t, Op op) {
     case OP_IS_HELPER_LANE: return single_part(t, translate_is_helper(t));
     case OP_EMIT_VERTEX:
     case OP_END_PRIMITIVE:
-        return single_part(t,
-                           dx_call(t->builder, native, NULL, dx_i8(t->dx, op_constant(t->instruction, 0))));
+        return single_part(
+            t, dx_call(t->builder, native, NULL, dx_i8(t->dx, op_constant(t->instruction, RASTER_STREAM))));
     case OP_SET_MESH_COUNTS: return pass_operands(t, native, NULL);
     case OP_MESH_INDICES: {
-        const Parts *corners = operand_parts(t, 1);
-        return single_part(t,
-                           dx_call(t->builder, native, NULL, operand_scalar(t, 0), corners->at[0],
-                                   corners->at[1], corners->count > 2 ? corners->at[2] : dx_i32(t->dx, 0)));
+        const Parts *corners = operand_parts(t, MESH_INDICES_CORNERS);
+        return single_part(t, dx_call(t->builder, native, NULL, operand_scalar(t, MESH_INDICES_PRIMITIVE),
+                                      corners->at[0], corners->at[1],
+                                      corners->count > 2 ? corners->at[2] : dx_i32(t->dx, 0)));
     }
     case OP_PRINTF:
         report_warning(t->module->diagnostics, location_of(t->module, t->instruction), "printf",

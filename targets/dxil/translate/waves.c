@@ -3,9 +3,9 @@
 
 enum { MASK_WORDS = 4 };
 
-// Calls `op` for each component of operand 0, followed by `rest`.
+// Calls `op` for each component of the value, followed by `rest`.
 static Parts *each_with(Translator *t, DxOp op, DxValue *const *rest, uint32_t rest_count) {
-    Parts *values = operand_parts(t, 0), *result = new_parts(t, values->count);
+    Parts *values = operand_parts(t, WAVE_VALUE), *result = new_parts(t, values->count);
     for (uint32_t i = 0; i < values->count; i++) {
         // Only some have an overload for bool.
         bool is_widened = values->at[i]->type == t->dx->i1;
@@ -21,10 +21,10 @@ static Parts *each_with(Translator *t, DxOp op, DxValue *const *rest, uint32_t r
 }
 
 static Parts *translate_reduction(Translator *t, Op op) {
-    const WaveReduction *reduction = &dxil_reductions[op_constant(t->instruction, 1)];
+    const WaveReduction *reduction = &dxil_reductions[op_constant(t->instruction, WAVE_REDUCTION)];
     Arguments rest = {0};
     if (op == OP_WAVE_MULTI_PREFIX)
-        add_parts(&rest, operand_parts(t, 2), MASK_WORDS);
+        add_parts(&rest, operand_parts(t, WAVE_MULTI_PREFIX_MASK), MASK_WORDS);
     else if (op == OP_WAVE_PREFIX &&
              (reduction->is_bitwise || reduction->operation > dxil_reductions[REDUCE_PRODUCT].operation))
         return refuse_instruction(t, "DXIL has only prefix sums and products");
@@ -48,10 +48,10 @@ static Parts *translate_match(Translator *t) {
 // Before shader model 6.7, a quad votes by swapping across both axes.
 static DxValue *translate_quad_vote(Translator *t) {
     DxBuilder *b = t->builder;
-    bool is_all = op_constant(t->instruction, 1);
+    bool is_all = op_constant(t->instruction, QUAD_VOTE_ALL);
     if (t->program->model >= dxop_info(DXOP_QUAD_VOTE)->shader_model)
-        return dx_call(b, DXOP_QUAD_VOTE, t->dx->i1, operand_scalar(t, 0), dx_i8(t->dx, is_all));
-    DxValue *vote = dx_resize(b, operand_scalar(t, 0), t->dx->i32, false);
+        return dx_call(b, DXOP_QUAD_VOTE, t->dx->i1, operand_scalar(t, QUAD_CONDITION), dx_i8(t->dx, is_all));
+    DxValue *vote = dx_resize(b, operand_scalar(t, QUAD_CONDITION), t->dx->i32, false);
     for (uint32_t axis = 0; axis < 2; axis++)
         vote = dx_binary(b, is_all ? DX_AND : DX_OR, vote,
                          dx_call(b, DXOP_QUAD_SWAP, vote->type, vote, dx_i8(t->dx, axis)));
@@ -83,20 +83,22 @@ Parts *translate_wave_op(Translator *t, Op op) {
     case OP_WAVE_ALL:
     case OP_WAVE_COUNT_BITS:
     case OP_WAVE_PREFIX_COUNT_BITS: return each_component(t, native);
-    case OP_WAVE_BALLOT: return members_of(t, dx_call(t->builder, native, NULL, operand_scalar(t, 0)));
+    case OP_WAVE_BALLOT:
+        return members_of(t, dx_call(t->builder, native, NULL, operand_scalar(t, WAVE_CONDITION)));
     case OP_WAVE_ALL_EQUAL:
     case OP_WAVE_READ_FIRST: return each_with(t, native, NULL, 0);
-    case OP_WAVE_READ_LANE:
-    case OP_QUAD_READ_LANE: return each_with(t, native, DX_LIST(DxValue *, operand_scalar(t, 1)));
+    case OP_WAVE_READ_LANE: return each_with(t, native, DX_LIST(DxValue *, operand_scalar(t, WAVE_LANE)));
+    case OP_QUAD_READ_LANE: return each_with(t, native, DX_LIST(DxValue *, operand_scalar(t, QUAD_LANE)));
     case OP_QUAD_SWAP:
-        return each_with(t, native, DX_LIST(DxValue *, dx_i8(t->dx, op_constant(t->instruction, 1))));
+        return each_with(t, native,
+                         DX_LIST(DxValue *, dx_i8(t->dx, op_constant(t->instruction, QUAD_DIRECTION))));
     case OP_WAVE_REDUCE:
     case OP_WAVE_PREFIX:
     case OP_WAVE_MULTI_PREFIX: return translate_reduction(t, op);
     case OP_WAVE_MATCH: return translate_match(t);
     case OP_WAVE_MULTI_COUNT_BITS: {
-        Arguments arguments = {{operand_scalar(t, 0)}, 1};
-        add_parts(&arguments, operand_parts(t, 1), MASK_WORDS);
+        Arguments arguments = {{operand_scalar(t, WAVE_CONDITION)}, 1};
+        add_parts(&arguments, operand_parts(t, WAVE_MULTI_COUNT_BITS_MASK), MASK_WORDS);
         return single_part(t, call_with(t, native, NULL, &arguments));
     }
     case OP_QUAD_VOTE: return single_part(t, translate_quad_vote(t));

@@ -14,7 +14,7 @@ typedef struct Path {
 
 static Path walk_path(Writer *writer, Op op, LLVMValueRef call, const Resource *resource) {
     Arena *arena = writer->module->arena;
-    Path path = {op_operand(call, 0), resource, .leaf = resource->type};
+    Path path = {op_operand(call, ACCESSED_HANDLE), resource, .leaf = resource->type};
     unsigned at = buffer_path_start(op), end = op_operand_count(call);
     if (resource->kind == RESOURCE_STRUCTURED_BUFFER) {
         vec_push(arena, &path.indices, number_id(writer, 0));
@@ -125,7 +125,7 @@ static Id write_path_access(Writer *writer, Op op, LLVMValueRef call, const Reso
     if (op == OP_BUFFER_LOAD)
         return load_by_path(writer, &path, LLVMTypeOf(call));
     if (op == OP_BUFFER_STORE) {
-        store_by_path(writer, &path, op_operand(call, 1));
+        store_by_path(writer, &path, op_operand(call, STORE_VALUE));
         return 0;
     }
     Id pointer = has_plain_type(writer, &path)
@@ -159,7 +159,7 @@ static uint32_t stride_of(Writer *writer, const Resource *resource) {
 }
 
 static Address address_of(Writer *writer, LLVMValueRef call, const Resource *resource) {
-    Address address = {.handle = op_operand(call, 0)};
+    Address address = {.handle = op_operand(call, ACCESSED_HANDLE)};
     const uint32_t scales[] = {stride_of(writer, resource), 1};
     for (unsigned i = 0; i < 2; i++) {
         unsigned operand = op_operand_count(call) - 2 + i;
@@ -256,18 +256,18 @@ static void store_component(Writer *writer, Address *address, LLVMValueRef vecto
 static Id load_row(Writer *writer, LLVMValueRef call, const Resource *resource) {
     Id word = uint_type(&writer->binary), row = vector_type(&writer->binary, word, WORD);
     unsigned count = component_count(LLVMTypeOf(call));
-    Id pointer = point_into(writer, op_operand(call, 0), main_variable(writer, resource), row,
-                            WORDS(number_id(writer, 0), operand_id(writer, call, 1)));
+    Id pointer = point_into(writer, op_operand(call, ACCESSED_HANDLE), main_variable(writer, resource), row,
+                            WORDS(number_id(writer, 0), operand_id(writer, call, RAW_LOAD_INDEX)));
     Id words = resize_vector(writer, emit(writer, SpvOpLoad, row, pointer), word, WORD, count);
     return retype(writer, words, vector_type(&writer->binary, word, count), result_type(writer, call));
 }
 
 static Id write_raw_access(Writer *writer, Op op, LLVMValueRef call, const Resource *resource) {
-    LLVMTypeRef type = LLVMTypeOf(op == OP_RAW_STORE ? op_operand(call, 1) : call);
+    LLVMTypeRef type = LLVMTypeOf(op == OP_RAW_STORE ? op_operand(call, STORE_VALUE) : call);
     if (!component_bits(type))
         return refuse(writer, "the status of a buffer load");
     if (resource->kind == RESOURCE_CONSTANT_BUFFER && is_vector_type(type) && component_bits(type) == 32 &&
-        LLVMIsNull(op_operand(call, 2)))
+        LLVMIsNull(op_operand(call, RAW_LOAD_OFFSET)))
         return load_row(writer, call, resource);
     Address address = address_of(writer, call, resource);
     if (op == OP_RAW_ATOMIC && component_bits(type) == 32)
@@ -284,7 +284,7 @@ static Id write_raw_access(Writer *writer, Op op, LLVMValueRef call, const Resou
         if (op == OP_RAW_LOAD)
             components[i] = load_component(writer, &address, component_type(type), i);
         else
-            store_component(writer, &address, op_operand(call, 1), i);
+            store_component(writer, &address, op_operand(call, STORE_VALUE), i);
     }
     return op == OP_RAW_LOAD ? emit_vector(writer, type_id(writer, type), components, component_count(type))
                              : 0;
@@ -292,7 +292,7 @@ static Id write_raw_access(Writer *writer, Op op, LLVMValueRef call, const Resou
 
 static Id write_size(Writer *writer, LLVMValueRef call, const Resource *resource) {
     Id length = emit(writer, SpvOpArrayLength, uint_type(&writer->binary),
-                     descriptor_pointer(writer, op_operand(call, 0)), 0);
+                     descriptor_pointer(writer, op_operand(call, ACCESSED_HANDLE)), 0);
     if (!resource_state(writer, resource)->is_raw)
         return length;
     Id bytes = uint_op(writer, SpvOpIMul, length, WORD);
@@ -303,9 +303,9 @@ static Id write_size(Writer *writer, LLVMValueRef call, const Resource *resource
 
 static Id write_count(Writer *writer, LLVMValueRef call, const Resource *resource) {
     Id stored = scalar_type(&writer->binary, SCALAR_I32);
-    uint32_t step = op_constant(call, 1);
-    Id pointer = point_into(writer, op_operand(call, 0), counter_variable(writer, resource), stored,
-                            WORDS(number_id(writer, 0)));
+    uint32_t step = op_constant(call, BUFFER_COUNT_STEP);
+    Id pointer = point_into(writer, op_operand(call, ACCESSED_HANDLE), counter_variable(writer, resource),
+                            stored, WORDS(number_id(writer, 0)));
     Id old = emit(writer, SpvOpAtomicIAdd, stored, pointer, number_id(writer, SpvScopeDevice),
                   number_id(writer, SpvMemorySemanticsMaskNone),
                   shared_global(&writer->binary, SpvOpConstant, stored, WORDS(step)));
@@ -314,13 +314,13 @@ static Id write_count(Writer *writer, LLVMValueRef call, const Resource *resourc
 }
 
 Id write_buffer_op(Writer *writer, Op op, LLVMValueRef call) {
-    const Resource *resource = handle_resource(writer->module, op_operand(call, 0));
+    const Resource *resource = handle_resource(writer->module, op_operand(call, ACCESSED_HANDLE));
     switch (op) {
     case OP_BUFFER_SIZE: return write_size(writer, call, resource);
     case OP_BUFFER_STRIDE: return number_id(writer, stride_of(writer, resource));
     case OP_BUFFER_COUNT: return write_count(writer, call, resource);
     default:
-        return op <= OP_BUFFER_ATOMIC ? write_path_access(writer, op, call, resource)
+        return op_is(op, FAMILY_PATH) ? write_path_access(writer, op, call, resource)
                                       : write_raw_access(writer, op, call, resource);
     }
 }

@@ -34,7 +34,7 @@ static Id label_of(FunctionWriter *function, LLVMBasicBlockRef block) {
 }
 
 static Id write_spec_constant(Writer *writer, LLVMValueRef call) {
-    uint32_t index = op_constant(call, 0);
+    uint32_t index = op_constant(call, SPEC_CONSTANT_INDEX);
     Scalar scalar = writer->module->interface.spec_constants.items[index].scalar;
     Id id = spec_constant_id(writer, index), type = result_type(writer, call);
     if (scalar != SCALAR_BOOL)
@@ -44,25 +44,24 @@ static Id write_spec_constant(Writer *writer, LLVMValueRef call) {
                : emit(writer, SpvOpSelect, type, id, number_id(writer, 1), number_id(writer, 0));
 }
 
-// The operations of one kind stand together in ops.def.
 static Id write_operation(Writer *writer, Op op, LLVMValueRef call) {
     static const struct {
-        Op first, last;
+        uint32_t families;
         Id (*write)(Writer *writer, Op op, LLVMValueRef call);
     } KINDS[] = {
-        {OP_SPIRV_INSTRUCTION, OP_SPIRV_MODE, write_inline_spirv},
-        {OP_SATURATE, OP_MSAD, write_math},
-        {OP_GLOBAL_ID, OP_BARRIER, write_launch_op},
-        {OP_BUFFER_LOAD, OP_BUFFER_COUNT, write_buffer_op},
-        {OP_ADDRESS_LOAD, OP_ADDRESS_STORE, write_address_access},
-        {OP_SAMPLE, OP_WRITE_FEEDBACK, write_texture_op},
-        {OP_WAVE_LANE_INDEX, OP_QUAD_VOTE, write_wave_op},
-        {OP_INPUT, OP_INPUT_AT_VERTEX, write_stage_io},
-        {OP_DDX_COARSE, OP_DISPATCH_MESH, write_raster_op},
-        {OP_TRACE_RAY, OP_QUERY_VALUE, write_ray_op},
+        {FAMILY_INLINE_SPIRV, write_inline_spirv},
+        {FAMILIES_OF_MATH, write_math},
+        {FAMILY_LAUNCH, write_launch_op},
+        {FAMILIES_OF_BUFFERS, write_buffer_op},
+        {FAMILY_ADDRESS, write_address_access},
+        {FAMILY_SAMPLING | FAMILY_TEXTURE | FAMILY_FEEDBACK, write_texture_op},
+        {FAMILIES_OF_WAVES, write_wave_op},
+        {FAMILY_STAGE_IO, write_stage_io},
+        {FAMILY_DERIVATIVE | FAMILY_RASTER, write_raster_op},
+        {FAMILY_RAY | FAMILY_QUERY, write_ray_op},
     };
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
-        if (op >= KINDS[i].first && op <= KINDS[i].last)
+        if (op_is(op, KINDS[i].families))
             return KINDS[i].write(writer, op, call);
     switch (op) {
     case OP_HANDLE: return 0; // each use points into the resource itself

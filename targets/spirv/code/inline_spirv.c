@@ -1,11 +1,9 @@
 // The instructions and execution modes that the source spells out. The validator judges them.
 #include "targets/spirv/writer.h"
 
-enum { SET, OPCODE, LITERALS, FIRST_OPERAND };
-
 static void write_mode(Writer *writer, LLVMValueRef call) {
     Binary *binary = &writer->binary;
-    uint32_t mode = op_constant(call, 0);
+    uint32_t mode = op_constant(call, SPIRV_MODE_MODE);
     bool is_for_stencil =
         mode >= SpvExecutionModeStencilRefUnchangedFrontAMD && mode <= SpvExecutionModeStencilRefLessBackAMD;
     if (is_for_stencil || mode == SpvExecutionModeEarlyAndLateFragmentTestsAMD)
@@ -35,8 +33,9 @@ static void add_literal(Writer *writer, WordVec *words, LLVMValueRef value) {
 static Id write_spelled_instruction(Writer *writer, LLVMValueRef call) {
     Binary *binary = &writer->binary;
     Arena *arena = writer->module->arena;
-    const char *set = writer->module->interface.strings.items[op_constant(call, SET)];
-    uint32_t opcode = op_constant(call, OPCODE), literals = op_constant(call, LITERALS);
+    const char *set = writer->module->interface.strings.items[op_constant(call, INLINE_SPIRV_SET)];
+    uint32_t opcode = op_constant(call, INLINE_SPIRV_OPCODE),
+             literals = op_constant(call, SPIRV_INSTRUCTION_LITERALS);
     bool is_void = LLVMTypeOf(call) == writer->module->void_type;
     WordVec words = {0};
     if (*set) {
@@ -47,7 +46,7 @@ static Id write_spelled_instruction(Writer *writer, LLVMValueRef call) {
     // Control flow belongs to the structurizer.
     if (opcode > SpvOpCodeMask || (opcode >= SpvOpPhi && opcode <= SpvOpUnreachable))
         return refuse(writer, "a vk::ext_instruction with this opcode");
-    for (unsigned i = FIRST_OPERAND; i < op_operand_count(call); i++, literals >>= 1) {
+    for (unsigned i = INLINE_SPIRV_OPERANDS; i < op_operand_count(call); i++, literals >>= 1) {
         if (literals & 1)
             add_literal(writer, &words, op_operand(call, i));
         else

@@ -42,7 +42,7 @@ static const struct {
     {"log2", GLSLstd450Log2, 1},
 };
 
-static const enum GLSLstd450 OPERATIONS[OP_MSAD + 1] = {
+static const enum GLSLstd450 OPERATIONS[OP_COUNT] = {
     [OP_FRAC] = GLSLstd450Fract,
     [OP_RSQRT] = GLSLstd450InverseSqrt,
     [OP_LENGTH] = GLSLstd450Length,
@@ -136,13 +136,14 @@ Id write_intrinsic(Writer *writer, LLVMValueRef call, const char *name) {
 // A SPIR-V matrix is the transpose of the HLSL one, so the operands change sides.
 static Id write_matrix_product(Writer *writer, LLVMValueRef call) {
     SpvOp op = SpvOpMatrixTimesMatrix;
-    if (is_vector_type(LLVMTypeOf(op_operand(call, 0))))
+    if (is_vector_type(LLVMTypeOf(op_operand(call, MATRIX_MUL_LEFT))))
         op = SpvOpMatrixTimesVector;
-    else if (is_vector_type(LLVMTypeOf(op_operand(call, 1))))
+    else if (is_vector_type(LLVMTypeOf(op_operand(call, MATRIX_MUL_RIGHT))))
         op = SpvOpVectorTimesMatrix;
     return with_float_rules(writer, call,
-                            emit(writer, op, result_type(writer, call), operand_id(writer, call, 1),
-                                 operand_id(writer, call, 0)));
+                            emit(writer, op, result_type(writer, call),
+                                 operand_id(writer, call, MATRIX_MUL_RIGHT),
+                                 operand_id(writer, call, MATRIX_MUL_LEFT)));
 }
 
 static Id write_half_to_float(Writer *writer, LLVMValueRef call) {

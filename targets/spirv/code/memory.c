@@ -128,17 +128,17 @@ static Id emit_atomic_op(Writer *writer, SpvOp op, Id type, Id pointer, SpvScope
 }
 
 Id emit_atomic(Writer *writer, LLVMValueRef call, Id pointer, Scalar scalar) {
-    enum { OPERATION = 1, VALUE, COMPARE };
     Id own = result_type(writer, call), stored = scalar_type(&writer->binary, scalar);
     if (scalar_size(scalar) == sizeof(uint64_t))
         need_capability(&writer->binary, SpvCapabilityInt64Atomics);
-    if (op_constant(call, OPERATION) >= COUNT_OF(ATOMICS))
+    if (op_constant(call, ATOMIC_OPERATION) >= COUNT_OF(ATOMICS))
         return refuse(writer, "this atomic operation");
-    Id value = retype(writer, operand_id(writer, call, VALUE), own, stored);
-    Id compare =
-        op_operand(call, COMPARE) ? retype(writer, operand_id(writer, call, COMPARE), own, stored) : 0;
+    Id value = retype(writer, operand_id(writer, call, ATOMIC_VALUE), own, stored);
+    Id compare = op_operand(call, ATOMIC_COMPARAND)
+                     ? retype(writer, operand_id(writer, call, ATOMIC_COMPARAND), own, stored)
+                     : 0;
     return retype(writer,
-                  emit_atomic_op(writer, ATOMICS[op_constant(call, OPERATION)], stored, pointer,
+                  emit_atomic_op(writer, ATOMICS[op_constant(call, ATOMIC_OPERATION)], stored, pointer,
                                  SpvScopeDevice, value, compare),
                   stored, own);
 }
@@ -178,13 +178,14 @@ Id write_address_access(Writer *writer, Op op, LLVMValueRef call) {
     writer->uses_addresses = true;
     need_capability(binary, SpvCapabilityPhysicalStorageBufferAddresses);
     need_extension(binary, "SPV_KHR_physical_storage_buffer", 15);
-    Id type = result_type(writer, op == OP_ADDRESS_LOAD ? call : op_operand(call, 1));
+    Id type = result_type(writer, op == OP_ADDRESS_LOAD ? call : op_operand(call, STORE_VALUE));
     Id pointer =
         emit(writer, SpvOpConvertUToPtr, pointer_type(binary, SpvStorageClassPhysicalStorageBuffer, type),
-             operand_id(writer, call, 0));
+             operand_id(writer, call, ADDRESS_ADDRESS));
     if (op == OP_ADDRESS_LOAD)
-        return emit(writer, SpvOpLoad, type, pointer, SpvMemoryAccessAlignedMask, op_constant(call, 1));
-    emit_void(writer, SpvOpStore, pointer, operand_id(writer, call, 1), SpvMemoryAccessAlignedMask,
-              op_constant(call, 2));
+        return emit(writer, SpvOpLoad, type, pointer, SpvMemoryAccessAlignedMask,
+                    op_constant(call, ADDRESS_LOAD_ALIGNMENT));
+    emit_void(writer, SpvOpStore, pointer, operand_id(writer, call, STORE_VALUE), SpvMemoryAccessAlignedMask,
+              op_constant(call, ADDRESS_STORE_ALIGNMENT));
     return 0;
 }

@@ -6,12 +6,6 @@
 
 enum { MOST_COMPONENTS = 4 };
 
-// The component if it is a constant zero, of either sign; or NULL.
-static LLVMValueRef known_zero(LLVMValueRef value, unsigned index) {
-    LLVMValueRef part = is_vector_type(LLVMTypeOf(value)) ? llvm_known_component(value, index) : value;
-    return LLVMIsAConstantFP(part) && LLVMConstRealGetDouble(part, &(LLVMBool){0}) == 0 ? part : NULL;
-}
-
 // Takes `at_zeros` in the components where `value` is a constant zero, and `elsewhere` in the others.
 static Id merge_at_zeros(Writer *writer, LLVMValueRef value, Id at_zeros, Id elsewhere) {
     unsigned count = component_count(LLVMTypeOf(value));
@@ -19,7 +13,7 @@ static Id merge_at_zeros(Writer *writer, LLVMValueRef value, Id at_zeros, Id els
         return at_zeros;
     uint32_t operands[2 + MOST_COMPONENTS] = {at_zeros, elsewhere};
     for (unsigned i = 0; i < count; i++)
-        operands[2 + i] = known_zero(value, i) ? i : count + i;
+        operands[2 + i] = known_component(value, i, 0) ? i : count + i;
     return write_result(&writer->binary, SECTION_CODE, SpvOpVectorShuffle, result_type(writer, value),
                         (Words){operands, 2 + count});
 }
@@ -58,7 +52,7 @@ static Id reciprocals_of_zeros(Writer *writer, LLVMValueRef value) {
     LLVMValueRef parts[MOST_COMPONENTS];
     unsigned count = component_count(LLVMTypeOf(value));
     for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef zero = known_zero(value, i);
+        LLVMValueRef zero = known_component(value, i, 0);
         double infinity = zero && LLVMIsNull(zero) ? INFINITY : -INFINITY;
         parts[i] = const_float(component_type(LLVMTypeOf(value)), zero ? infinity : 1);
     }

@@ -35,17 +35,13 @@ static const struct {
     [RAY_HIT_GROUP_OFFSET] = {0, SpvOpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, true},
 };
 
-bool is_ray_stage(Stage stage) {
-    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
-}
-
 static void need_ray_queries(Binary *binary) {
     need_capability(binary, SpvCapabilityRayQueryKHR);
     need_extension(binary, "SPV_KHR_ray_query", 0);
 }
 
 Id acceleration_structure_type(Writer *writer) {
-    if (!is_ray_stage(writer->entry->stage))
+    if (!stage_has(writer->entry->stage, RAY_PIPELINE))
         need_ray_queries(&writer->binary);
     return shared_global(&writer->binary, SpvOpTypeAccelerationStructureKHR, 0, NO_WORDS);
 }
@@ -70,7 +66,6 @@ static void need_for_flags(Writer *writer, uint32_t flags) {
 
 // For the instructions whose operands carry over in order.
 static void write_in_order(Writer *writer, SpvOp instruction, LLVMValueRef call) {
-    enum { QUERY_FLAGS = 2 };
     Id operands[MOST_OPERANDS];
     for (unsigned i = 0; i < op_operand_count(call); i++) {
         LLVMValueRef operand = op_operand(call, i);
@@ -82,21 +77,23 @@ static void write_in_order(Writer *writer, SpvOp instruction, LLVMValueRef call)
             operands[i] = value_id(writer, operand);
     }
     if (instruction == SpvOpRayQueryInitializeKHR &&
-        op_constant(op_operand(call, 0), 0)) { // the flags of its type hold too
-        need_for_flags(writer, op_constant(op_operand(call, 0), 0));
-        operands[QUERY_FLAGS] = emit(writer, SpvOpBitwiseOr, uint_type(&writer->binary),
-                                     operands[QUERY_FLAGS], operand_id(writer, op_operand(call, 0), 0));
+        op_constant(op_operand(call, QUERY_QUERY), RAY_QUERY_FLAGS)) { // the flags of its type hold too
+        need_for_flags(writer, op_constant(op_operand(call, QUERY_QUERY), RAY_QUERY_FLAGS));
+        operands[QUERY_TRACE_FLAGS] =
+            emit(writer, SpvOpBitwiseOr, uint_type(&writer->binary), operands[QUERY_TRACE_FLAGS],
+                 operand_id(writer, op_operand(call, QUERY_QUERY), RAY_QUERY_FLAGS));
     }
     write_words(&writer->binary, SECTION_CODE, instruction, (Words){operands, op_operand_count(call)});
 }
 
 static Id write_query_value(Writer *writer, LLVMValueRef call) {
-    RayValue which = op_constant(call, 1);
-    Id type = result_type(writer, call), query = operand_id(writer, call, 0);
+    RayValue which = op_constant(call, QUERY_VALUE_WHICH);
+    Id type = result_type(writer, call), query = operand_id(writer, call, QUERY_QUERY);
     if (which >= RAY_VALUE_COUNT || !RAY_VALUES[which].query)
         return refuse(writer, "this value of a ray query");
     if (RAY_VALUES[which].is_of_intersection)
-        return emit(writer, RAY_VALUES[which].query, type, query, operand_id(writer, call, 2));
+        return emit(writer, RAY_VALUES[which].query, type, query,
+                    operand_id(writer, call, QUERY_VALUE_COMMITTED));
     Id value = emit(writer, RAY_VALUES[which].query, type, query);
     return which == RAY_PROCEDURAL_NON_OPAQUE ? emit(writer, SpvOpLogicalNot, type, value) : value;
 }
@@ -116,17 +113,21 @@ Id write_ray_op(Writer *writer, Op op, LLVMValueRef call) {
     case OP_RAY_QUERY: return 0;
     case OP_QUERY_VALUE: return write_query_value(writer, call);
     case OP_QUERY_PROCEED:
-        return emit(writer, SpvOpRayQueryProceedKHR, result_type(writer, call), operand_id(writer, call, 0));
+        return emit(writer, SpvOpRayQueryProceedKHR, result_type(writer, call),
+                    operand_id(writer, call, QUERY_QUERY));
     case OP_REPORT_HIT:
         return emit(writer, SpvOpReportIntersectionKHR, result_type(writer, call),
-                    operand_id(writer, call, 0), operand_id(writer, call, 1));
+                    operand_id(writer, call, REPORT_HIT_T), operand_id(writer, call, REPORT_HIT_KIND));
     case OP_RAY_VALUE:
-        if (op_constant(call, 0) > RAY_HIT_KIND)
+        if (op_constant(call, RAY_VALUE_WHICH) >= RAY_VALUE_COUNT ||
+            !RAY_VALUES[op_constant(call, RAY_VALUE_WHICH)].builtin)
             return refuse(writer, "this value of a ray");
-        return load_builtin(writer, RAY_VALUES[op_constant(call, 0)].builtin, result_type(writer, call));
+        return load_builtin(writer, RAY_VALUES[op_constant(call, RAY_VALUE_WHICH)].builtin,
+                            result_type(writer, call));
     default:
         if (op == OP_TRACE_RAY || op == OP_QUERY_TRACE)
-            need_for_flags(writer, op_constant(call, op == OP_TRACE_RAY ? 1 : 2));
+            need_for_flags(writer,
+                           op_constant(call, op == OP_TRACE_RAY ? TRACE_RAY_FLAGS : QUERY_TRACE_FLAGS));
         write_in_order(writer, IN_ORDER[op], call);
         writer->block_is_closed = op == OP_IGNORE_HIT || op == OP_ACCEPT_HIT_AND_END;
         return 0;

@@ -169,19 +169,21 @@ static void write_row(Writer *writer, const Row *row, LLVMValueRef value, uint32
 }
 
 Id write_stage_io(Writer *writer, Op op, LLVMValueRef call) {
-    enum { ELEMENT, ROW, VERTEX, VALUE, MASK };
-    Row row = {&writer->entry->elements.items[op_constant(call, ELEMENT)],
-               stage_variable(writer, op_constant(call, ELEMENT)), .index = op_operand(call, ROW)};
-    bool names_vertex = (op <= OP_OUTPUT_POINT || op == OP_INPUT_AT_VERTEX) && op_operand(call, VERTEX);
+    Row row = {&writer->entry->elements.items[op_constant(call, STAGE_IO_ELEMENT)],
+               stage_variable(writer, op_constant(call, STAGE_IO_ELEMENT)),
+               .index = op_operand(call, STAGE_IO_ROW)};
+    bool names_vertex =
+        (op == OP_INPUT || op == OP_OUTPUT || op == OP_OUTPUT_POINT || op == OP_INPUT_AT_VERTEX) &&
+        op_operand(call, STAGE_IO_VERTEX);
     if (row.stage->vertices && names_vertex)
-        row.vertex = operand_id(writer, call, VERTEX);
+        row.vertex = operand_id(writer, call, STAGE_IO_VERTEX);
     else if (row.stage->vertices)
         row.vertex = op == OP_OUTPUT
                          ? load_builtin(writer, SpvBuiltInInvocationId, uint_type(&writer->binary))
                          : number_id(writer, 0);
     if (op != OP_OUTPUT)
         return read_row(writer, op, call, &row);
-    if (!LLVMIsUndef(op_operand(call, VALUE)))
-        write_row(writer, &row, op_operand(call, VALUE), op_constant(call, MASK));
+    if (!LLVMIsUndef(op_operand(call, OUTPUT_VALUE)))
+        write_row(writer, &row, op_operand(call, OUTPUT_VALUE), op_constant(call, OUTPUT_COLUMN_MASK));
     return 0;
 }

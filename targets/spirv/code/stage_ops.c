@@ -29,7 +29,7 @@ Id write_launch_op(Writer *writer, Op op, LLVMValueRef call) {
         [OP_GROUP_COUNT] = SpvBuiltInNumWorkgroups,
     };
     switch (op) {
-    case OP_BARRIER: write_barrier(writer, op_constant(call, 0)); return 0;
+    case OP_BARRIER: write_barrier(writer, op_constant(call, BARRIER_FLAGS)); return 0;
     case OP_GROUP_SIZE:
         return emit(writer, SpvOpCompositeConstruct, result_type(writer, call), group_size_part(writer, 0),
                     group_size_part(writer, 1), group_size_part(writer, 2));
@@ -41,14 +41,16 @@ Id write_launch_op(Writer *writer, Op op, LLVMValueRef call) {
 
 // Vulkan takes derivatives of 32-bit floats only.
 static Id write_derivative(Writer *writer, Op op, LLVMValueRef call) {
-    static const SpvOp DERIVATIVES[] = {SpvOpDPdxCoarse, SpvOpDPdyCoarse, SpvOpDPdxFine, SpvOpDPdyFine};
+    static const SpvOp DERIVATIVES[] = {[OP_DDX_COARSE] = SpvOpDPdxCoarse,
+                                        [OP_DDY_COARSE] = SpvOpDPdyCoarse,
+                                        [OP_DDX_FINE] = SpvOpDPdxFine,
+                                        [OP_DDY_FINE] = SpvOpDPdyFine};
     Id own = result_type(writer, call),
        wide = type_id(writer, same_shape(LLVMTypeOf(call), writer->module->f32));
     Id x = operand_id(writer, call, 0);
     need_capability(&writer->binary, SpvCapabilityDerivativeControl);
     writer->uses_derivatives = true;
-    Id result = emit(writer, DERIVATIVES[op - OP_DDX_COARSE], wide,
-                     own == wide ? x : emit(writer, SpvOpFConvert, wide, x));
+    Id result = emit(writer, DERIVATIVES[op], wide, own == wide ? x : emit(writer, SpvOpFConvert, wide, x));
     return own == wide ? result : emit(writer, SpvOpFConvert, own, result);
 }
 
@@ -73,7 +75,7 @@ static void write_emission(Writer *writer, Op op, LLVMValueRef call) {
     }
     need_capability(&writer->binary, SpvCapabilityGeometryStreams);
     emit_void(writer, op == OP_EMIT_VERTEX ? SpvOpEmitStreamVertex : SpvOpEndStreamPrimitive,
-              operand_id(writer, call, 0));
+              operand_id(writer, call, RASTER_STREAM));
 }
 
 static void write_mesh_indices(Writer *writer, LLVMValueRef call) {
@@ -81,21 +83,22 @@ static void write_mesh_indices(Writer *writer, LLVMValueRef call) {
                                             SpvBuiltInPrimitiveLineIndicesEXT,
                                             SpvBuiltInPrimitiveTriangleIndicesEXT};
     Binary *binary = &writer->binary;
-    LLVMValueRef indices = op_operand(call, 1);
+    LLVMValueRef indices = op_operand(call, MESH_INDICES_CORNERS);
     Id type = result_type(writer, indices);
     Variable *all =
         builtin_variable(writer, BY_CORNERS[component_count(LLVMTypeOf(indices)) - 1], SpvStorageClassOutput,
                          array_type(binary, type, writer->entry->max_primitives));
     Id pointer = emit(writer, SpvOpAccessChain, pointer_type(binary, SpvStorageClassOutput, type),
-                      use_variable(writer, all), operand_id(writer, call, 0));
+                      use_variable(writer, all), operand_id(writer, call, MESH_INDICES_PRIMITIVE));
     emit_void(writer, SpvOpStore, pointer, value_id(writer, indices));
 }
 
 static void write_mesh_dispatch(Writer *writer, LLVMValueRef call) {
-    LLVMValueRef groups = op_operand(call, 0);
+    LLVMValueRef groups = op_operand(call, DISPATCH_MESH_GROUPS);
     write_barrier(writer, BARRIER_SYNC | BARRIER_GROUP_MEMORY);
     emit_void(writer, SpvOpEmitMeshTasksEXT, component_id(writer, groups, 0), component_id(writer, groups, 1),
-              component_id(writer, groups, 2), descriptor_pointer(writer, op_operand(call, 1)));
+              component_id(writer, groups, 2),
+              descriptor_pointer(writer, op_operand(call, DISPATCH_MESH_PAYLOAD)));
     writer->block_is_closed = true;
 }
 
@@ -113,7 +116,8 @@ Id write_raster_op(Writer *writer, Op op, LLVMValueRef call) {
     case OP_EMIT_VERTEX:
     case OP_END_PRIMITIVE: write_emission(writer, op, call); break;
     case OP_SET_MESH_COUNTS:
-        emit_void(writer, SpvOpSetMeshOutputsEXT, operand_id(writer, call, 0), operand_id(writer, call, 1));
+        emit_void(writer, SpvOpSetMeshOutputsEXT, operand_id(writer, call, SET_MESH_COUNTS_VERTICES),
+                  operand_id(writer, call, SET_MESH_COUNTS_PRIMITIVES));
         break;
     case OP_MESH_INDICES: write_mesh_indices(writer, call); break;
     case OP_DISPATCH_MESH: write_mesh_dispatch(writer, call); break;
@@ -131,8 +135,8 @@ Id write_printf(Writer *writer, LLVMValueRef call) {
     vec_push(arena, &operands, import_instructions(binary, "NonSemantic.DebugPrintf"));
     vec_push(arena, &operands, DEBUG_PRINTF);
     vec_push(arena, &operands,
-             string_id(binary, writer->module->interface.strings.items[op_constant(call, 0)]));
-    for (unsigned i = 1; i < op_operand_count(call); i++)
+             string_id(binary, writer->module->interface.strings.items[op_constant(call, PRINTF_STRING)]));
+    for (unsigned i = PRINTF_ARGUMENTS; i < op_operand_count(call); i++)
         vec_push(arena, &operands, operand_id(writer, call, i));
     write_result(binary, SECTION_CODE, SpvOpExtInst, void_type(binary), WORDS_OF(operands));
     return 0;

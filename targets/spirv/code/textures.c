@@ -10,11 +10,11 @@ typedef struct ImageOperands {
 } ImageOperands;
 
 static const Resource *texture_of(Writer *writer, LLVMValueRef call) {
-    return handle_resource(writer->module, op_operand(call, 0));
+    return handle_resource(writer->module, op_operand(call, ACCESSED_HANDLE));
 }
 
 static Id load_image(Writer *writer, LLVMValueRef call) {
-    LLVMValueRef handle = op_operand(call, 0);
+    LLVMValueRef handle = op_operand(call, ACCESSED_HANDLE);
     const Resource *texture = texture_of(writer, call);
     Id descriptor = load_descriptor(writer, handle);
     return is_combined(texture)
@@ -24,7 +24,7 @@ static Id load_image(Writer *writer, LLVMValueRef call) {
 }
 
 static Id load_sampled_image(Writer *writer, LLVMValueRef call) {
-    LLVMValueRef handle = op_operand(call, 0), sampler = op_operand(call, 1);
+    LLVMValueRef handle = op_operand(call, ACCESSED_HANDLE), sampler = op_operand(call, SAMPLING_SAMPLER);
     const Resource *texture = texture_of(writer, call);
     if (texture->holds_sampler ||
         (is_combined(texture) && handle_resource(writer->module, sampler)->is_combined_sampler))
@@ -137,14 +137,13 @@ static Id read_texel(Writer *writer, LLVMValueRef call, SpvOp op, unsigned chann
 }
 
 static Id write_sample(Writer *writer, Op op, LLVMValueRef call) {
-    enum { COORDINATE = 2, OFFSET, COMPARE, FIRST_OWN };
-    ImageOperands operands = {.offset = op_operand(call, OFFSET)};
-    Id compare = op_operand(call, COMPARE) ? operand_id(writer, call, COMPARE) : 0,
-       coordinate = operand_id(writer, call, COORDINATE);
+    ImageOperands operands = {.offset = op_operand(call, SAMPLING_OFFSET)};
+    Id compare = op_operand(call, SAMPLING_COMPARE) ? operand_id(writer, call, SAMPLING_COMPARE) : 0,
+       coordinate = operand_id(writer, call, SAMPLING_COORDINATE);
     if (op == OP_GATHER) {
-        if (compare && op_constant(call, FIRST_OWN))
+        if (compare && op_constant(call, SAMPLING_CHANNEL))
             return refuse(writer, "a comparing gather of any channel but red");
-        Id last = compare ? compare : operand_id(writer, call, FIRST_OWN);
+        Id last = compare ? compare : operand_id(writer, call, SAMPLING_CHANNEL);
         return read_texel(writer, call, compare ? SpvOpImageDrefGather : SpvOpImageGather, TEXEL_CHANNELS,
                           WORDS(load_sampled_image(writer, call), coordinate, last), operands);
     }
@@ -152,14 +151,14 @@ static Id write_sample(Writer *writer, Op op, LLVMValueRef call) {
         return refuse(writer, "sampling with an offset that is not constant");
     SpvOp instruction = compare ? SpvOpImageSampleDrefExplicitLod : SpvOpImageSampleExplicitLod;
     if (op == OP_SAMPLE_LEVEL) {
-        operands.lod = operand_id(writer, call, FIRST_OWN);
+        operands.lod = operand_id(writer, call, SAMPLING_LOD);
     } else if (op == OP_SAMPLE_GRAD) {
-        operands.ddx = op_operand(call, FIRST_OWN);
-        operands.ddy = op_operand(call, FIRST_OWN + 1);
-        operands.min_lod = op_operand(call, FIRST_OWN + 2);
+        operands.ddx = op_operand(call, SAMPLING_DDX);
+        operands.ddy = op_operand(call, SAMPLING_DDY);
+        operands.min_lod = op_operand(call, SAMPLE_GRAD_MIN_LOD);
     } else {
-        operands.bias = op_operand(call, FIRST_OWN);
-        operands.min_lod = op_operand(call, FIRST_OWN + 1);
+        operands.bias = op_operand(call, SAMPLING_BIAS);
+        operands.min_lod = op_operand(call, SAMPLE_MIN_LOD);
         instruction = compare ? SpvOpImageSampleDrefImplicitLod : SpvOpImageSampleImplicitLod;
         writer->uses_derivatives = true;
     }
@@ -168,10 +167,10 @@ static Id write_sample(Writer *writer, Op op, LLVMValueRef call) {
 }
 
 static Id write_load(Writer *writer, LLVMValueRef call) {
-    enum { COORDINATE = 1, LEVEL, OFFSET };
     const Resource *texture = texture_of(writer, call);
     bool is_storage = texture->is_writable || texture->shape == SHAPE_SUBPASS;
-    LLVMValueRef place = op_operand(call, COORDINATE), offset = op_operand(call, OFFSET);
+    LLVMValueRef place = op_operand(call, TEXTURE_LOAD_COORDINATE),
+                 offset = op_operand(call, TEXTURE_LOAD_OFFSET);
     Id coordinate = value_id(writer, place ? place : LLVMConstNull(LLVMVectorType(writer->module->i32, 2)));
     if (offset && !LLVMIsNull(offset)) {
         Id moved = resize_vector(writer, value_id(writer, offset), uint_type(&writer->binary),
@@ -179,7 +178,8 @@ static Id write_load(Writer *writer, LLVMValueRef call) {
         coordinate = emit(writer, SpvOpIAdd, result_type(writer, place), coordinate, moved);
     }
     ImageOperands operands = {0};
-    Id level = op_operand(call, LEVEL) ? operand_id(writer, call, LEVEL) : number_id(writer, 0);
+    Id level = op_operand(call, TEXTURE_LOAD_LEVEL) ? operand_id(writer, call, TEXTURE_LOAD_LEVEL)
+                                                    : number_id(writer, 0);
     if (texture->is_multisampled)
         operands.sample = level;
     else if (!is_storage && texture->shape != SHAPE_BUFFER)
@@ -191,13 +191,12 @@ static Id write_load(Writer *writer, LLVMValueRef call) {
 }
 
 static Id write_store(Writer *writer, LLVMValueRef call) {
-    enum { VALUE = 1, COORDINATE, SAMPLE };
     Binary *binary = &writer->binary;
     const Resource *texture = texture_of(writer, call);
     Scalar sampled = sampled_scalar(texture);
-    LLVMTypeRef type = LLVMTypeOf(op_operand(call, VALUE));
+    LLVMTypeRef type = LLVMTypeOf(op_operand(call, STORE_VALUE));
     Id scalar = scalar_type(binary, sampled);
-    Id texel = convert_texel(writer, operand_id(writer, call, VALUE), sampled, type_id(writer, type),
+    Id texel = convert_texel(writer, operand_id(writer, call, STORE_VALUE), sampled, type_id(writer, type),
                              vector_type(binary, scalar, component_count(type)),
                              component_bits(type) != scalar_size(sampled) * 8);
     if (image_format(writer, texture) ==
@@ -207,23 +206,24 @@ static Id write_store(Writer *writer, LLVMValueRef call) {
     }
     ImageOperands operands = {0};
     if (texture->is_multisampled)
-        operands.sample = op_operand(call, SAMPLE) ? operand_id(writer, call, SAMPLE) : number_id(writer, 0);
-    Id coordinate = operand_id(writer, call, COORDINATE);
+        operands.sample = op_operand(call, TEXTURE_STORE_LEVEL)
+                              ? operand_id(writer, call, TEXTURE_STORE_LEVEL)
+                              : number_id(writer, 0);
+    Id coordinate = operand_id(writer, call, TEXTURE_STORE_COORDINATE);
     WordVec words = image_words(writer, WORDS(load_image(writer, call), coordinate, texel), operands);
     write_words(binary, SECTION_CODE, SpvOpImageWrite, WORDS_OF(words));
     return 0;
 }
 
 static Id write_atomic(Writer *writer, LLVMValueRef call) {
-    enum { COORDINATE = 4 };
-    LLVMValueRef handle = op_operand(call, 0);
+    LLVMValueRef handle = op_operand(call, ACCESSED_HANDLE);
     Scalar sampled = sampled_scalar(texture_of(writer, call));
-    if (scalar_is_float(sampled) && op_constant(call, 1) != ATOMIC_EXCHANGE)
+    if (scalar_is_float(sampled) && op_constant(call, ATOMIC_OPERATION) != ATOMIC_EXCHANGE)
         return refuse(writer, "a comparing atomic on a float texture");
     Id type = pointer_type(&writer->binary, SpvStorageClassImage, scalar_type(&writer->binary, sampled)),
        image = descriptor_pointer(writer, handle);
-    Id pointer = emit(writer, SpvOpImageTexelPointer, type, image, operand_id(writer, call, COORDINATE),
-                      number_id(writer, 0));
+    Id pointer = emit(writer, SpvOpImageTexelPointer, type, image,
+                      operand_id(writer, call, TEXTURE_ATOMIC_COORDINATE), number_id(writer, 0));
     return emit_atomic(writer, call, mark_nonuniform(writer, handle, pointer), sampled);
 }
 
@@ -236,10 +236,12 @@ static Id write_query(Writer *writer, Op op, LLVMValueRef call) {
     need_capability(&writer->binary, SpvCapabilityImageQuery);
     if (op == OP_TEXTURE_LOD) {
         writer->uses_derivatives = true;
-        Id coordinate = slice_id(writer, op_operand(call, 2), texture_dimensions(texture->shape));
+        Id coordinate =
+            slice_id(writer, op_operand(call, SAMPLING_COORDINATE), texture_dimensions(texture->shape));
         Id levels = emit(writer, SpvOpImageQueryLod, vector_type(&writer->binary, type, 2),
                          load_sampled_image(writer, call), coordinate);
-        return emit(writer, SpvOpCompositeExtract, type, levels, op_constant(call, 3) ? 0 : 1);
+        return emit(writer, SpvOpCompositeExtract, type, levels,
+                    op_constant(call, TEXTURE_LOD_CLAMPED) ? 0 : 1);
     }
     Id image = load_image(writer, call);
     if (op == OP_TEXTURE_LEVELS)
@@ -247,7 +249,8 @@ static Id write_query(Writer *writer, Op op, LLVMValueRef call) {
     if (!has_levels)
         return emit(writer, SpvOpImageQuerySize, type, image);
     return emit(writer, SpvOpImageQuerySizeLod, type, image,
-                op_operand(call, 1) ? operand_id(writer, call, 1) : number_id(writer, 0));
+                op_operand(call, TEXTURE_SIZE_LEVEL) ? operand_id(writer, call, TEXTURE_SIZE_LEVEL)
+                                                     : number_id(writer, 0));
 }
 
 Id write_texture_op(Writer *writer, Op op, LLVMValueRef call) {

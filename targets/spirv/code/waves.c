@@ -34,12 +34,12 @@ static const struct {
 static Id write_reduction(Writer *writer, Op op, LLVMValueRef call, Id scope) {
     LLVMTypeRef type = LLVMTypeOf(call);
     unsigned kind = component_bits(type) == 1 ? 2 : is_float_type(type);
-    if (op_constant(call, 1) >= COUNT_OF(REDUCTIONS))
+    if (op_constant(call, WAVE_REDUCTION) >= COUNT_OF(REDUCTIONS))
         return refuse(writer, "this reduction");
     need_capability(&writer->binary, SpvCapabilityGroupNonUniformArithmetic);
-    return emit(writer, REDUCTIONS[op_constant(call, 1)][kind], type_id(writer, type), scope,
+    return emit(writer, REDUCTIONS[op_constant(call, WAVE_REDUCTION)][kind], type_id(writer, type), scope,
                 op == OP_WAVE_REDUCE ? SpvGroupOperationReduce : SpvGroupOperationExclusiveScan,
-                operand_id(writer, call, 0));
+                operand_id(writer, call, WAVE_VALUE));
 }
 
 static Id write_all_equal(Writer *writer, LLVMValueRef call, Id scope) {
@@ -48,7 +48,7 @@ static Id write_all_equal(Writer *writer, LLVMValueRef call, Id scope) {
     need_capability(&writer->binary, SpvCapabilityGroupNonUniformVote);
     for (unsigned i = 0; i < count; i++)
         votes[i] = emit(writer, SpvOpGroupNonUniformAllEqual, bool_type(&writer->binary), scope,
-                        component_id(writer, op_operand(call, 0), i));
+                        component_id(writer, op_operand(call, WAVE_VALUE), i));
     return emit_vector(writer, result_type(writer, call), votes, count);
 }
 
@@ -58,16 +58,16 @@ static Id write_varying_quad_read(Writer *writer, LLVMValueRef call, Id scope) {
     need_capability(&writer->binary, SpvCapabilityGroupNonUniformShuffle);
     Id first = emit(writer, SpvOpBitwiseAnd, uint,
                     load_builtin(writer, SpvBuiltInSubgroupLocalInvocationId, uint), number_id(writer, ~3U));
-    Id lane = emit(writer, SpvOpIAdd, uint, first, operand_id(writer, call, 1));
+    Id lane = emit(writer, SpvOpIAdd, uint, first, operand_id(writer, call, QUAD_LANE));
     return emit(writer, SpvOpGroupNonUniformShuffle, result_type(writer, call), scope,
-                operand_id(writer, call, 0), lane);
+                operand_id(writer, call, QUAD_VALUE), lane);
 }
 
 Id write_wave_op(Writer *writer, Op op, LLVMValueRef call) {
     Binary *binary = &writer->binary;
     Id type = result_type(writer, call), scope = number_id(writer, SpvScopeSubgroup);
     need_capability(binary, SpvCapabilityGroupNonUniform);
-    writer->uses_quads |= op >= OP_QUAD_READ_LANE;
+    writer->uses_quads |= op_is(op, FAMILY_QUAD);
     switch (op) {
     case OP_WAVE_LANE_INDEX: return load_builtin(writer, SpvBuiltInSubgroupLocalInvocationId, type);
     case OP_WAVE_LANE_COUNT: return load_builtin(writer, SpvBuiltInSubgroupSize, type);
@@ -80,10 +80,10 @@ Id write_wave_op(Writer *writer, Op op, LLVMValueRef call) {
         return emit(writer, SpvOpGroupNonUniformBallotBitCount, type, scope,
                     op == OP_WAVE_COUNT_BITS ? SpvGroupOperationReduce : SpvGroupOperationExclusiveScan,
                     emit(writer, SpvOpGroupNonUniformBallot, vector_type(binary, type, MOST_COMPONENTS),
-                         scope, operand_id(writer, call, 0)));
+                         scope, operand_id(writer, call, WAVE_CONDITION)));
     default: break;
     }
-    if (op == OP_QUAD_READ_LANE && !LLVMIsConstant(op_operand(call, 1)))
+    if (op == OP_QUAD_READ_LANE && !LLVMIsConstant(op_operand(call, QUAD_LANE)))
         return write_varying_quad_read(writer, call, scope);
     uint32_t operands[3] = {scope};
     for (unsigned i = 0; i < op_operand_count(call); i++)

@@ -146,8 +146,9 @@ static void bind_counters_as_used(Binder *binder) {
         return;
     each_function(function, module->llvm) {
         each_instruction_in(call, function) {
-            Resource *resource =
-                op_of(module, call) == OP_BUFFER_COUNT ? handle_resource(module, op_operand(call, 0)) : NULL;
+            Resource *resource = op_of(module, call) == OP_BUFFER_COUNT
+                                     ? handle_resource(module, op_operand(call, ACCESSED_HANDLE))
+                                     : NULL;
             if (resource && !resource->is_from_heap)
                 bind_counter(binder, resource);
         }

@@ -12,13 +12,16 @@ typedef struct FloatNeeds {
     bool is_strict, meets_specials;
 } FloatNeeds;
 
+LLVMValueRef known_component(LLVMValueRef value, unsigned index, double magnitude) {
+    LLVMValueRef part = is_vector_type(LLVMTypeOf(value)) ? llvm_known_component(value, index) : value;
+    return LLVMIsAConstantFP(part) && fabs(LLVMConstRealGetDouble(part, &(LLVMBool){0})) == magnitude ? part
+                                                                                                      : NULL;
+}
+
 bool has_known_component(LLVMValueRef value, double magnitude) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    for (unsigned i = 0; i < component_count(type); i++) {
-        LLVMValueRef part = is_vector_type(type) ? llvm_known_component(value, i) : value;
-        if (LLVMIsAConstantFP(part) && fabs(LLVMConstRealGetDouble(part, &(LLVMBool){0})) == magnitude)
+    for (unsigned i = 0; i < component_count(LLVMTypeOf(value)); i++)
+        if (known_component(value, i, magnitude))
             return true;
-    }
     return false;
 }
 
@@ -60,7 +63,7 @@ static bool computes(Module *module, LLVMValueRef instruction, LLVMOpcode opcode
     if (opcode != LLVMCall)
         return opcode == LLVMFCmp || opcode == LLVMFNeg || LLVMIsABinaryOperator(instruction);
     Op op = op_of(module, instruction);
-    return op == OP_NONE || (op >= OP_SATURATE && op <= OP_MATRIX_MUL);
+    return op == OP_NONE || op_is(op, FAMILY_FLOAT_MATH);
 }
 
 static uint32_t float_width(LLVMValueRef value) {

@@ -74,7 +74,7 @@ SpvImageFormat image_format(Writer *writer, const Resource *resource) {
     bool is_open = resource->kernel != UNSET || resource->is_unorm || resource->is_snorm ||
                    options->unknown_image_format;
     // kiln run makes its own images, and holds such texels in 32 bits.
-    is_open |= options->packs_bindings && declared_scalar(resource) >= SCALAR_MIN16_INT;
+    is_open |= options->packs_bindings && scalar_is_minimal(declared_scalar(resource));
     bool has_format = resource->is_writable || resource->shape == SHAPE_BUFFER;
     return is_open || !has_format || channels == 3 || channels > 4
                ? SpvImageFormatUnknown

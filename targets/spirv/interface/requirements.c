@@ -244,7 +244,8 @@ static void survey_interface(Survey *survey) {
         }
     ValueVec handles = calls_to(module, OP_HANDLE);
     vec_each(handle, &handles)
-        if (handle_resource(module, *handle)->array_length && !LLVMIsConstant(op_operand(*handle, 1)))
+        if (handle_resource(module, *handle)->array_length &&
+            !LLVMIsConstant(op_operand(*handle, HANDLE_INDEX)))
             need_all(survey, dynamic_indexing(handle_resource(module, *handle)));
     vec_each(entry, &module->interface.entries)
         if (entry->wave_size_min)

@@ -2,8 +2,6 @@
 #include "targets/spirv/interface/bindings.h"
 #include "targets/spirv/writer.h"
 
-enum { HANDLE_INDEX = 1, HANDLE_NONUNIFORM = 2 };
-
 ResourceState *resource_state(Writer *writer, const Resource *resource) {
     return &writer->resources[resource - writer->module->interface.resources.items];
 }

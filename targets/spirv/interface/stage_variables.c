@@ -26,7 +26,7 @@ Variable *builtin_variable(Writer *writer, SpvBuiltIn builtin, SpvStorageClass s
     if (is_of_wave && writer->entry->stage == STAGE_PIXEL)
         decorate(&writer->binary, variable->id, SpvDecorationFlat);
     // These change while the shader runs.
-    if ((is_of_wave && is_ray_stage(writer->entry->stage)) ||
+    if ((is_of_wave && stage_has(writer->entry->stage, RAY_PIPELINE)) ||
         (builtin == SpvBuiltInRayTmaxKHR && writer->entry->stage == STAGE_INTERSECTION))
         decorate(&writer->binary, variable->id, SpvDecorationVolatile);
     return variable;

@@ -174,7 +174,7 @@ static VkSampler create_sampler(Vulkan *vulkan, const SamplerState *state) {
 static VkDescriptorBufferInfo describe_buffer(Vulkan *vulkan, const Use *use, Datum *datum) {
     const Resource *resource = use->resource;
     size_t declared =
-        resource->kind <= RESOURCE_TEXTURE_BUFFER
+        resource_is_buffer_of_rows(resource)
             ? layout_element_stride(&use->stage->module->layouts, resource->type, resource->layout)
             : 0;
     Buffer buffer = use->is_counter
