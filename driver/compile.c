@@ -57,7 +57,14 @@ const TargetRow *find_target(const char *name) {
 }
 
 const TargetRow *target_of_processor(const char *name) {
-    return find_target(strncmp(name, "gfx", strlen("gfx")) == 0 ? "amdgpu" : "cpu");
+    const TargetRow *owner = NULL;
+    for (const TargetRow *row = TARGETS; row->name; row++) {
+        const char *prefix = row->processor_prefix;
+        if (prefix && strncmp(name, prefix, strlen(prefix)) == 0 &&
+            (!owner || strlen(prefix) > strlen(owner->processor_prefix)))
+            owner = row;
+    }
+    return owner;
 }
 
 static const FrontendRow *find_frontend(const char *name) {
@@ -257,7 +264,7 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
     const TargetRow *target = find_target(options->target);
     if (!target)
         return usage_error(compilation,
-                           arena_printf(arena, "%s; -t takes dxil, spirv, spirv-cl, amdgpu, cpu or llvm",
+                           arena_printf(arena, "%s; -t takes " TARGET_NAMES_IN_PROSE,
                                         options->target
                                             ? arena_printf(arena, "there is no target '%s'", options->target)
                                             : "no target is given"));

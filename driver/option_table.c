@@ -16,7 +16,7 @@ enum {
 // clang-format off
 const OptionRow OPTION_TABLE[] = {
     SECTION("General"),
-    {"-t --target", "TARGET", "dxil, spirv, spirv-cl, amdgpu, cpu or llvm", IN_LIBRARY | IN_COMPILE | IN_BUILD, set_text, OPTION(target)},
+    {"-t --target", "TARGET", TARGET_NAMES_IN_PROSE, IN_LIBRARY | IN_COMPILE | IN_BUILD, set_text, OPTION(target)},
     {"-spirv", NULL, "Write Vulkan SPIR-V, like -t spirv", IN_LIBRARY | FILES, select_spirv},
     {"-o -Fo", "PATH", "Where the output goes; - is standard output", FILES | IN_BUILD, set_text, OPTION(output)},
     {"-x", "LANGUAGE", "hlsl, cl, dxil or llvm, whatever the file is called", EVERYWHERE, set_text, OPTION(language)},

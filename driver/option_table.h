@@ -1,6 +1,7 @@
 // The one option table, which serves every subcommand, the library, --help and the options page.
 #pragma once
 
+#include "driver/target_table.h"
 #include "ir/options.h"
 
 // Files that a compilation can write beside its main output.

@@ -12,6 +12,7 @@
 #include "targets/spirv/target.h"
 #include "targets/spirv_cl/target.h"
 
+#define IN_EVERY_BUILD(part) &part
 #ifdef KILN_FULL
 #define IN_FULL_BUILD(part) &part
 const bool IS_FULL_BUILD = true;
@@ -28,14 +29,8 @@ const FrontendRow FRONTENDS[] = {
     {0},
 };
 
-const TargetRow TARGETS[] = {
-    {"dxil", ".dxil", &dxil_target},
-    {"spirv", ".spv", &spirv_target},
-    {"spirv-cl", ".spv", IN_FULL_BUILD(spirv_cl_target)},
-    {"amdgpu", ".hsaco", IN_FULL_BUILD(amdgpu_target)},
-    {"cpu", ".o", IN_FULL_BUILD(cpu_target)},
-    {"llvm", ".ll", IN_FULL_BUILD(llvm_target)},
-    {0},
-};
+#define X(name, extension, target, builds, ...) {name, extension, builds(target), __VA_ARGS__},
+const TargetRow TARGETS[] = {EACH_TARGET(X, , ){0}};
+#undef X
 
 const Pass *const LINK_BUILTINS = IN_FULL_BUILD(link_builtins_pass);

@@ -2,6 +2,7 @@
 // full one when it needs them.
 #pragma once
 
+#include "driver/target_table.h"
 #include "ir/part.h"
 
 typedef struct FrontendRow {
@@ -10,9 +11,15 @@ typedef struct FrontendRow {
 } FrontendRow;
 
 typedef struct TargetRow {
-    const char *name;      // as -t spells it
-    const char *extension; // of its files
-    const Target *target;  // NULL if this build lacks it
+    const char *name;                 // as -t spells it
+    const char *extension;            // of its files
+    const Target *target;             // NULL if this build lacks it
+    const char *shadermake_extension; // where ShaderMake has another; or NULL
+    const char *processor_prefix; // of the names that -mcpu takes for it; or NULL. The longest match holds
+    bool is_text;                 // with or without -S
+    bool is_for_graphics_api;     // Direct3D or Vulkan, whose shaders dxc compiles too
+    bool shifts_registers;        // to make bindings of them, by -fvk-t-shift and its kin
+    bool depends_on_host;         // the processor, unless -mcpu names one
 } TargetRow;
 
 // Both end with a row that has no name.

@@ -81,7 +81,7 @@ static json_t *describe_type(Module *module, const DataType *type, LayoutRule ru
 }
 
 static void put_binding(json_t *object, const Module *module, const Resource *resource) {
-    if (module->target->is_vulkan) {
+    if (module->target->has_descriptor_sets) {
         put_number(object, "set", resource->is_push_constant ? UNSET : resource->vulkan_set);
         put_number(object, "binding", resource->is_push_constant ? UNSET : resource->vulkan_binding);
         put_number(object, "counter_binding", resource->vulkan_counter_binding);

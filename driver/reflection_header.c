@@ -175,11 +175,11 @@ static const char *scope_of(Header *header, uint32_t entry) {
 
 static void write_resource(Header *header, const Resource *resource) {
     const char *scope = scope_of(header, resource->kernel), *name = resource->name;
-    if (header->module->target->is_vulkan && !resource->is_push_constant) {
+    if (header->module->target->has_descriptor_sets && !resource->is_push_constant) {
         define(header, scope, name, "_SET", resource->vulkan_set);
         define(header, scope, name, "_BINDING", resource->vulkan_binding);
         define(header, scope, name, "_COUNTER_BINDING", resource->vulkan_counter_binding);
-    } else if (!header->module->target->is_vulkan && resource->register_number != UNSET) {
+    } else if (!header->module->target->has_descriptor_sets && resource->register_number != UNSET) {
         define(header, scope, name, "_REGISTER", resource->register_number);
         define(header, scope, name, "_SPACE",
                resource->register_space == UNSET ? 0 : resource->register_space);

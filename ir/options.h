@@ -1,6 +1,7 @@
 // What one compilation was asked to do. driver/option_table.c fills it from strings.
 #pragma once
 
+#include "formats/dxil/register_class.h"
 #include "support/vec.h"
 
 typedef enum StageTraits {
@@ -49,13 +50,6 @@ typedef enum VulkanLayout {
     VULKAN_LAYOUT_SCALAR
 } VulkanLayout;
 typedef enum DenormMode { DENORM_ANY, DENORM_PRESERVE, DENORM_FLUSH } DenormMode;
-typedef enum RegisterClass {
-    REGISTER_T,
-    REGISTER_U,
-    REGISTER_B,
-    REGISTER_S,
-    REGISTER_CLASS_COUNT
-} RegisterClass;
 
 // For a number that was not given, or is not assigned yet.
 #define UNSET UINT32_MAX

@@ -25,6 +25,10 @@ static inline uint32_t program_version(uint32_t shader_kind, uint32_t model_mino
     return shader_kind << 16 | 6 << 4 | model_minor;
 }
 
+// All of the format's records are made of 32-bit words.
+#define APPEND_WORDS(arena, bytes, ...) \
+    bytes_append(arena, bytes, (uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}))
+
 bool is_container(const void *data, size_t size);
 
 // Returns NULL, or what is wrong. The parts point into `data`.

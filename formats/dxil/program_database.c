@@ -1,5 +1,6 @@
-// Wraps the debug container in a PDB file: a multi-stream file whose sixth stream is the container.
-#include "targets/dxil/program.h"
+#include "formats/dxil/program_database.h"
+
+#include "formats/dxil/container.h"
 
 enum { BLOCK_SIZE = 512, FIRST_FREE_MAP = 1, FIRST_OWN_BLOCK = 3, PDB_VERSION = 20000404 };
 enum { HEADER_STREAM = 1, CONTAINER_STREAM = 5, STREAMS };
@@ -16,16 +17,12 @@ static void append_blocks(Arena *arena, Bytes *file, const Bytes *content) {
     bytes_append_zeros(arena, file, align_up(content->count, BLOCK_SIZE) - content->count);
 }
 
-static void append_words(Arena *arena, Bytes *bytes, const uint32_t *words, size_t count) {
-    bytes_append(arena, bytes, words, count * sizeof *words);
-}
-
 // The version, a signature, an age and the identity, then an empty table of named streams.
 static Bytes header_stream(Arena *arena, Digest identity) {
     Bytes header = {0};
-    append_words(arena, &header, DX_LIST(uint32_t, PDB_VERSION, 0, 1));
+    APPEND_WORDS(arena, &header, PDB_VERSION, 0, 1);
     bytes_append(arena, &header, identity.bytes, sizeof identity.bytes);
-    append_words(arena, &header, DX_LIST(uint32_t, 0, 0, 1, 0, 0, 0, 0));
+    APPEND_WORDS(arena, &header, 0, 0, 1, 0, 0, 0, 0);
     return header;
 }
 
@@ -45,9 +42,7 @@ Bytes write_program_database(Arena *arena, Bytes container, Digest identity) {
     for (uint32_t i = 0; i < stream_blocks; i++)
         bytes_append_u32(arena, &directory, next_block++);
     bytes_append(arena, &head, MAGIC, sizeof MAGIC);
-    append_words(
-        arena, &head,
-        DX_LIST(uint32_t, BLOCK_SIZE, FIRST_FREE_MAP, next_block, directory.count, 0, FIRST_OWN_BLOCK));
+    APPEND_WORDS(arena, &head, BLOCK_SIZE, FIRST_FREE_MAP, next_block, directory.count, 0, FIRST_OWN_BLOCK);
     bytes_append_zeros(arena, &head, FIRST_OWN_BLOCK * BLOCK_SIZE - head.count);
 
     const Bytes *order[] = {&head, &map, &directory, &streams[HEADER_STREAM], &container};

@@ -1,7 +1,7 @@
 // The rules are those of "Offset and Stride Assignment" in the Vulkan specification.
 #include "formats/spirv/block_rules.h"
 
-#include "formats/spirv/enumerants.h"
+#include "formats/spirv/instructions.h"
 
 enum { ROW_BYTES = 16, WHOLE_TYPE = 0xffff };
 
@@ -14,10 +14,6 @@ typedef struct Place {
     uint32_t offset, owner, member;
     bool is_extended; // in a uniform buffer, where all but vectors and scalars align to rows
 } Place;
-
-static SpvOp opcode(const uint32_t *instruction) {
-    return (SpvOp)(*instruction & SpvOpCodeMask);
-}
 
 static void note(BlockRules *rules, uint32_t id, uint32_t member, const uint32_t *decoration) {
     bool has_value = *decoration == SpvDecorationOffset || *decoration == SpvDecorationArrayStride ||
@@ -60,11 +56,11 @@ static Extent measure(BlockRules *rules, uint32_t id, Place place);
 
 static Extent measure_array(BlockRules *rules, const uint32_t *array, Place place) {
     uint32_t stride = noted(rules, array[1], WHOLE_TYPE, SpvDecorationArrayStride);
-    uint32_t count = opcode(array) == SpvOpTypeArray ? rules->definitions[array[3]][3] : ROW_BYTES;
+    uint32_t count = spirv_opcode(array) == SpvOpTypeArray ? rules->definitions[array[3]][3] : ROW_BYTES;
     Extent element = measure(rules, array[2], place);
     // Later elements may lie otherwise within their rows.
     for (uint32_t i = 1; i < count && i * stride % ROW_BYTES; i++)
-        if (opcode(rules->definitions[array[2]]) == SpvOpTypeStruct)
+        if (spirv_opcode(rules->definitions[array[2]]) == SpvOpTypeStruct)
             measure(rules, array[2], (Place){place.offset + i * stride, .is_extended = place.is_extended});
     return repeat(rules, place, element, stride, count);
 }
@@ -84,11 +80,11 @@ static bool straddles(uint32_t offset, uint32_t size) {
 static Extent measure_members(BlockRules *rules, const uint32_t *type, Place place) {
     Extent whole = {extended(place, 1)};
     uint32_t padding_start = 0, padding_end = 0;
-    for (uint32_t i = 0; i + 2 < *type >> SpvWordCountShift; i++) {
+    for (uint32_t i = 0; i + 2 < spirv_length(type); i++) {
         uint32_t offset = noted(rules, type[1], i, SpvDecorationOffset);
         Extent member =
             measure(rules, type[i + 2], (Place){place.offset + offset, type[1], i, place.is_extended});
-        SpvOp kind = opcode(rules->definitions[type[i + 2]]);
+        SpvOp kind = spirv_opcode(rules->definitions[type[i + 2]]);
         bool may_relax = kind == SpvOpTypeVector && !straddles(place.offset + offset, member.size);
         need_unless(rules, offset % member.alignment == 0, may_relax ? BLOCKS_RELAXED : BLOCKS_SCALAR);
         need_unless(rules, offset < padding_start || offset >= padding_end, BLOCKS_SCALAR);
@@ -113,7 +109,7 @@ static Extent measure_struct(BlockRules *rules, const uint32_t *type, Place plac
 
 static Extent measure(BlockRules *rules, uint32_t id, Place place) {
     const uint32_t *type = rules->definitions[id];
-    switch (opcode(type)) {
+    switch (spirv_opcode(type)) {
     case SpvOpTypeStruct: return measure_struct(rules, type, place);
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray: return measure_array(rules, type, place);
@@ -131,7 +127,8 @@ static void check_variable(BlockRules *rules, const uint32_t *variable) {
         storage != SpvStorageClassPushConstant && storage != SpvStorageClassShaderRecordBufferKHR)
         return;
     const uint32_t *block = rules->definitions[rules->definitions[variable[1]][3]];
-    while (opcode(block) == SpvOpTypeArray || opcode(block) == SpvOpTypeRuntimeArray) // of descriptors
+    while (spirv_opcode(block) == SpvOpTypeArray ||
+           spirv_opcode(block) == SpvOpTypeRuntimeArray) // of descriptors
         block = rules->definitions[block[2]];
     measure(rules, block[1],
             (Place){.is_extended = storage == SpvStorageClassUniform &&
@@ -139,10 +136,10 @@ static void check_variable(BlockRules *rules, const uint32_t *variable) {
 }
 
 void follow_block_rules(BlockRules *rules, const uint32_t *instruction) {
-    if (opcode(instruction) == SpvOpDecorate)
+    if (spirv_opcode(instruction) == SpvOpDecorate)
         note(rules, instruction[1], WHOLE_TYPE, instruction + 2);
-    else if (opcode(instruction) == SpvOpMemberDecorate)
+    else if (spirv_opcode(instruction) == SpvOpMemberDecorate)
         note(rules, instruction[1], instruction[2], instruction + 3);
-    else if (opcode(instruction) == SpvOpVariable)
+    else if (spirv_opcode(instruction) == SpvOpVariable)
         check_variable(rules, instruction);
 }

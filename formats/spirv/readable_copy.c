@@ -1,11 +1,9 @@
 #include "formats/spirv/readable_copy.h"
 
-#include "formats/spirv/enumerants.h"
-#include "formats/spirv/tools.h"
+#include "formats/spirv/instructions.h"
+#include "formats/spirv/libspirv.h"
 
 #include <string.h>
-
-enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
 
 // Extensions that Kiln writes, and that the oldest supported SPIRV-Tools (2023.1) predates.
 static const char *const LATER_EXTENSIONS[] = {
@@ -27,19 +25,21 @@ typedef struct Copier {
     bool has_mesh_stage;
 } Copier;
 
-static SpvOp opcode_of(const uint32_t *instruction) {
-    return (SpvOp)(*instruction & SpvOpCodeMask);
+static bool is_later_extension(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(LATER_EXTENSIONS); i++)
+        if (strcmp(name, LATER_EXTENSIONS[i]) == 0)
+            return true;
+    return false;
 }
 
-static uint32_t length_of(const uint32_t *instruction) {
-    return *instruction >> SpvWordCountShift;
-}
-
-static bool has_later_extension(const uint32_t *words) {
-    for (const uint32_t *at = words + HEADER_WORDS; opcode_of(at) != SpvOpMemoryModel; at += length_of(at))
-        for (size_t i = 0; opcode_of(at) == SpvOpExtension && i < COUNT_OF(LATER_EXTENSIONS); i++)
-            if (strcmp((const char *)(at + 1), LATER_EXTENSIONS[i]) == 0)
-                return true;
+static bool has_later_extension(const uint32_t *words, size_t count) {
+    each_spirv_instruction(at, words, count) {
+        SpvOp op = spirv_opcode(words + at);
+        if (op == SpvOpMemoryModel)
+            break;
+        if (op == SpvOpExtension && is_later_extension((const char *)(words + at + 1)))
+            return true;
+    }
     return false;
 }
 
@@ -49,12 +49,34 @@ static void append(Arena *arena, WordVec *to, const uint32_t *words, uint32_t co
     to->count += count;
 }
 
-// Whether the parser, given the instruction alone, refuses it with these words.
-static bool is_refused(const Copier *copier, const uint32_t *instruction, const char *phrase) {
+static bool parses(const uint32_t *words, size_t count) {
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_diagnostic diagnostic = NULL;
+    bool is_parsed = spvBinaryParse(context, NULL, words, count, NULL, NULL, &diagnostic) == SPV_SUCCESS;
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(context);
+    return is_parsed;
+}
+
+// Whether the linked parser predates the opcode or enumerant with which the instruction's first `count` words
+// end. If it takes them with any operands after them, then it knows it, and the fault is for it to report.
+static bool is_unknown(const Copier *copier, const uint32_t *instruction, uint32_t count) {
+    enum {
+        MOST_OPERANDS = 16,
+        ANY_OPERAND = 1
+    }; // it serves as an id, a number, a string and most enumerants
     WordVec alone = {0};
     append(copier->arena, &alone, copier->header, HEADER_WORDS);
-    append(copier->arena, &alone, instruction, length_of(instruction));
-    return spirv_parser_refuses(alone.items, alone.count, phrase);
+    append(copier->arena, &alone, instruction, spirv_length(instruction));
+    if (count > spirv_length(instruction) || parses(alone.items, alone.count))
+        return false;
+    for (alone.count = HEADER_WORDS + count; count <= MOST_OPERANDS; count++) {
+        alone.items[HEADER_WORDS] = spirv_first_word(spirv_opcode(instruction), count);
+        if (parses(alone.items, alone.count))
+            return false;
+        vec_push(copier->arena, &alone, ANY_OPERAND);
+    }
+    return true;
 }
 
 static void add_stand_in_extensions(Copier *copier) {
@@ -62,7 +84,7 @@ static void add_stand_in_extensions(Copier *copier) {
         size_t size = strlen(STAND_IN_EXTENSIONS[i]);
         uint32_t length = (uint32_t)(size / sizeof(uint32_t)) + 2,
                  *words = arena_array(copier->arena, uint32_t, length);
-        words[0] = length << SpvWordCountShift | SpvOpExtension;
+        words[0] = spirv_first_word(SpvOpExtension, length);
         memcpy(words + 1, STAND_IN_EXTENSIONS[i], size);
         append(copier->arena, &copier->copy, words, length);
     }
@@ -77,17 +99,17 @@ static bool takes_derivative(SpvOp op) {
 static void copy_decoration(Copier *copier, const uint32_t *instruction) {
     if (instruction[2] == SpvDecorationFPFastMathMode) // once for kernels only
         return;
-    append(copier->arena, &copier->copy, instruction, length_of(instruction));
+    append(copier->arena, &copier->copy, instruction, spirv_length(instruction));
     if (instruction[2] != SpvDecorationBuiltIn)
         return;
     // It does not know that a mesh shader has a shading rate for each primitive.
     if ((copier->has_mesh_stage && instruction[3] == SpvBuiltInPrimitiveShadingRateKHR) ||
-        is_refused(copier, instruction, "Invalid"))
+        is_unknown(copier, instruction, 4))
         vec_last(&copier->copy) = SpvBuiltInBaryCoordNoPerspAMD;
 }
 
 static void copy_instruction(Copier *copier, const uint32_t *instruction) {
-    SpvOp op = opcode_of(instruction);
+    SpvOp op = spirv_opcode(instruction);
     bool is_declaration = op == SpvOpCapability || op == SpvOpExecutionMode || op == SpvOpExecutionModeId;
     if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer)
         copier->is_type[instruction[1]] = true;
@@ -97,36 +119,26 @@ static void copy_instruction(Copier *copier, const uint32_t *instruction) {
     if (op == SpvOpDecorate) {
         copy_decoration(copier, instruction);
     } else if ((copier->has_mesh_stage && takes_derivative(op)) ||
-               (op > SpvOpPtrDiff && is_refused(copier, instruction, "Invalid opcode"))) {
-        if (length_of(instruction) > 2 && instruction[1] < copier->header[BOUND_WORD] &&
+               (op > SpvOpPtrDiff && is_unknown(copier, instruction, 1))) {
+        if (spirv_length(instruction) > 2 && instruction[1] < copier->header[BOUND_WORD] &&
             copier->is_type[instruction[1]])
             append(copier->arena, &copier->copy,
-                   (uint32_t[]){3 << SpvWordCountShift | SpvOpUndef, instruction[1], instruction[2]}, 3);
-    } else if (!is_declaration || !is_refused(copier, instruction, "Invalid")) {
-        append(copier->arena, &copier->copy, instruction, length_of(instruction));
+                   (uint32_t[]){spirv_first_word(SpvOpUndef, 3), instruction[1], instruction[2]}, 3);
+    } else if (!is_declaration || !is_unknown(copier, instruction, op == SpvOpCapability ? 2 : 3)) {
+        append(copier->arena, &copier->copy, instruction, spirv_length(instruction));
     }
 }
 
-static bool has_mesh_shading_rate(const Interface *interface) {
-    vec_each(entry, &interface->entries)
-        vec_each(element, &entry->elements)
-            if (element->direction == DIRECTION_PRIMITIVE && element->system_value == SV_SHADING_RATE)
-                return true;
-    return false;
-}
-
-WordVec readable_copy(Module *module, const uint32_t *words, size_t count) {
-    // An extension that the source names may be of any age.
-    if (!module->interface.spirv_extensions.count && !has_later_extension(words) &&
-        !has_mesh_shading_rate(&module->interface))
+WordVec readable_copy(Arena *arena, const uint32_t *words, size_t count, bool may_be_later) {
+    if (!may_be_later && !has_later_extension(words, count))
         return (WordVec){0};
-    Copier copier = {module->arena, words, .is_type = arena_array(module->arena, bool, words[BOUND_WORD])};
-    append(module->arena, &copier.copy, words, HEADER_WORDS);
-    const uint32_t *at = words + HEADER_WORDS;
-    for (; opcode_of(at) == SpvOpCapability; at += length_of(at))
-        copy_instruction(&copier, at);
-    add_stand_in_extensions(&copier);
-    for (; at < words + count; at += length_of(at))
-        copy_instruction(&copier, at);
+    Copier copier = {arena, words, .is_type = arena_array(arena, bool, words[BOUND_WORD])};
+    append(arena, &copier.copy, words, HEADER_WORDS);
+    bool has_stand_ins = false;
+    each_spirv_instruction(at, words, count) {
+        if (!has_stand_ins && (has_stand_ins = spirv_opcode(words + at) != SpvOpCapability))
+            add_stand_in_extensions(&copier);
+        copy_instruction(&copier, words + at);
+    }
     return copier.copy;
 }

@@ -1,7 +1,7 @@
 // A copy of a module for the validator, without what the linked SPIRV-Tools is too old to judge.
 #pragma once
 
-#include "ir/module.h"
+#include "support/vec.h"
 
-// Gives no words if the validator can take the module as it is.
-WordVec readable_copy(Module *module, const uint32_t *words, size_t count);
+// Gives no words if the validator can take the module as it is. See SpirvRules for `may_be_later`.
+WordVec readable_copy(Arena *arena, const uint32_t *words, size_t count, bool may_be_later);

@@ -130,7 +130,7 @@ void prepare_image_arguments(Module *module, EntryPoint *kernel) {
         if (argument->kind == ARGUMENT_IMAGE && argument->resource == UNSET)
             add_image_resource(module, kernel, i);
     }
-    if (module->target->is_vulkan)
+    if (module->target->lacks_image_borders)
         add_opaque_image_words(module, kernel);
     if (has_samplers)
         pass_samplers_as_bits(module, kernel);
@@ -223,7 +223,7 @@ static LLVMValueRef load_texel(Module *module, const Image *image, LLVMTypeRef t
 
 // Elsewhere a load outside the image gives OpenCL's border. On Vulkan it is undefined.
 static bool must_test_for_border(const Module *module, LLVMValueRef sampler) {
-    return module->target->is_vulkan &&
+    return module->target->lacks_image_borders &&
            (!LLVMIsAConstantInt(sampler) ||
             (LLVMConstIntGetZExtValue(sampler) & SAMPLER_ADDRESS_MASK) == SAMPLER_CLAMP_TO_BORDER);
 }

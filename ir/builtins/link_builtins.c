@@ -27,7 +27,7 @@ static const struct {
     const char *intrinsic;
     unsigned bits;
     const char *function;
-    bool vulkan_has_it;
+    bool is_rounding;
 } EXACT_MATH[] = {
     {"fma", 32, "kiln_fma_f32", false},    {"sqrt", 64, "kiln_sqrt_f64", false},
     {"floor", 64, "kiln_floor_f64", true}, {"ceil", 64, "kiln_ceil_f64", true},
@@ -144,7 +144,7 @@ static void replace_inexact(Module *module, Library *library, LLVMValueRef call,
     for (size_t i = 0; i < COUNT_OF(EXACT_MATH); i++)
         if (strcmp(name, EXACT_MATH[i].intrinsic) == 0 &&
             component_bits(LLVMTypeOf(call)) == EXACT_MATH[i].bits &&
-            !(EXACT_MATH[i].vulkan_has_it && module->target->is_vulkan)) {
+            !(EXACT_MATH[i].is_rounding && module->target->rounds_doubles)) {
             position_before(module, call);
             replace_instruction(call, call_for_each_component(module, library, EXACT_MATH[i].function, call));
             return;

@@ -1,8 +1,8 @@
 // Brings DXIL's code to the shared IR's dialect, with Direct3D's meaning made explicit.
-#include "formats/dxil/bitcode_shim.h"
 #include "ir/cfg.h"
 #include "ir/llvm_shim.h"
 #include "ir/normalize/reader.h"
+#include "ir/normalize/retype_shim.h"
 #include "ir/passes/optimize/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -1,8 +1,8 @@
 // Gives DXIL's variables the shared IR's forms: minimum precision gets 32 bits, tables move to constant
 // memory, dxc's markers go, and a mesh payload becomes a resource of words.
-#include "formats/dxil/bitcode_shim.h"
 #include "ir/llvm_shim.h"
 #include "ir/normalize/reader.h"
+#include "ir/normalize/retype_shim.h"
 #include "ir/storage.h"
 
 #include <string.h>

@@ -130,9 +130,6 @@ Bytes write_runtime_data(Program *program);
 // debug_info.c: gives the instructions their places, so it comes after all other writing.
 void add_debug_info(Program *program, DxNamedNodes *metadata);
 
-// program_database.c
-Bytes write_program_database(Arena *arena, Bytes container, Digest identity);
-
 // parts.c
 Container assemble_container(Program *program);
 Bytes write_root_signature_only(Module *module);

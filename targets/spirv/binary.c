@@ -16,7 +16,7 @@ static uint32_t *start_instruction(Binary *binary, Section section, SpvOp op, si
     vec_reserve(binary->module->arena, words, (uint32_t)(words->count + operands + 1));
     uint32_t *first = &words->items[words->count];
     words->count += (uint32_t)operands + 1;
-    *first = (uint32_t)(operands + 1) << SpvWordCountShift | op;
+    *first = spirv_first_word(op, operands + 1);
     return first + 1;
 }
 

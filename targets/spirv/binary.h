@@ -1,7 +1,7 @@
 // A SPIR-V module as it is being written: its sections, ids, and the types and constants so far.
 #pragma once
 
-#include "formats/spirv/enumerants.h"
+#include "formats/spirv/instructions.h"
 #include "ir/module.h"
 
 typedef uint32_t Id;

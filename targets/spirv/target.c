@@ -1,6 +1,5 @@
 #include "targets/spirv/target.h"
 
-#include "formats/spirv/tools.h"
 #include "ir/passes/control_flow/loop_pins.h"
 #include "ir/passes/legalize/expand_wave_partitions.h"
 #include "ir/passes/legalize/legalize.h"
@@ -8,6 +7,7 @@
 #include "ir/passes/memory/lower_buffer_paths.h"
 #include "ir/passes/memory/pointers_to_buffers.h"
 #include "ir/passes/passes.h"
+#include "ir/spirv_output.h"
 #include "targets/spirv/helper_lanes.h"
 #include "targets/spirv/interface/bindings.h"
 #include "targets/spirv/interface/requirements.h"
@@ -194,4 +194,10 @@ static void write_spirv(Module *module, Bytes *output) {
     spirv_finish(module, binary.items, binary.count, versions.vulkan, output);
 }
 
-const Target spirv_target = {{.is_vulkan = true, .lacks_exact_fma = true}, write_spirv};
+const Target spirv_target = {{.is_vulkan = true,
+                              .has_descriptor_sets = true,
+                              .has_spec_constants = true,
+                              .lacks_image_borders = true,
+                              .rounds_doubles = true,
+                              .lacks_exact_fma = true},
+                             write_spirv};

@@ -1,14 +1,12 @@
 #include "targets/spirv_cl/line_markers.h"
 
+#include "formats/spirv/instructions.h"
 #include "ir/builtins/library.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <spirv/unified1/spirv.h>
 #include <string.h>
 
 static const char MARKER[] = "kiln_line_marker";
-
-enum { BOUND_WORD = 3, HEADER_WORDS = 5 };
 
 static uint32_t file_number(const StringVec *files, const char *file) {
     uint32_t number = 0;
@@ -50,8 +48,7 @@ LineMarkers add_line_markers(Module *module) {
 static void append_strings(Arena *arena, Bytes *output, const StringVec *files, uint32_t first_id) {
     for (uint32_t i = 0; i < files->count; i++) {
         size_t length = strlen(files->items[i]), padded = align_up(length + 1, sizeof(uint32_t));
-        bytes_append_u32(arena, output,
-                         (uint32_t)(2 + padded / sizeof(uint32_t)) << SpvWordCountShift | SpvOpString);
+        bytes_append_u32(arena, output, spirv_first_word(SpvOpString, 2 + padded / sizeof(uint32_t)));
         bytes_append_u32(arena, output, first_id + i);
         bytes_append(arena, output, files->items[i], length);
         bytes_append_zeros(arena, output, padded - length);
@@ -71,8 +68,9 @@ Bytes markers_to_lines(Arena *arena, const LineMarkers *markers, Bytes binary) {
     Bytes output = {0};
     words[BOUND_WORD] += markers->files.count;
     bytes_append(arena, &output, words, HEADER_WORDS * sizeof *words);
-    for (const uint32_t *at = words + HEADER_WORDS; at < words + count; at += *at >> SpvWordCountShift) {
-        SpvOp opcode = (SpvOp)(*at & SpvOpCodeMask);
+    each_spirv_instruction(position, words, count) {
+        const uint32_t *at = words + position;
+        SpvOp opcode = spirv_opcode(at);
         if (!has_strings && (has_strings = !precedes_strings(opcode)))
             append_strings(arena, &output, &markers->files, first_string);
         if (opcode == SpvOpName && strcmp((const char *)&at[2], MARKER) == 0)
@@ -82,12 +80,12 @@ Bytes markers_to_lines(Arena *arena, const LineMarkers *markers, Bytes binary) {
         is_in_marker |= opcode == SpvOpFunction && at[2] == marker;
         if (opcode == SpvOpFunctionCall && at[3] == marker) {
             const Location *place = &markers->places.items[constants[at[4]]];
-            const uint32_t line[] = {4 << SpvWordCountShift | SpvOpLine,
+            const uint32_t line[] = {spirv_first_word(SpvOpLine, 4),
                                      first_string + file_number(&markers->files, place->file), place->line,
                                      place->column};
             bytes_append(arena, &output, line, sizeof line);
         } else if (!is_in_marker && !((opcode == SpvOpName || opcode == SpvOpDecorate) && at[1] == marker)) {
-            bytes_append(arena, &output, at, (*at >> SpvWordCountShift) * sizeof *at);
+            bytes_append(arena, &output, at, spirv_length(at) * sizeof *at);
         }
         is_in_marker &= opcode != SpvOpFunctionEnd;
     }

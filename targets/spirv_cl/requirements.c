@@ -1,8 +1,6 @@
 #include "targets/spirv_cl/requirements.h"
 
-#include <spirv/unified1/spirv.h>
-
-enum { VERSION_WORD = 1, HEADER_WORDS = 5 };
+#include "formats/spirv/instructions.h"
 
 static const struct {
     SpvCapability capability;
@@ -34,14 +32,15 @@ static bool has_global_variables(const Module *module) {
     return false;
 }
 
-void record_opencl_requirements(Module *module, const uint32_t *binary) {
+void record_opencl_requirements(Module *module, Bytes binary) {
+    const uint32_t *words = (const uint32_t *)binary.items;
     Arena *arena = module->arena;
     StringVec *names = &module->required_features;
     vec_push(arena, &module->baselines,
-             {"spirv_version", arena_printf(arena, "1.%u", binary[VERSION_WORD] >> 8 & 0xff)});
-    for (const uint32_t *word = binary + HEADER_WORDS; (*word & SpvOpCodeMask) == SpvOpCapability; word += 2)
-        for (size_t i = 0; i < COUNT_OF(FEATURES); i++)
-            if (FEATURES[i].capability == word[1])
+             {"spirv_version", arena_printf(arena, "1.%u", spirv_minor_version(words))});
+    each_spirv_instruction(at, words, binary.count / sizeof *words)
+        for (size_t i = 0; spirv_opcode(words + at) == SpvOpCapability && i < COUNT_OF(FEATURES); i++)
+            if (FEATURES[i].capability == words[at + 1])
                 vec_push(arena, names, FEATURES[i].name);
     if (writes_3d_images(&module->interface))
         vec_push(arena, names, "cl_khr_3d_image_writes");

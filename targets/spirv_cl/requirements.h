@@ -4,4 +4,4 @@
 #include "ir/module.h"
 
 // Records the version of SPIR-V, and the extensions and OpenCL 3.0 features.
-void record_opencl_requirements(Module *module, const uint32_t *binary);
+void record_opencl_requirements(Module *module, Bytes binary);

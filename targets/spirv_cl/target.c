@@ -1,7 +1,6 @@
 // SPIR-V for OpenCL, through LLVM's back end.
 #include "targets/spirv_cl/target.h"
 
-#include "formats/spirv/tools.h"
 #include "ir/back_end/back_end.h"
 #include "ir/build.h"
 #include "ir/builtins/builtins.h"
@@ -9,6 +8,7 @@
 #include "ir/kernel_metadata.h"
 #include "ir/passes/memory/buffers_to_pointers.h"
 #include "ir/passes/passes.h"
+#include "ir/spirv_output.h"
 #include "targets/spirv_cl/back_end_state.h"
 #include "targets/spirv_cl/line_markers.h"
 #include "targets/spirv_cl/ops_to_opencl.h"
@@ -74,7 +74,7 @@ static void write_spirv_cl(Module *module, Bytes *output) {
     if (!run_back_end(module, &binary))
         return;
     repair_binary(&binary, module->options->strip_debug, has_halves);
-    record_opencl_requirements(module, (const uint32_t *)binary.items);
+    record_opencl_requirements(module, binary);
     if (markers.files.count)
         binary = markers_to_lines(module->arena, &markers, binary);
     spirv_finish(module, binary.items, binary.count, 0, output);

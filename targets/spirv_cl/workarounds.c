@@ -1,15 +1,13 @@
 #include "targets/spirv_cl/workarounds.h"
 
+#include "formats/spirv/instructions.h"
 #include "ir/back_end/retarget_shim.h"
 #include "ir/build.h"
 #include "ir/builtins/mangling.h"
 #include "ir/llvm_shim.h"
 #include "ir/values.h"
 
-#include <spirv/unified1/spirv.h>
 #include <string.h>
-
-enum { HEADER_WORDS = 5 };
 
 // With AllowRecip, PoCL refines an estimate of such a quotient, which makes NaN of a root of 0 or infinity.
 static bool divides_by_root(LLVMValueRef instruction) {
@@ -119,16 +117,15 @@ bool computes_with_halves(Module *module) {
 void repair_binary(Bytes *binary, bool strips_names, bool has_halves) {
     enum { NULL_CONSTANT_WORDS = 3 };
     uint32_t *words = (uint32_t *)binary->items, count = binary->count / sizeof *words, kept = HEADER_WORDS;
-    for (uint32_t at = HEADER_WORDS, length = 0; at < count; at += length) {
-        SpvOp opcode = (SpvOp)(words[at] & SpvOpCodeMask);
-        length = words[at] >> SpvWordCountShift;
+    each_spirv_instruction(at, words, count) {
+        SpvOp opcode = spirv_opcode(words + at);
         if (strips_names && (opcode == SpvOpName || opcode == SpvOpMemberName))
             continue;
         if (opcode == SpvOpCapability && words[at + 1] == SpvCapabilityFloat16 && !has_halves)
             words[at + 1] = SpvCapabilityFloat16Buffer;
-        uint32_t right_length = opcode == SpvOpConstantNull ? NULL_CONSTANT_WORDS : length;
+        uint32_t right_length = opcode == SpvOpConstantNull ? NULL_CONSTANT_WORDS : spirv_length(words + at);
         memmove(words + kept, words + at, right_length * sizeof *words);
-        words[kept] = right_length << SpvWordCountShift | opcode;
+        words[kept] = spirv_first_word(opcode, right_length);
         kept += right_length;
     }
     binary->count = kept * sizeof *words;

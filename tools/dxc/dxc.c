@@ -2,7 +2,7 @@
 
 #include "formats/dxil/container.h"
 #include "formats/dxil/disassemble.h"
-#include "formats/spirv/tools.h"
+#include "formats/spirv/disassemble.h"
 #include "tools/compile/outputs.h"
 
 #include <string.h>

@@ -57,10 +57,10 @@ static uint32_t word_at(ContainerPart span, uint64_t index) {
 }
 
 static ContainerPart section_of(ContainerPart part, Section kind) {
-    enum { COUNT = 1, FIRST_OFFSET, HEADER_WORDS = 2 };
+    enum { COUNT = 1, FIRST_OFFSET, SECTION_HEADER_WORDS = 2 };
     for (uint32_t i = 0; i < word_at(part, COUNT) && i < part.size; i++) {
         uint64_t start = word_at(part, FIRST_OFFSET + i) / sizeof(uint32_t), size = word_at(part, start + 1);
-        uint64_t content = (start + HEADER_WORDS) * sizeof(uint32_t);
+        uint64_t content = (start + SECTION_HEADER_WORDS) * sizeof(uint32_t);
         if (word_at(part, start) == kind && content + size <= part.size)
             return (ContainerPart){.data = part.data + content, .size = (uint32_t)size};
     }

@@ -1,14 +1,15 @@
 // Reads a SPIR-V module, for Vulkan or OpenCL, from any compiler. It need not be valid.
-#include "formats/spirv/tools.h"
-#include "ir/options.h"
+#include "formats/spirv/disassemble.h"
+#include "formats/spirv/instructions.h"
+
+#include "ir/interface.h"
 #include "tools/inspect/inspection.h"
 
-#include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION_WORD = 1, HEADER_WORDS = 5, DEEPEST_TYPE = 16 };
+enum { DEEPEST_TYPE = 16 };
 
 typedef const uint32_t *Instruction;
 typedef Vec(Instruction) InstructionVec;
@@ -32,10 +33,10 @@ typedef struct Reader {
 } Reader;
 
 static SpvOp opcode(Instruction instruction) {
-    return instruction ? (SpvOp)(*instruction & SpvOpCodeMask) : SpvOpNop;
+    return instruction ? spirv_opcode(instruction) : SpvOpNop;
 }
 static uint32_t length(Instruction instruction) {
-    return instruction ? *instruction >> SpvWordCountShift : 0;
+    return instruction ? spirv_length(instruction) : 0;
 }
 static uint32_t word(Instruction instruction, uint32_t index) {
     return index < length(instruction) ? instruction[index] : 0;
@@ -60,7 +61,7 @@ static Instruction definition(Reader *reader, Instruction user, uint32_t index) 
 // SPIRV-Tools has the names, and gives them only by disassembling: `words` ends with the enumerant.
 static const char *enumerant_name(Reader *reader, SpvOp op, const uint32_t *words, uint32_t count) {
     uint32_t module[HEADER_WORDS + 4] = {
-        SpvMagicNumber, SpvVersion, 0, 2, 0, (count + 1) << SpvWordCountShift | op};
+        SpvMagicNumber, SpvVersion, 0, 2, 0, spirv_first_word(op, count + 1)};
     memcpy(module + HEADER_WORDS + 1, words, count * sizeof *words);
     const char *text = spirv_disassemble(reader->arena, module, (HEADER_WORDS + 1 + count) * sizeof *words);
     const char *name = text ? strrchr(text, ' ') + 1 : arena_printf(reader->arena, "%u", words[count - 1]);
@@ -373,13 +374,12 @@ const char *inspect_spirv(Inspection *inspection) {
         i--;
         words[i] = __builtin_bswap32(words[i]);
     }
-    put_text(facts, "spirv_version",
-             arena_printf(reader.arena, "%u.%u", words[VERSION_WORD] >> 16 & 0xff,
-                          words[VERSION_WORD] >> 8 & 0xff));
-    for (uint32_t at = HEADER_WORDS; at < count; at += length(words + at)) {
-        if (!length(words + at) || length(words + at) > count - at)
-            return arena_printf(reader.arena, "the SPIR-V module is damaged or cut short at byte %zu",
-                                at * sizeof *words);
+    put_text(
+        facts, "spirv_version",
+        arena_printf(reader.arena, "%u.%u", words[VERSION_WORD] >> 16 & 0xff, spirv_minor_version(words)));
+    size_t end = HEADER_WORDS;
+    each_spirv_instruction(at, words, count) {
+        end += length(words + at);
         const char *name = read_instruction(&reader, words + at);
         if (!part || (opcode(words + at) != SpvOpLine &&
                       strcmp(json_string_value(json_object_get(part, "name")), name) != 0))
@@ -387,6 +387,9 @@ const char *inspect_spirv(Inspection *inspection) {
         put_number(part, "size",
                    json_integer_value(json_object_get(part, "size")) + length(words + at) * sizeof *words);
     }
+    if (end < count)
+        return arena_printf(reader.arena, "the SPIR-V module is damaged or cut short at byte %zu",
+                            end * sizeof *words);
     if (reader.function || (reader.entries.count && !reader.instructions))
         return "the SPIR-V module is cut short";
     put_number(facts, "instructions", reader.instructions);

@@ -8,7 +8,7 @@ static const struct {
     Scope scope;
     const char *name, *usage;
 } COMMANDS[] = {
-    {IN_COMPILE, "compile", "INPUT -t dxil|spirv|spirv-cl|amdgpu|cpu|llvm [OPTIONS] [-o OUT]"},
+    {IN_COMPILE, "compile", "INPUT -t " TARGET_NAMES("|") " [OPTIONS] [-o OUT]"},
     {IN_DXC, "dxc", "[OPTIONS] INPUT"},
     {IN_RUN, "run",
      "INPUT [OPTIONS] [--on cpu|vulkan|opencl|all] (--job FILE | --global X[,Y,Z] --arg NAME=VALUE...)"},
@@ -91,10 +91,10 @@ static void print_man_page(void) {
 static void print_completion(void) {
     puts("_kiln() {\n  local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=\n  [[ $1 == "
          "*kiln-dxc ]] && command=dxc\n"
-         "  if [[ $COMP_CWORD == 1 && $1 != *kiln-dxc ]]; then choices='compile dxc run build inspect'\n"
-         "  elif [[ $3 == -t || $3 == --target ]]; then choices='dxil spirv spirv-cl amdgpu cpu llvm'\n"
-         "  elif [[ $3 == --on ]]; then choices='cpu vulkan opencl all'\n  elif [[ $word == -* ]]; then\n    "
-         "case $command in");
+         "  if [[ $COMP_CWORD == 1 && $1 != *kiln-dxc ]]; then choices='compile dxc run build inspect'");
+    puts("  elif [[ $3 == -t || $3 == --target ]]; then choices='" TARGET_NAMES(" ") "'");
+    puts("  elif [[ $3 == --on ]]; then choices='cpu vulkan opencl all'\n  elif [[ $word == -* ]]; then\n"
+         "    case $command in");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         printf("      %s) choices='", COMMANDS[i].name);
         for (const OptionRow *row = OPTION_TABLE; row->help; row++)

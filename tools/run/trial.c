@@ -156,8 +156,9 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     const JobShader *shader = job ? &job->shaders.items[index] : NULL;
     Options options = options_for(trial, source, job, shader);
     Status status = compile_launch(trial, &options, source, launch);
-    if (status == STATUS_DONE && job && launch->module->target->is_vulkan && !options.packs_bindings &&
-        options.vulkan_layout == VULKAN_LAYOUT_RELAXED && needs_direct3d_layout(job, launch->module)) {
+    if (status == STATUS_DONE && job && launch->module->target->has_descriptor_sets &&
+        !options.packs_bindings && options.vulkan_layout == VULKAN_LAYOUT_RELAXED &&
+        needs_direct3d_layout(job, launch->module)) {
         report_note(&trial->host->diagnostics, (Location){request->run.job},
                     "the job's strides are Direct3D's, so -fvk-use-dx-layout applies");
         trial->compilations.count--;
@@ -167,14 +168,14 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     if (status != STATUS_DONE)
         return status;
     const Interface *declared = &vec_last(&trial->compilations)->source_interface;
-    bool is_vulkan = launch->module->target->is_vulkan;
+    bool has_descriptor_sets = launch->module->target->has_descriptor_sets;
     if (shader && declared->entries.items[0].stage != shader->stage)
         report_error(launch->module->diagnostics, (Location){source->path}, "the job needs a %s shader here",
                      stage_name(shader->stage));
-    if (job && !request->run.through && (!is_vulkan || options.packs_bindings))
+    if (job && !request->run.through && (!has_descriptor_sets || options.packs_bindings))
         assign_registers(launch->module);
     if (!size_launch(request, job, declared->entries.items, launch) ||
-        !(job ? bind_job(job, shader, declared, is_vulkan && !options.packs_bindings, launch)
+        !(job ? bind_job(job, shader, declared, has_descriptor_sets && !options.packs_bindings, launch)
               : bind_arguments(launch, declared, vec_last(&trial->compilations)->observer,
                                &request->run.arguments, &trial->arrays)))
         return STATUS_BAD_INPUT;

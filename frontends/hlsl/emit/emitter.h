@@ -122,7 +122,7 @@ LLVMValueRef negate_number(Emitter *e, TokenKind operation, const Type *type, LL
 LLVMValueRef select_number(Emitter *e, const Type *type, LLVMValueRef condition, LLVMValueRef left,
                            LLVMValueRef right);
 
-// Expressions, statements and calls (expressions.c, statements.c, calls.c, intrinsics/lowering.c)
+// Expressions, statements and calls (expressions.c, statements.c, calls.c, lowering/lowering.c)
 
 Place emit_place(Emitter *e, const Expr *expr);
 LLVMValueRef emit_number(Emitter *e, const Expr *expr); // or a handle

@@ -48,13 +48,21 @@ typedef enum Shapes {
     SHAPES_SQUARE,
 } Shapes;
 
-typedef struct IntrinsicCall IntrinsicCall;
-typedef LLVMValueRef (*Lowering)(IntrinsicCall *call);
+#define LOWERING(NAME, name) LOWER_##NAME,
+typedef enum Lowering {
+#include "frontends/hlsl/intrinsics/lowerings.def"
+} Lowering;
+#undef LOWERING
+
+// What a row's `constant` tells its lowering.
+enum { AT_LEVEL_ZERO = 1 };
+enum { OF_COMMITTED_HIT = 1 << 8 }; // beside a RayValue
+typedef enum Combination { COMBINE_AVERAGE, COMBINE_MAX, COMBINE_MIN } Combination;
 
 struct Intrinsic {
     const char *name;
     const char *signature;
-    Lowering lower;
+    Lowering lowering;
     Elements elements;
     Shapes shapes;
     // For the lowering:

@@ -1,209 +1,7 @@
 // The intrinsics of arithmetic, geometry and logic.
-#include "frontends/hlsl/intrinsics/lowering.h"
+#include "frontends/hlsl/intrinsics/intrinsic.h"
 
-#include <float.h>
 #include <math.h>
-
-#define HALF_LEAST_NORMAL 0x1p-14
-#define COLOR_SCALE 255.001953 // truncating after this rounds as Direct3D 9 did
-
-static LLVMValueRef like(LLVMValueRef model, double value) {
-    return const_float(LLVMTypeOf(model), value);
-}
-
-static LLVMValueRef unary(IntrinsicCall *call, const char *name, LLVMValueRef value) {
-    return build_intrinsic(call->module, name, LLVMTypeOf(value), value);
-}
-
-static LLVMValueRef choose(IntrinsicCall *call, LLVMValueRef condition, LLVMValueRef left,
-                           LLVMValueRef right) {
-    return LLVMBuildSelect(call->e->builder, condition, left, right, "");
-}
-
-static LLVMValueRef is_negative(IntrinsicCall *call, LLVMValueRef value) {
-    return apply(call, TOKEN_LESS, value, LLVMConstNull(LLVMTypeOf(value)));
-}
-
-static LLVMValueRef lower_abs(IntrinsicCall *call) {
-    LLVMValueRef x = call->values[0];
-    if (base_info[call->base].is_float)
-        return unary(call, "llvm.fabs", x);
-    return base_info[call->base].is_unsigned ? x
-                                             : build_intrinsic(call->module, "llvm.abs", call->result, x,
-                                                               const_int(call->module->i1, false));
-}
-
-static LLVMValueRef extreme(IntrinsicCall *call, bool is_max, LLVMValueRef left, LLVMValueRef right) {
-    static const char *const names[][2] = {
-        {"llvm.smin", "llvm.smax"}, {"llvm.umin", "llvm.umax"}, {"llvm.minnum", "llvm.maxnum"}};
-    const BaseInfo *info = &base_info[call->base];
-    return build_intrinsic(call->module, names[info->is_float ? 2 : info->is_unsigned][is_max], call->result,
-                           left, right);
-}
-
-static LLVMValueRef lower_extreme(IntrinsicCall *call) {
-    return extreme(call, call->row->constant, call->values[0], call->values[1]);
-}
-
-static LLVMValueRef lower_clamp(IntrinsicCall *call) {
-    if (base_info[call->base].is_float)
-        return lower_op(call);
-    return extreme(call, false, extreme(call, true, call->values[0], call->values[1]), call->values[2]);
-}
-
-static LLVMValueRef lower_mad(IntrinsicCall *call) {
-    if (base_info[call->base].is_float)
-        return lower_llvm(call);
-    return apply(call, TOKEN_PLUS, apply(call, TOKEN_STAR, call->values[0], call->values[1]),
-                 call->values[2]);
-}
-
-static LLVMValueRef lower_operator(IntrinsicCall *call) {
-    return apply(call, call->row->constant, call->values[0], call->values[1]);
-}
-
-// The row's fold gives the factor.
-static LLVMValueRef lower_scaling(IntrinsicCall *call) {
-    return apply(call, TOKEN_STAR, call->values[0], like(call->values[0], call->row->fold(1, 0)));
-}
-
-static LLVMValueRef lower_rcp(IntrinsicCall *call) {
-    return apply(call, TOKEN_SLASH, like(call->values[0], 1), call->values[0]);
-}
-
-static LLVMValueRef lower_log10(IntrinsicCall *call) {
-    return apply(call, TOKEN_STAR, unary(call, "llvm.log2", call->values[0]),
-                 like(call->values[0], M_LN2 / M_LN10));
-}
-
-static LLVMValueRef lower_ldexp(IntrinsicCall *call) {
-    return apply(call, TOKEN_STAR, call->values[0], unary(call, "llvm.exp2", call->values[1]));
-}
-
-// As with dxc, a square is defined for a negative base too.
-static LLVMValueRef lower_pow(IntrinsicCall *call) {
-    return call->values[1] == like(call->values[1], 2)
-               ? apply(call, TOKEN_STAR, call->values[0], call->values[0])
-               : lower_op(call);
-}
-
-static LLVMValueRef lower_step(IntrinsicCall *call) {
-    LLVMValueRef x = call->values[1];
-    return choose(call, apply(call, TOKEN_LESS, x, call->values[0]), like(x, 0), like(x, 1));
-}
-
-static LLVMValueRef lower_sign(IntrinsicCall *call) {
-    LLVMValueRef x = call->values[0];
-    LLVMValueRef positive = convert_components(
-        call->e, apply(call, TOKEN_GREATER, x, LLVMConstNull(LLVMTypeOf(x))), BASE_BOOL, BASE_INT);
-    if (base_info[call->base].is_unsigned)
-        return positive;
-    return build_binary(call->module, LLVMSub, positive,
-                        convert_components(call->e, is_negative(call, x), BASE_BOOL, BASE_INT));
-}
-
-static LLVMValueRef lower_sincos(IntrinsicCall *call) {
-    call->values[1] = unary(call, "llvm.sin", call->values[0]);
-    call->values[2] = unary(call, "llvm.cos", call->values[0]);
-    return NULL;
-}
-
-static LLVMValueRef lower_modf(IntrinsicCall *call) {
-    call->values[1] = unary(call, "llvm.trunc", call->values[0]);
-    return apply(call, TOKEN_MINUS, call->values[0], call->values[1]);
-}
-
-static LLVMValueRef lower_frexp(IntrinsicCall *call) {
-    enum { EXPONENT_MASK = 0x7f800000, HALF_BITS = 0x3f000000, MANTISSA_WIDTH = 23 };
-    Module *module = call->module;
-    LLVMValueRef x = call->values[0], is_zero = apply(call, TOKEN_EQUAL, x, like(x, 0));
-    LLVMTypeRef words = same_shape(call->result, module->i32);
-    LLVMValueRef bits = LLVMBuildBitCast(module->builder, x, words, "");
-    LLVMValueRef exponent =
-        build_binary(module, LLVMSub, build_binary(module, LLVMAnd, bits, const_int(words, EXPONENT_MASK)),
-                     const_int(words, HALF_BITS));
-    LLVMValueRef mantissa =
-        LLVMBuildBitCast(module->builder, build_binary(module, LLVMSub, bits, exponent), call->result, "");
-    exponent = convert_components(call->e,
-                                  build_binary(module, LLVMAShr, exponent, const_int(words, MANTISSA_WIDTH)),
-                                  BASE_INT, BASE_FLOAT);
-    call->values[1] = choose(call, is_zero, like(x, 0), exponent);
-    return choose(call, is_zero, like(x, 0), mantissa);
-}
-
-static LLVMValueRef lower_is_nan(IntrinsicCall *call) {
-    return LLVMBuildFCmp(call->e->builder, LLVMRealUNO, call->values[0], like(call->values[0], 0), "");
-}
-
-static LLVMValueRef lower_compare_with_infinity(IntrinsicCall *call) {
-    return LLVMBuildFCmp(call->e->builder, call->row->constant, unary(call, "llvm.fabs", call->values[0]),
-                         like(call->values[0], INFINITY), "");
-}
-
-static LLVMValueRef lower_is_normal(IntrinsicCall *call) {
-    LLVMValueRef x = call->values[0],
-                 least = like(x, call->base == BASE_FLOAT16 ? HALF_LEAST_NORMAL : FLT_MIN);
-    LLVMValueRef is_large =
-        LLVMBuildFCmp(call->e->builder, LLVMRealOGE, unary(call, "llvm.fabs", x), least, "");
-    return build_binary(call->module, LLVMAnd, is_large, lower_compare_with_infinity(call));
-}
-
-static LLVMValueRef lower_reduction(IntrinsicCall *call) {
-    const Type *type = argument_type(call, 0), *truths = with_base(call->e->types, type, BASE_BOOL);
-    LLVMValueRef value = convert_number(call->e, call->values[0], type, truths),
-                 result = number_component(call->e, truths, value, 0);
-    for (uint32_t i = 1; i < components_of(type); i++)
-        result = build_binary(call->module, call->row->constant, result,
-                              number_component(call->e, truths, value, i));
-    return result;
-}
-
-static LLVMValueRef lower_select(IntrinsicCall *call) {
-    return select_number(call->e, call->expr->type, call->values[0], call->values[1], call->values[2]);
-}
-
-static LLVMValueRef lower_dot(IntrinsicCall *call) {
-    return build_dot(call, call->values[0], call->values[1]);
-}
-
-static LLVMValueRef lower_length(IntrinsicCall *call) {
-    LLVMValueRef x =
-        call->count == 2 ? apply(call, TOKEN_MINUS, call->values[0], call->values[1]) : call->values[0];
-    return is_vector_type(LLVMTypeOf(x)) ? build_op(call->module, OP_LENGTH, call->result, x)
-                                         : unary(call, "llvm.fabs", x);
-}
-
-static LLVMValueRef lower_face_forward(IntrinsicCall *call) {
-    LLVMValueRef faces = is_negative(call, build_dot(call, call->values[1], call->values[2]));
-    return choose(call, faces, call->values[0],
-                  negate_number(call->e, TOKEN_MINUS, call->expr->type, call->values[0]));
-}
-
-static LLVMValueRef lower_dst(IntrinsicCall *call) {
-    Module *module = call->module;
-    LLVMValueRef left = call->values[0], right = call->values[1], y = build_component(module, left, 1);
-    LLVMValueRef parts[] = {convert_components(call->e, const_i32(module, 1), BASE_INT, call->base),
-                            apply(call, TOKEN_STAR, y, build_component(module, right, 1)),
-                            build_component(module, left, 2), build_component(module, right, 3)};
-    return build_vector(module, parts, COUNT_OF(parts));
-}
-
-static LLVMValueRef lower_lit(IntrinsicCall *call) {
-    LLVMValueRef light = call->values[0], half_way = call->values[1], is_dark = is_negative(call, light);
-    LLVMValueRef is_matte = build_binary(call->module, LLVMOr, is_dark, is_negative(call, half_way));
-    LLVMValueRef highlight = build_op(call->module, OP_POW, LLVMTypeOf(light), half_way, call->values[2]);
-    LLVMValueRef parts[] = {like(light, 1), choose(call, is_dark, like(light, 0), light),
-                            choose(call, is_matte, like(light, 0), highlight), like(light, 1)};
-    return build_vector(call->module, parts, COUNT_OF(parts));
-}
-
-static LLVMValueRef lower_color_to_bytes(IntrinsicCall *call) {
-    const Type *type = argument_type(call, 0);
-    LLVMValueRef swapped = load_place(
-        call->e, swizzled_place(call->e, value_place(type, call->values[0]), type, (uint8_t[]){2, 1, 0, 3}));
-    return convert_components(call->e, apply(call, TOKEN_STAR, swapped, like(swapped, COLOR_SCALE)),
-                              BASE_FLOAT, BASE_INT);
-}
 
 #define FOLD(name, formula) \
     static double fold_##name(double x, double y) { \
@@ -235,32 +33,32 @@ FOLD(tan, tan(x))
 FOLD(trunc, trunc(x))
 
 #define LLVM_UNARY(name, llvm, folding) \
-    {name, "T: T", lower_llvm, ELEMENTS_FLOATS, .llvm_name = "llvm." llvm, .fold = folding}
+    {name, "T: T", LOWER_LLVM, ELEMENTS_FLOATS, .llvm_name = "llvm." llvm, .fold = folding}
 
 const Intrinsic math_intrinsics[] = {
-    {"mul", "product: M M", lower_mul, ELEMENTS_NUMBERS, SHAPES_WHOLE, OP_MATRIX_MUL},
-    {"dot", "S: T T", lower_dot, ELEMENTS_NUMBERS, SHAPES_VECTORS},
-    {"max", "T: T T", lower_extreme, ELEMENTS_NUMBERS, .constant = true, .fold = fmax},
-    {"min", "T: T T", lower_extreme, ELEMENTS_NUMBERS, .fold = fmin},
-    {"abs", "T: T", lower_abs, ELEMENTS_NUMBERS, .fold = fold_abs},
-    {"clamp", "T: T T T", lower_clamp, ELEMENTS_NUMBERS, .op = OP_CLAMP},
-    {"mad", "T: T T T", lower_mad, ELEMENTS_NUMBERS, .llvm_name = "llvm.fmuladd"},
-    {"fma", "T: T T T", lower_llvm, ELEMENTS_DOUBLES, .llvm_name = "llvm.fma"},
-    {"sign", "intN: T", lower_sign, ELEMENTS_NUMBERS},
-    {"saturate", "T: T", lower_op, ELEMENTS_REALS, .op = OP_SATURATE, .fold = fold_saturate},
-    {"rcp", "T: T", lower_rcp, ELEMENTS_REALS, .fold = fold_rcp},
-    {"frac", "T: T", lower_op, ELEMENTS_FLOATS, .op = OP_FRAC, .fold = fold_frac},
-    {"rsqrt", "T: T", lower_op, ELEMENTS_FLOATS, .op = OP_RSQRT, .fold = fold_rsqrt},
-    {"lerp", "T: T T T", lower_op, ELEMENTS_FLOATS, .op = OP_LERP},
-    {"smoothstep", "T: T T T", lower_op, ELEMENTS_FLOATS, .op = OP_SMOOTHSTEP},
-    {"pow", "T: T T", lower_pow, ELEMENTS_FLOATS, .op = OP_POW, .fold = pow},
-    {"step", "T: T T", lower_step, ELEMENTS_FLOATS},
-    {"fmod", "T: T T", lower_operator, ELEMENTS_FLOATS, .constant = TOKEN_PERCENT, .fold = fmod},
-    {"atan2", "T: T T", lower_llvm, ELEMENTS_FLOATS, .llvm_name = "llvm.atan2", .fold = atan2},
-    {"ldexp", "T: T T", lower_ldexp, ELEMENTS_FLOATS},
-    {"log10", "T: T", lower_log10, ELEMENTS_FLOATS, .fold = fold_log10},
-    {"degrees", "T: T", lower_scaling, ELEMENTS_FLOATS, .fold = fold_degrees},
-    {"radians", "T: T", lower_scaling, ELEMENTS_FLOATS, .fold = fold_radians},
+    {"mul", "product: M M", LOWER_MUL, ELEMENTS_NUMBERS, SHAPES_WHOLE, OP_MATRIX_MUL},
+    {"dot", "S: T T", LOWER_DOT, ELEMENTS_NUMBERS, SHAPES_VECTORS},
+    {"max", "T: T T", LOWER_EXTREME, ELEMENTS_NUMBERS, .constant = true, .fold = fmax},
+    {"min", "T: T T", LOWER_EXTREME, ELEMENTS_NUMBERS, .fold = fmin},
+    {"abs", "T: T", LOWER_ABS, ELEMENTS_NUMBERS, .fold = fold_abs},
+    {"clamp", "T: T T T", LOWER_CLAMP, ELEMENTS_NUMBERS, .op = OP_CLAMP},
+    {"mad", "T: T T T", LOWER_MAD, ELEMENTS_NUMBERS, .llvm_name = "llvm.fmuladd"},
+    {"fma", "T: T T T", LOWER_LLVM, ELEMENTS_DOUBLES, .llvm_name = "llvm.fma"},
+    {"sign", "intN: T", LOWER_SIGN, ELEMENTS_NUMBERS},
+    {"saturate", "T: T", LOWER_OP, ELEMENTS_REALS, .op = OP_SATURATE, .fold = fold_saturate},
+    {"rcp", "T: T", LOWER_RCP, ELEMENTS_REALS, .fold = fold_rcp},
+    {"frac", "T: T", LOWER_OP, ELEMENTS_FLOATS, .op = OP_FRAC, .fold = fold_frac},
+    {"rsqrt", "T: T", LOWER_OP, ELEMENTS_FLOATS, .op = OP_RSQRT, .fold = fold_rsqrt},
+    {"lerp", "T: T T T", LOWER_OP, ELEMENTS_FLOATS, .op = OP_LERP},
+    {"smoothstep", "T: T T T", LOWER_OP, ELEMENTS_FLOATS, .op = OP_SMOOTHSTEP},
+    {"pow", "T: T T", LOWER_POW, ELEMENTS_FLOATS, .op = OP_POW, .fold = pow},
+    {"step", "T: T T", LOWER_STEP, ELEMENTS_FLOATS},
+    {"fmod", "T: T T", LOWER_OPERATOR, ELEMENTS_FLOATS, .constant = TOKEN_PERCENT, .fold = fmod},
+    {"atan2", "T: T T", LOWER_LLVM, ELEMENTS_FLOATS, .llvm_name = "llvm.atan2", .fold = atan2},
+    {"ldexp", "T: T T", LOWER_LDEXP, ELEMENTS_FLOATS},
+    {"log10", "T: T", LOWER_LOG10, ELEMENTS_FLOATS, .fold = fold_log10},
+    {"degrees", "T: T", LOWER_SCALING, ELEMENTS_FLOATS, .fold = fold_degrees},
+    {"radians", "T: T", LOWER_SCALING, ELEMENTS_FLOATS, .fold = fold_radians},
     LLVM_UNARY("acos", "acos", fold_acos),
     LLVM_UNARY("asin", "asin", fold_asin),
     LLVM_UNARY("atan", "atan", fold_atan),
@@ -279,31 +77,31 @@ const Intrinsic math_intrinsics[] = {
     LLVM_UNARY("tan", "tan", fold_tan),
     LLVM_UNARY("tanh", "tanh", NULL),
     LLVM_UNARY("trunc", "trunc", fold_trunc),
-    {"sincos", "void: T &T &T", lower_sincos, ELEMENTS_FLOATS},
-    {"modf", "T: T &T", lower_modf, ELEMENTS_FLOATS},
-    {"frexp", "floatN: floatN &floatN", lower_frexp},
-    {"isnan", "boolN: T", lower_is_nan, ELEMENTS_FLOATS},
-    {"isinf", "boolN: T", lower_compare_with_infinity, ELEMENTS_FLOATS, .constant = LLVMRealOEQ},
-    {"isfinite", "boolN: T", lower_compare_with_infinity, ELEMENTS_FLOATS, .constant = LLVMRealONE},
-    {"isnormal", "boolN: T", lower_is_normal, ELEMENTS_FLOATS, .constant = LLVMRealONE},
-    {"all", "bool: T", lower_reduction, ELEMENTS_ANY, SHAPES_WHOLE, .constant = LLVMAnd},
-    {"any", "bool: T", lower_reduction, ELEMENTS_ANY, SHAPES_WHOLE, .constant = LLVMOr},
-    {"and", "boolN: boolN boolN", lower_operator, .constant = TOKEN_AND},
-    {"or", "boolN: boolN boolN", lower_operator, .constant = TOKEN_OR},
-    {"select", "T: boolN T T", lower_select, ELEMENTS_ANY, SHAPES_WHOLE},
-    {"select", "SamplerState: bool SamplerState SamplerState", lower_select},
-    {"select", "SamplerComparisonState: bool SamplerComparisonState SamplerComparisonState", lower_select},
-    {"length", "S: T", lower_length, ELEMENTS_FLOATS, SHAPES_VECTORS},
-    {"distance", "S: T T", lower_length, ELEMENTS_FLOATS, SHAPES_VECTORS},
-    {"normalize", "T: T", lower_op, ELEMENTS_FLOATS, SHAPES_VECTORS, OP_NORMALIZE},
-    {"cross", "T3: T3 T3", lower_op, ELEMENTS_FLOATS, .op = OP_CROSS},
-    {"reflect", "T: T T", lower_op, ELEMENTS_FLOATS, SHAPES_VECTORS, OP_REFLECT},
-    {"refract", "T: T T S", lower_op, ELEMENTS_FLOATS, SHAPES_VECTORS, OP_REFRACT},
-    {"faceforward", "T: T T T", lower_face_forward, ELEMENTS_FLOATS, SHAPES_VECTORS},
-    {"transpose", "transposed: T", lower_transpose, ELEMENTS_ANY, SHAPES_WHOLE, OP_TRANSPOSE},
-    {"determinant", "S: T", lower_determinant, ELEMENTS_FLOATS, SHAPES_SQUARE},
-    {"dst", "T4: T4 T4", lower_dst, ELEMENTS_NUMBERS},
-    {"lit", "T4: S S S", lower_lit, ELEMENTS_FLOATS},
-    {"D3DCOLORtoUBYTE4", "int4: float4", lower_color_to_bytes},
+    {"sincos", "void: T &T &T", LOWER_SINCOS, ELEMENTS_FLOATS},
+    {"modf", "T: T &T", LOWER_MODF, ELEMENTS_FLOATS},
+    {"frexp", "floatN: floatN &floatN", LOWER_FREXP},
+    {"isnan", "boolN: T", LOWER_IS_NAN, ELEMENTS_FLOATS},
+    {"isinf", "boolN: T", LOWER_COMPARE_WITH_INFINITY, ELEMENTS_FLOATS, .constant = LLVMRealOEQ},
+    {"isfinite", "boolN: T", LOWER_COMPARE_WITH_INFINITY, ELEMENTS_FLOATS, .constant = LLVMRealONE},
+    {"isnormal", "boolN: T", LOWER_IS_NORMAL, ELEMENTS_FLOATS, .constant = LLVMRealONE},
+    {"all", "bool: T", LOWER_REDUCTION, ELEMENTS_ANY, SHAPES_WHOLE, .constant = LLVMAnd},
+    {"any", "bool: T", LOWER_REDUCTION, ELEMENTS_ANY, SHAPES_WHOLE, .constant = LLVMOr},
+    {"and", "boolN: boolN boolN", LOWER_OPERATOR, .constant = TOKEN_AND},
+    {"or", "boolN: boolN boolN", LOWER_OPERATOR, .constant = TOKEN_OR},
+    {"select", "T: boolN T T", LOWER_SELECT, ELEMENTS_ANY, SHAPES_WHOLE},
+    {"select", "SamplerState: bool SamplerState SamplerState", LOWER_SELECT},
+    {"select", "SamplerComparisonState: bool SamplerComparisonState SamplerComparisonState", LOWER_SELECT},
+    {"length", "S: T", LOWER_LENGTH, ELEMENTS_FLOATS, SHAPES_VECTORS},
+    {"distance", "S: T T", LOWER_LENGTH, ELEMENTS_FLOATS, SHAPES_VECTORS},
+    {"normalize", "T: T", LOWER_OP, ELEMENTS_FLOATS, SHAPES_VECTORS, OP_NORMALIZE},
+    {"cross", "T3: T3 T3", LOWER_OP, ELEMENTS_FLOATS, .op = OP_CROSS},
+    {"reflect", "T: T T", LOWER_OP, ELEMENTS_FLOATS, SHAPES_VECTORS, OP_REFLECT},
+    {"refract", "T: T T S", LOWER_OP, ELEMENTS_FLOATS, SHAPES_VECTORS, OP_REFRACT},
+    {"faceforward", "T: T T T", LOWER_FACE_FORWARD, ELEMENTS_FLOATS, SHAPES_VECTORS},
+    {"transpose", "transposed: T", LOWER_TRANSPOSE, ELEMENTS_ANY, SHAPES_WHOLE, OP_TRANSPOSE},
+    {"determinant", "S: T", LOWER_DETERMINANT, ELEMENTS_FLOATS, SHAPES_SQUARE},
+    {"dst", "T4: T4 T4", LOWER_DST, ELEMENTS_NUMBERS},
+    {"lit", "T4: S S S", LOWER_LIT, ELEMENTS_FLOATS},
+    {"D3DCOLORtoUBYTE4", "int4: float4", LOWER_COLOR_TO_BYTES},
     {0},
 };

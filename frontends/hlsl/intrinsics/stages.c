@@ -1,117 +1,10 @@
 // The intrinsics that belong to a stage: barriers, derivatives, interpolation, meshes and streams.
-#include "frontends/hlsl/interface/resources.h"
-#include "frontends/hlsl/intrinsics/lowering.h"
+#include "frontends/hlsl/intrinsics/intrinsic.h"
 
-static LLVMValueRef lower_flagged_barrier(IntrinsicCall *call) {
-    LLVMValueRef memory =
-        is_numeric(argument_type(call, 0)) ? call->values[0] : const_i32(call->module, MEMORY_UAV);
-    Constant known[2] = {
-        {LLVMIsAConstantInt(memory) ? LLVMConstIntGetZExtValue(memory) : 0},
-        {LLVMIsAConstantInt(call->values[1]) ? LLVMConstIntGetZExtValue(call->values[1]) : 0}};
-    if (!LLVMIsAConstantInt(memory) || !LLVMIsAConstantInt(call->values[1]))
-        return refuse_call(call, "the flags of a barrier must be constants");
-    Stage stage = current_entry(call->e)->stage;
-    bool has_group = stage_has(stage, THREAD_GROUPS) || stage == STAGE_LIBRARY;
-    uint32_t flags = known[1].bits & SEMANTIC_GROUP_SYNC ? BARRIER_SYNC : 0;
-    if (known[0].bits & MEMORY_GROUP_SHARED && has_group)
-        flags |= BARRIER_GROUP_MEMORY;
-    if (known[0].bits & MEMORY_UAV && known[1].bits & (SEMANTIC_DEVICE_SCOPE | SEMANTIC_GROUP_SCOPE))
-        flags |=
-            known[1].bits & SEMANTIC_DEVICE_SCOPE ? BARRIER_DEVICE_MEMORY : BARRIER_DEVICE_MEMORY_IN_GROUP;
-    return flags ? build_op(call->module, OP_BARRIER, NULL, const_i32(call->module, flags)) : NULL;
-}
-
-static LLVMValueRef lower_fwidth(IntrinsicCall *call) {
-    Module *module = call->module;
-    LLVMValueRef across = build_intrinsic(module, "llvm.fabs", call->result,
-                                          build_op(module, OP_DDX_COARSE, call->result, call->values[0]));
-    return apply(call, TOKEN_PLUS, across,
-                 build_intrinsic(module, "llvm.fabs", call->result,
-                                 build_op(module, OP_DDY_COARSE, call->result, call->values[0])));
-}
-
-static LLVMValueRef lower_clip(IntrinsicCall *call) {
-    const Type *type = argument_type(call, 0);
-    LLVMValueRef is_outside = NULL;
-    for (uint32_t i = 0; i < components_of(type); i++) {
-        LLVMValueRef component = number_component(call->e, type, call->values[0], i);
-        component = apply(call, TOKEN_LESS, component, LLVMConstNull(LLVMTypeOf(component)));
-        is_outside = i ? build_binary(call->module, LLVMOr, is_outside, component) : component;
-    }
-    return build_op(call->module, OP_DISCARD, NULL, is_outside);
-}
-
-static LLVMValueRef lower_evaluation(IntrinsicCall *call) {
-    Place place = call->places[0];
-    EntryPoint *entry = current_entry(call->e);
-    if (place.kind != PLACE_STAGE || place.reader != OP_INPUT || entry->stage != STAGE_PIXEL)
-        return refuse_call(call,
-                           "the first argument must be an input of the pixel shader that is never changed");
-    if (call->row->op == OP_INPUT_AT_VERTEX) {
-        SignatureElement *element = &entry->elements.items[place.node->element];
-        if (!element->is_flat && scalar_is_float(element->scalar))
-            return refuse_call(call, "GetAttributeAtVertex needs an input that is declared nointerpolation");
-        element->is_per_vertex = true;
-    } else if (!has_float_base(place.type)) { // it is the same everywhere
-        return load_place(call->e, place);
-    }
-    place.reader = call->row->op;
-    place.layer = call->values[1];
-    return load_place(call->e, place);
-}
-
-static LLVMValueRef lower_target_sample_position(IntrinsicCall *call) {
-    return build_op(call->module, OP_SAMPLE_POSITION, call->result, NULL, call->values[0]);
-}
-
-static LLVMValueRef lower_nonuniform(IntrinsicCall *call) {
-    const Type *type = argument_type(call, 0);
-    Base base = has_float_base(type) || type->base == BASE_BOOL ? BASE_UINT : type->base;
-    LLVMValueRef index = convert_components(call->e, call->values[0], type->base, base);
-    LLVMValueRef marked = build_op(call->module, OP_NONUNIFORM, LLVMTypeOf(index), index);
-    return convert_components(call->e, marked, base, type->base);
-}
-
-static LLVMValueRef lower_dispatch_mesh(IntrinsicCall *call) {
-    Emitter *e = call->e;
-    Place given = call->places ? call->places[3] : (Place){0};
-    if (!given.kind || given.type->kind != TYPE_STRUCT)
-        return refuse_call(call, "a payload must be a struct");
-    Place payload = given.is_payload && !given.path
-                        ? given
-                        : payload_place(e, sent_payload(e, RESOURCE_TASK_PAYLOAD, given.type), given.type);
-    if (payload.base != given.base) {
-        if (is_shared_memory(&given)) // other threads may still be filling it
-            build_op(call->module, OP_BARRIER, NULL,
-                     const_i32(call->module, BARRIER_SYNC | BARRIER_GROUP_MEMORY));
-        copy_place(e, payload, given);
-    }
-    current_entry(e)->payload = op_constant(payload.base, HANDLE_RESOURCE);
-    return build_op(call->module, OP_DISPATCH_MESH, NULL, build_vector(call->module, call->values, 3),
-                    payload.base);
-}
-
-static LLVMValueRef lower_printf(IntrinsicCall *call) {
-    Interface *interface = &call->module->interface;
-    const char *format = string_of(call->expr->arguments.items[0]);
-    if (!format)
-        return refuse_call(call, "the format must be a string literal");
-    uint32_t count = 1;
-    for (; count < call->count && call->expr->arguments.items[count]; count++) {
-        const Type *type = argument_type(call, count);
-        if (!is_numeric(type) || type->kind == TYPE_MATRIX)
-            return refuse_call(call, "printf takes scalars and vectors");
-        call->values[count] = to_stored_form(call->e, type, call->values[count]);
-    }
-    call->values[0] = const_i32(call->module, interface->strings.count);
-    vec_push(call->e->arena, &interface->strings, format);
-    return build_op_array(call->module, OP_PRINTF, NULL, call->values, count);
-}
-
-#define DERIVATIVE(name, derivative) {name, "T: T", lower_op, ELEMENTS_FLOATS, .op = derivative}
+#define DERIVATIVE(name, derivative) {name, "T: T", LOWER_OP, ELEMENTS_FLOATS, .op = derivative}
 #define BARRIERS(name, memory) \
-    {name "MemoryBarrier", "void:", lower_op_with_constant, .op = OP_BARRIER, .constant = (memory)}, { \
-        name "MemoryBarrierWithGroupSync", "void:", lower_op_with_constant, .op = OP_BARRIER, \
+    {name "MemoryBarrier", "void:", LOWER_OP_WITH_CONSTANT, .op = OP_BARRIER, .constant = (memory)}, { \
+        name "MemoryBarrierWithGroupSync", "void:", LOWER_OP_WITH_CONSTANT, .op = OP_BARRIER, \
             .constant = (memory) | BARRIER_SYNC \
     }
 
@@ -119,49 +12,38 @@ const Intrinsic stage_intrinsics[] = {
     BARRIERS("Group", BARRIER_GROUP_MEMORY),
     BARRIERS("Device", BARRIER_DEVICE_MEMORY),
     BARRIERS("All", BARRIER_GROUP_MEMORY | BARRIER_DEVICE_MEMORY),
-    {"Barrier", "void: uint uint", lower_flagged_barrier, .op = OP_BARRIER},
-    {"Barrier", "void: any uint", lower_flagged_barrier, .op = OP_BARRIER},
+    {"Barrier", "void: uint uint", LOWER_FLAGGED_BARRIER, .op = OP_BARRIER},
+    {"Barrier", "void: any uint", LOWER_FLAGGED_BARRIER, .op = OP_BARRIER},
     DERIVATIVE("ddx", OP_DDX_COARSE),
     DERIVATIVE("ddy", OP_DDY_COARSE),
     DERIVATIVE("ddx_coarse", OP_DDX_COARSE),
     DERIVATIVE("ddy_coarse", OP_DDY_COARSE),
     DERIVATIVE("ddx_fine", OP_DDX_FINE),
     DERIVATIVE("ddy_fine", OP_DDY_FINE),
-    {"fwidth", "T: T", lower_fwidth, ELEMENTS_FLOATS, .op = OP_DDX_COARSE},
-    {"clip", "void: floatN", lower_clip, .shapes = SHAPES_WHOLE, .op = OP_DISCARD},
-    {"IsHelperLane", "bool:", lower_op, .op = OP_IS_HELPER_LANE},
-    {"EvaluateAttributeCentroid", "any: *M", lower_evaluation, .shapes = SHAPES_WHOLE,
+    {"fwidth", "T: T", LOWER_FWIDTH, ELEMENTS_FLOATS, .op = OP_DDX_COARSE},
+    {"clip", "void: floatN", LOWER_CLIP, .shapes = SHAPES_WHOLE, .op = OP_DISCARD},
+    {"IsHelperLane", "bool:", LOWER_OP, .op = OP_IS_HELPER_LANE},
+    {"EvaluateAttributeCentroid", "any: *M", LOWER_EVALUATION, .shapes = SHAPES_WHOLE,
      .op = OP_INPUT_AT_CENTROID},
-    {"EvaluateAttributeAtSample", "any: *M uint", lower_evaluation, .shapes = SHAPES_WHOLE,
+    {"EvaluateAttributeAtSample", "any: *M uint", LOWER_EVALUATION, .shapes = SHAPES_WHOLE,
      .op = OP_INPUT_AT_SAMPLE},
-    {"EvaluateAttributeSnapped", "any: *M int2", lower_evaluation, .shapes = SHAPES_WHOLE,
+    {"EvaluateAttributeSnapped", "any: *M int2", LOWER_EVALUATION, .shapes = SHAPES_WHOLE,
      .op = OP_INPUT_AT_OFFSET},
-    {"GetAttributeAtVertex", "any: *M uint", lower_evaluation, .shapes = SHAPES_WHOLE,
+    {"GetAttributeAtVertex", "any: *M uint", LOWER_EVALUATION, .shapes = SHAPES_WHOLE,
      .op = OP_INPUT_AT_VERTEX},
-    {"GetRenderTargetSampleCount", "uint:", lower_op, .op = OP_TARGET_SAMPLE_COUNT},
-    {"GetRenderTargetSamplePosition", "float2: int", lower_target_sample_position, .op = OP_SAMPLE_POSITION},
-    {"CheckAccessFullyMapped", "bool: uint", lower_op, .op = OP_IS_MAPPED},
-    {"NonUniformResourceIndex", "T: T", lower_nonuniform},
-    {"SetMeshOutputCounts", "void: uint uint", lower_op, .op = OP_SET_MESH_COUNTS},
-    {"DispatchMesh", "void: uint uint uint any", lower_dispatch_mesh, .op = OP_DISPATCH_MESH},
+    {"GetRenderTargetSampleCount", "uint:", LOWER_OP, .op = OP_TARGET_SAMPLE_COUNT},
+    {"GetRenderTargetSamplePosition", "float2: int", LOWER_TARGET_SAMPLE_POSITION, .op = OP_SAMPLE_POSITION},
+    {"CheckAccessFullyMapped", "bool: uint", LOWER_OP, .op = OP_IS_MAPPED},
+    {"NonUniformResourceIndex", "T: T", LOWER_NONUNIFORM},
+    {"SetMeshOutputCounts", "void: uint uint", LOWER_OP, .op = OP_SET_MESH_COUNTS},
+    {"DispatchMesh", "void: uint uint uint any", LOWER_DISPATCH_MESH, .op = OP_DISPATCH_MESH},
     {"printf", "void: string | any any any any any any any any any any any any any any any any",
-     lower_printf},
+     LOWER_PRINTF},
     {0},
 };
 
-static LLVMValueRef lower_stream(IntrinsicCall *call) {
-    Place stream = call->places[call->count];
-    if (stream.kind != PLACE_STAGE)
-        return refuse_call(call, "this stream is not a parameter of the geometry shader");
-    stream.type = call->object->element;
-    if (call->count)
-        copy_place(call->e, stream,
-                   call->values[0] ? value_place(stream.type, call->values[0]) : call->places[0]);
-    return build_op(call->module, call->row->op, NULL, const_i32(call->module, stream.node->stream));
-}
-
 const Intrinsic stream_methods[] = {
-    {"Append", "void: E", lower_stream, .op = OP_EMIT_VERTEX, .objects = OBJECT_BIT(STREAM)},
-    {"RestartStrip", "void:", lower_stream, .op = OP_END_PRIMITIVE, .objects = OBJECT_BIT(STREAM)},
+    {"Append", "void: E", LOWER_STREAM, .op = OP_EMIT_VERTEX, .objects = OBJECT_BIT(STREAM)},
+    {"RestartStrip", "void:", LOWER_STREAM, .op = OP_END_PRIMITIVE, .objects = OBJECT_BIT(STREAM)},
     {0},
 };

@@ -1,51 +1,10 @@
 // The intrinsics of the vk namespace.
-#include "frontends/hlsl/emit/inline_spirv.h"
-#include "frontends/hlsl/intrinsics/lowering.h"
-
-static Place address_place(IntrinsicCall *call, const Type *type) {
-    LLVMValueRef alignment = call->values[call->count - 1];
-    if (alignment && !LLVMIsAConstantInt(alignment))
-        refuse_call(call, "the alignment must be a constant");
-    uint32_t bytes =
-        alignment && LLVMIsAConstantInt(alignment) ? LLVMConstIntGetZExtValue(alignment) : sizeof(uint32_t);
-    // What is promised for the whole holds for its parts only up to their own size.
-    uint32_t least = is_numeric(type) && type->kind != TYPE_MATRIX ? bytes : packed_alignment(type);
-    return (Place){.kind = PLACE_BYTES,
-                   .type = type,
-                   .index = call->values[0],
-                   .alignment = least < bytes ? least : bytes};
-}
-
-static LLVMValueRef lower_address_load(IntrinsicCall *call) {
-    call->result_place = snapshot(call->e, address_place(call, call->expr->type));
-    return NULL;
-}
-
-static LLVMValueRef lower_address_store(IntrinsicCall *call) {
-    const Type *type = argument_type(call, 1);
-    copy_place(call->e, address_place(call, type),
-               call->values[1] ? value_place(type, call->values[1]) : call->places[1]);
-    return NULL;
-}
-
-static LLVMValueRef lower_read_clock(IntrinsicCall *call) {
-    if (!LLVMIsAConstantInt(call->values[0]))
-        return refuse_call(call, "the scope must be a constant");
-    return build_clock_read(call->e, call->values[0]);
-}
-
-static LLVMValueRef lower_execution_mode(IntrinsicCall *call) {
-    uint32_t count = 0;
-    for (; count < call->count && call->values[count]; count++)
-        if (!LLVMIsAConstantInt(call->values[count]))
-            return refuse_call(call, "an execution mode and its operands must be constants");
-    return build_op_array(call->module, OP_SPIRV_MODE, NULL, call->values, count);
-}
+#include "frontends/hlsl/intrinsics/intrinsic.h"
 
 const Intrinsic vulkan_intrinsics[] = {
-    {"ReadClock", "uint64_t: uint", lower_read_clock, .op = OP_SPIRV_INSTRUCTION},
-    {"ext_execution_mode", "void: uint | uint uint uint", lower_execution_mode, .op = OP_SPIRV_MODE},
-    {"RawBufferLoad", "F: uint64_t | uint", lower_address_load, .op = OP_ADDRESS_LOAD},
-    {"RawBufferStore", "void: uint64_t F | uint", lower_address_store, .op = OP_ADDRESS_STORE},
+    {"ReadClock", "uint64_t: uint", LOWER_READ_CLOCK, .op = OP_SPIRV_INSTRUCTION},
+    {"ext_execution_mode", "void: uint | uint uint uint", LOWER_EXECUTION_MODE, .op = OP_SPIRV_MODE},
+    {"RawBufferLoad", "F: uint64_t | uint", LOWER_ADDRESS_LOAD, .op = OP_ADDRESS_LOAD},
+    {"RawBufferStore", "void: uint64_t F | uint", LOWER_ADDRESS_STORE, .op = OP_ADDRESS_STORE},
     {0},
 };

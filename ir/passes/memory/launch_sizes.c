@@ -81,7 +81,7 @@ void settle_group_size(Module *module, EntryPoint *kernel) {
         kernel->group_size[axis] = module->options->local_size[axis] ? module->options->local_size[axis] : 1;
     if (kernel->group_size[0])
         return;
-    if (module->target->is_vulkan) {
+    if (module->target->has_spec_constants) {
         for (uint32_t axis = 0; axis < 3; axis++)
             kernel->group_size_constants[axis] =
                 spec_constant(module, arena_printf(module->arena, "local_size_%c", "xyz"[axis]), axis);
@@ -139,7 +139,7 @@ LLVMValueRef add_local_array(Module *module, const EntryPoint *kernel, KernelArg
                              const AccessVec *accesses) {
     uint32_t bytes = given_local_size(module->options, argument->name);
     const char *strays = bytes ? "" : describe_stray_sizes(module);
-    if (!bytes && !module->target->is_vulkan && !(bytes = reached_size(module, accesses)))
+    if (!bytes && !module->target->has_spec_constants && !(bytes = reached_size(module, accesses)))
         report_error(module->diagnostics, kernel->location,
                      "this target fixes the size behind the local pointer '%s' in the code; give it with "
                      "--local-arg %s=BYTES%s",
@@ -152,7 +152,7 @@ LLVMValueRef add_local_array(Module *module, const EntryPoint *kernel, KernelArg
     LLVMSetLinkage(array, LLVMInternalLinkage);
     LLVMSetInitializer(array, LLVMGetUndef(type));
     argument->local_bytes = bytes;
-    if (!bytes && module->target->is_vulkan) {
+    if (!bytes && module->target->has_spec_constants) {
         argument->spec_constant =
             spec_constant(module, arena_printf(module->arena, "%s.length", argument->name),
                           next_length_id(&module->interface));

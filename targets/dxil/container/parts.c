@@ -1,5 +1,6 @@
 // Gathers the parts of the container, and the outputs that go beside it.
-#include "targets/dxil/container/root_signature.h"
+#include "formats/dxil/program_database.h"
+#include "targets/dxil/container/root_bindings.h"
 #include "targets/dxil/program.h"
 
 #include <string.h>
@@ -36,8 +37,8 @@ static Bytes root_signature_container(Arena *arena, Bytes blob) {
 
 Bytes write_root_signature_only(Module *module) {
     RootSignature signature;
-    if (parse_root_signature(module, module->interface.root_signature,
-                             (Location){.file = module->options->input}, false, &signature))
+    if (read_root_signature(module, module->interface.root_signature,
+                            (Location){.file = module->options->input}, false, &signature))
         module->root_signature_output =
             root_signature_container(module->arena, write_root_signature(module->arena, &signature));
     return module->root_signature_output;
@@ -51,9 +52,9 @@ static void add_root_signature_part(Program *program, Container *container) {
                                                 : NULL;
     Bytes blob = module->interface.root_signature_blob;
     RootSignature signature;
-    if (text && parse_root_signature(module, text,
-                                     entry->root_signature ? entry->root_signature_location : entry->location,
-                                     false, &signature)) {
+    if (text && read_root_signature(module, text,
+                                    entry->root_signature ? entry->root_signature_location : entry->location,
+                                    false, &signature)) {
         if (!module->options->skip_validation)
             check_root_bindings(program, &signature);
         blob = write_root_signature(program->arena, &signature);

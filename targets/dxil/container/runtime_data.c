@@ -1,7 +1,7 @@
 // Writes the RDAT part, which tells Direct3D what a library holds. The validator wants dxc's very bytes.
 #include "formats/dxil/runtime_data.h"
 
-#include "targets/dxil/container/root_signature.h"
+#include "targets/dxil/container/root_bindings.h"
 #include "targets/dxil/program.h"
 
 #include <stdlib.h>
@@ -202,8 +202,8 @@ static void fill_subobject(RuntimeData *data, const Subobject *subobject, Subobj
             fields[i + 1] = add_string(data, arguments[i]);
     } else {
         RootSignature signature;
-        if (!parse_root_signature(data->program->module, arguments[0], subobject->location,
-                                  form == LOCAL_SIGNATURE, &signature))
+        if (!read_root_signature(data->program->module, arguments[0], subobject->location,
+                                 form == LOCAL_SIGNATURE, &signature))
             return;
         Bytes blob = write_root_signature(data->arena, &signature);
         fields[0] = intern(data, RAW_BYTES, blob.items, blob.count);

@@ -4,7 +4,7 @@
 #include "targets/spirv/interface/requirements.h"
 
 #include "formats/spirv/block_rules.h"
-#include "formats/spirv/enumerants.h"
+#include "formats/spirv/instructions.h"
 #include "formats/spirv/requirement_tables.h"
 #include "ir/ops.h"
 
@@ -13,7 +13,6 @@
 // The header has only an inline definition.
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
-enum { VERSION_WORD = 1, BOUND_WORD = 3, HEADER_WORDS = 5 };
 enum {
     TESSELLATION = 1 << STAGE_HULL | 1 << STAGE_DOMAIN,
     GEOMETRY = 1 << STAGE_GEOMETRY,
@@ -129,7 +128,7 @@ static const uint32_t *type_of(const Survey *survey, uint32_t value) {
 }
 
 static bool is(const uint32_t *instruction, SpvOp op) {
-    return (*instruction & SpvOpCodeMask) == op;
+    return spirv_opcode(instruction) == op;
 }
 
 static void survey_atomic(Survey *survey, SpvOp op, uint32_t pointer) {
@@ -166,7 +165,7 @@ static void survey_operation(Survey *survey, SpvOp op, const uint32_t *word) {
     if ((op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT ||
         op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT)
         survey_atomic(survey, op, word[3]);
-    else if (op == SpvOpGroupNonUniformAllEqual && *word >> SpvWordCountShift > 4)
+    else if (op == SpvOpGroupNonUniformAllEqual && spirv_length(word) > 4)
         survey_subgroup_type(survey, type_of(survey, word[4]));
     else if (op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap)
         survey_subgroup_type(survey, definition(survey, word[1]));
@@ -176,8 +175,8 @@ static void survey_operation(Survey *survey, SpvOp op, const uint32_t *word) {
 }
 
 static void survey_instruction(Survey *survey, const uint32_t *word) {
-    SpvOp op = (SpvOp)(*word & SpvOpCodeMask);
-    uint32_t length = *word >> SpvWordCountShift;
+    SpvOp op = spirv_opcode(word);
+    uint32_t length = spirv_length(word);
     bool has_result = false, has_type = false;
     SpvHasResultAndType(op, &has_result, &has_type);
     uint32_t id = has_result && length > 1U + has_type ? word[1 + has_type] : 0;
@@ -196,12 +195,13 @@ static void survey_instruction(Survey *survey, const uint32_t *word) {
 }
 
 static void survey_binary(Survey *survey, Bytes binary) {
-    const uint32_t *header = (const uint32_t *)binary.items, *end = header + binary.count / sizeof *header;
+    const uint32_t *header = (const uint32_t *)binary.items;
     survey->definitions = arena_array(survey->module->arena, const uint32_t *, header[BOUND_WORD]);
     survey->definitions[0] = header; // no id is 0
     BlockRules blocks = {survey->module->arena, survey->definitions};
     bool is_in_code = false;
-    for (const uint32_t *word = header + HEADER_WORDS; word < end; word += *word >> SpvWordCountShift) {
+    each_spirv_instruction(at, header, binary.count / sizeof *header) {
+        const uint32_t *word = header + at;
         survey_instruction(survey, word);
         is_in_code |= is(word, SpvOpFunction);
         if (!is_in_code)
@@ -211,7 +211,7 @@ static void survey_binary(Survey *survey, Bytes binary) {
         need_all(survey, (Requirement){"scalarBlockLayout", "VK_EXT_scalar_block_layout", 12});
     if (blocks.rule != BLOCKS_STANDARD)
         need_all(survey, (Requirement){NULL, "VK_KHR_relaxed_block_layout", 11});
-    if ((header[VERSION_WORD] >> 8 & 0xff) == 4)
+    if (spirv_minor_version(header) == 4)
         need_all(survey, (Requirement){NULL, "VK_KHR_spirv_1_4", 12});
 }
 

@@ -1,5 +1,5 @@
 // Parses the root signature language. Its words may be written in any case.
-#include "targets/dxil/container/root_signature.h"
+#include "formats/dxil/root_signature.h"
 
 #include <ctype.h>
 #include <float.h>
@@ -63,7 +63,7 @@ static const Word comparisons[] = {{"NEVER", 1},         {"LESS", 2},    {"EQUAL
                                    {"GREATER_EQUAL", 7}, {"ALWAYS", 8},  {NULL}};
 static const Word border_colors[] = {{"TRANSPARENT_BLACK", 0}, {"OPAQUE_BLACK", 1},      {"OPAQUE_WHITE", 2},
                                      {"OPAQUE_BLACK_UINT", 3}, {"OPAQUE_WHITE_UINT", 4}, {NULL}};
-static const Word unbounded[] = {{"unbounded", UNBOUNDED}, {NULL}};
+static const Word unbounded[] = {{"unbounded", UNBOUNDED_RANGE}, {NULL}};
 static const Word appended[] = {{"DESCRIPTOR_RANGE_OFFSET_APPEND", UINT32_MAX}, {NULL}};
 static const Word range_kinds[] = {
     {"SRV", REGISTER_T}, {"UAV", REGISTER_U}, {"CBV", REGISTER_B}, {"Sampler", REGISTER_S}, {NULL}};
@@ -78,7 +78,8 @@ static const StaticSampler default_sampler = {.filter = 0x55,
                                               .max_lod = FLT_MAX};
 
 typedef struct Parser {
-    Module *module;
+    Arena *arena;
+    Diagnostics *diagnostics;
     RootSignature *signature;
     const char *token, *rest; // the token is empty at the end, and after an error
     bool has_failed;
@@ -89,15 +90,15 @@ static void advance(Parser *parser) {
     while (*start && !strchr("(),=|", *start) && *end &&
            (isalnum((unsigned char)*end) || strchr("_.+-", *end)))
         end++;
-    parser->token = arena_strndup(parser->module->arena, start, end - start);
+    parser->token = arena_strndup(parser->arena, start, end - start);
     parser->rest = end;
 }
 
 static void fail(Parser *parser, const char *wanted) {
     if (!parser->has_failed)
-        report_error(parser->module->diagnostics, parser->signature->location,
+        report_error(parser->diagnostics, parser->signature->location,
                      "root signature: expected %s, found %s", wanted,
-                     *parser->token ? arena_printf(parser->module->arena, "'%s'", parser->token) : "the end");
+                     *parser->token ? arena_printf(parser->arena, "'%s'", parser->token) : "the end");
     parser->has_failed = true;
     parser->token = parser->rest = "";
 }
@@ -111,7 +112,7 @@ static bool accept(Parser *parser, const char *word) {
 
 static void expect(Parser *parser, const char *word) {
     if (!accept(parser, word))
-        fail(parser, arena_printf(parser->module->arena, "'%s'", word));
+        fail(parser, arena_printf(parser->arena, "'%s'", word));
 }
 
 static bool accept_word(Parser *parser, const char *prefix, const Word *words, uint32_t *value) {
@@ -202,7 +203,7 @@ static bool accept_argument(Parser *parser, Argument *arguments, size_t count) {
         argument->is_seen = true;
         expect(parser, "=");
         if (!accept_value(parser, argument))
-            fail(parser, arena_printf(parser->module->arena, "a value for '%s'", argument->name));
+            fail(parser, arena_printf(parser->arena, "a value for '%s'", argument->name));
         return true;
     }
     return false;
@@ -219,12 +220,11 @@ static uint32_t parse_arguments(Parser *parser, RegisterClass class, Argument *a
             accept_digits(parser, parser->token + 1, &number))
             has_register = true;
         else if (!accept_argument(parser, arguments, count))
-            fail(parser, has_register
-                             ? "an argument that applies here, once"
-                             : arena_printf(parser->module->arena, "a register %c# or an argument", letter));
+            fail(parser, has_register ? "an argument that applies here, once"
+                                      : arena_printf(parser->arena, "a register %c# or an argument", letter));
     } while (accept(parser, ","));
     if (!has_register)
-        fail(parser, arena_printf(parser->module->arena, "a register %c#", letter));
+        fail(parser, arena_printf(parser->arena, "a register %c#", letter));
     expect(parser, ")");
     return number;
 }
@@ -243,7 +243,7 @@ static RootParameter parse_root_parameter(Parser *parser, RootParameterKind kind
     range.first_register = parse_arguments(parser, class, arguments, COUNT_OF(arguments));
     if (kind == ROOT_CONSTANTS && !arguments[0].is_seen)
         fail(parser, "'num32BitConstants' in RootConstants");
-    vec_push(parser->module->arena, &parameter.ranges, range);
+    vec_push(parser->arena, &parameter.ranges, range);
     return parameter;
 }
 
@@ -264,7 +264,7 @@ static RootParameter parse_table(Parser *parser) {
     do {
         uint32_t class;
         if (accept_word(parser, "", range_kinds, &class))
-            vec_push(parser->module->arena, &table.ranges, parse_range(parser, class));
+            vec_push(parser->arena, &table.ranges, parse_range(parser, class));
         else if (!accept_argument(parser, &visibility, 1))
             fail(parser, "CBV, SRV, UAV, Sampler or 'visibility'");
     } while (accept(parser, ","));
@@ -295,7 +295,7 @@ static StaticSampler parse_sampler(Parser *parser) {
 static void parse_item(Parser *parser, bool *has_flags) {
     static const RootParameterKind descriptor_kinds[] = {
         [REGISTER_T] = ROOT_SRV, [REGISTER_U] = ROOT_UAV, [REGISTER_B] = ROOT_CBV};
-    Arena *arena = parser->module->arena;
+    Arena *arena = parser->arena;
     RootSignature *signature = parser->signature;
     uint32_t class;
     if (!*has_flags && accept(parser, "RootFlags")) {
@@ -316,20 +316,17 @@ static void parse_item(Parser *parser, bool *has_flags) {
     }
 }
 
-bool parse_root_signature(Module *module, const char *text, Location location, bool is_local,
-                          RootSignature *signature) {
-    const Options *options = module->options;
-    bool is_profile = options->has_profile && options->stage == STAGE_ROOT_SIGNATURE;
-    *signature = (RootSignature){.has_range_flags =
-                                     (is_profile ? options->shader_model : options->rootsig_version) != 10,
-                                 .flags = is_local ? ROOT_IS_LOCAL : 0,
-                                 .location = location};
-    Parser parser = {.module = module, .signature = signature, .rest = text};
+bool parse_root_signature(Diagnostics *diagnostics, const char *text, RootSignature *signature) {
+    Parser parser = {
+        .arena = diagnostics->arena, .diagnostics = diagnostics, .signature = signature, .rest = text};
     bool has_flags = false;
     for (advance(&parser); *parser.token;) {
         parse_item(&parser, &has_flags);
         if (*parser.token)
             expect(&parser, ",");
     }
-    return !parser.has_failed && check_root_signature(module, signature);
+    const char *problem = parser.has_failed ? NULL : problem_with_signature(parser.arena, signature);
+    if (problem)
+        report_error(diagnostics, signature->location, "root signature: %s", problem);
+    return !parser.has_failed && !problem;
 }

@@ -1,5 +1,5 @@
 // Dot and matrix products, transposes and determinants.
-#include "frontends/hlsl/intrinsics/lowering.h"
+#include "frontends/hlsl/lowering/lowering.h"
 
 static LLVMValueRef multiply_add(IntrinsicCall *call, LLVMValueRef left, LLVMValueRef right,
                                  LLVMValueRef sum) {

@@ -4,7 +4,7 @@
 #include "frontends/hlsl/emit/emitter.h"
 #include "frontends/hlsl/intrinsics/intrinsic.h"
 
-struct IntrinsicCall {
+typedef struct IntrinsicCall {
     Emitter *e;
     Module *module;
     const Expr *expr;
@@ -18,7 +18,7 @@ struct IntrinsicCall {
     LLVMValueRef *values;
     Place *places;      // of the other arguments, and after them the object's
     Place result_place; // set by a lowering whose result is not a number
-};
+} IntrinsicCall;
 
 // The position of the parameter that the signature calls `word`, or UNSET if the call does not give it.
 uint32_t find_parameter(const IntrinsicCall *call, const char *word);
@@ -29,14 +29,8 @@ LLVMValueRef refuse_call(IntrinsicCall *call, const char *message);
 // The operator on two values of the first argument's base.
 LLVMValueRef apply(IntrinsicCall *call, TokenKind operation, LLVMValueRef left, LLVMValueRef right);
 
-// The row's operation on the object and the arguments; with `lower_op_with_constant`, then the row's
-// constant.
-LLVMValueRef lower_op(IntrinsicCall *call);
-LLVMValueRef lower_op_with_constant(IntrinsicCall *call);
-LLVMValueRef lower_llvm(IntrinsicCall *call); // the row's LLVM intrinsic on the arguments
-
-// Products (products.c)
 LLVMValueRef build_dot(IntrinsicCall *call, LLVMValueRef left, LLVMValueRef right);
-LLVMValueRef lower_mul(IntrinsicCall *call);
-LLVMValueRef lower_transpose(IntrinsicCall *call);
-LLVMValueRef lower_determinant(IntrinsicCall *call);
+
+#define LOWERING(NAME, name) LLVMValueRef lower_##name(IntrinsicCall *call);
+#include "frontends/hlsl/intrinsics/lowerings.def"
+#undef LOWERING

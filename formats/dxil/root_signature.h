@@ -1,10 +1,13 @@
 // Root signatures 1.0 and 1.1: their language, their rules and the RTS0 part.
 #pragma once
 
-#include "ir/module.h"
+#include "formats/dxil/register_class.h"
+#include "support/diagnostics.h"
 
 // Numbered as in Direct3D 12.
 typedef enum RootParameterKind { ROOT_TABLE, ROOT_CONSTANTS, ROOT_CBV, ROOT_SRV, ROOT_UAV } RootParameterKind;
+
+#define UNBOUNDED_RANGE UINT32_MAX
 
 // Registers of one class. A root descriptor, a block of constants and a static sampler each have one.
 typedef struct RootRange {
@@ -59,18 +62,13 @@ enum {
     VISIBLE_TO_MESH
 };
 
-// Parses and checks the text, or reports why not and returns false.
-bool parse_root_signature(Module *module, const char *text, Location location, bool is_local,
-                          RootSignature *signature);
+// Adds what the text says to a signature whose first three fields are set. Returns false after reporting why
+// it does not parse, or the first rule that it breaks.
+bool parse_root_signature(Diagnostics *diagnostics, const char *text, RootSignature *signature);
 
-// Reports the first rule that the signature breaks, and returns whether it breaks none.
-bool check_root_signature(Module *module, const RootSignature *signature);
-
-// Reports it if the signature does not bind a resource that `stage` uses.
-void check_root_binding(Module *module, const RootSignature *signature, Stage stage,
-                        const Resource *resource);
+// These return NULL where there is none. The second gives the words before a resource's name.
+const char *problem_with_signature(Arena *arena, const RootSignature *signature);
+const char *problem_with_binding(Arena *arena, const RootSignature *signature, uint32_t visibility,
+                                 RootRange wanted, bool needs_table);
 
 Bytes write_root_signature(Arena *arena, const RootSignature *signature);
-
-// Text that binds a kernel's resources: its values by a root descriptor, and the rest by one table.
-const char *root_signature_for_kernel(Module *module, const EntryPoint *kernel);

@@ -1,7 +1,7 @@
 // Checks root signatures, against their own rules and a shader's bindings, and serializes them.
-#include "targets/dxil/container/root_signature.h"
+#include "formats/dxil/root_signature.h"
 
-#include <string.h>
+#include "formats/dxil/container.h"
 
 #define FIRST_RESERVED_SPACE 0xfffffff0U
 
@@ -28,7 +28,7 @@ static VisibleRanges all_ranges(Arena *arena, const RootSignature *signature) {
 }
 
 static uint64_t last_register(const RootRange *range) {
-    return range->count == UNBOUNDED ? UINT32_MAX : (uint64_t)range->first_register + range->count - 1;
+    return range->count == UNBOUNDED_RANGE ? UINT32_MAX : (uint64_t)range->first_register + range->count - 1;
 }
 
 static bool are_visible_together(uint32_t a, uint32_t b) {
@@ -77,14 +77,14 @@ static const char *problem_with_table(const RootParameter *table) {
             offset = range->table_offset;
         if (offset > UINT32_MAX)
             return "a range is appended to an unbounded one";
-        offset = range->count == UNBOUNDED ? (uint64_t)UINT32_MAX + 1 : offset + range->count;
+        offset = range->count == UNBOUNDED_RANGE ? (uint64_t)UINT32_MAX + 1 : offset + range->count;
         if (offset > (uint64_t)UINT32_MAX + 1)
             return "a range goes past the end of its descriptor table";
     }
     return NULL;
 }
 
-static const char *problem_with_signature(Arena *arena, const RootSignature *signature) {
+const char *problem_with_signature(Arena *arena, const RootSignature *signature) {
     VisibleRanges ranges = all_ranges(arena, signature);
     vec_each(visible, &ranges) {
         const char *problem = problem_with_range(&ranges, visible);
@@ -103,83 +103,45 @@ static const char *problem_with_signature(Arena *arena, const RootSignature *sig
     return NULL;
 }
 
-bool check_root_signature(Module *module, const RootSignature *signature) {
-    const char *problem = problem_with_signature(module->arena, signature);
-    if (problem)
-        report_error(module->diagnostics, signature->location, "root signature: %s", problem);
-    return !problem;
-}
-
-static uint32_t visibility_of(Stage stage) {
-    static const uint8_t visibilities[STAGE_COUNT] = {[STAGE_VERTEX] = VISIBLE_TO_VERTEX,
-                                                      [STAGE_HULL] = VISIBLE_TO_HULL,
-                                                      [STAGE_DOMAIN] = VISIBLE_TO_DOMAIN,
-                                                      [STAGE_GEOMETRY] = VISIBLE_TO_GEOMETRY,
-                                                      [STAGE_PIXEL] = VISIBLE_TO_PIXEL,
-                                                      [STAGE_MESH] = VISIBLE_TO_MESH,
-                                                      [STAGE_AMPLIFICATION] = VISIBLE_TO_AMPLIFICATION};
-    return visibilities[stage];
-}
-
 static bool denies(const RootSignature *signature, uint32_t visibility) {
     if (visibility >= VISIBLE_TO_AMPLIFICATION)
         return signature->flags & ROOT_DENIES_AMPLIFICATION << (visibility - VISIBLE_TO_AMPLIFICATION);
     return visibility && (signature->flags & ROOT_DENIES_VERTEX << (visibility - VISIBLE_TO_VERTEX));
 }
 
-static const char *problem_with_binding(Arena *arena, const RootSignature *signature, Stage stage,
-                                        const Resource *resource) {
-    if (denies(signature, visibility_of(stage)))
+const char *problem_with_binding(Arena *arena, const RootSignature *signature, uint32_t visibility,
+                                 RootRange wanted, bool needs_table) {
+    if (denies(signature, visibility))
         return "denies this stage access to";
-    RootRange wanted = {resource_register_class(resource),
-                        resource->array_length ? resource->array_length : 1, resource->register_number,
-                        resource->register_space};
+
     VisibleRanges ranges = all_ranges(arena, signature);
     vec_each(visible, &ranges) {
-        if ((visible->visibility != VISIBLE_TO_ALL && visible->visibility != visibility_of(stage)) ||
+        if ((visible->visibility != VISIBLE_TO_ALL && visible->visibility != visibility) ||
             !overlap(&visible->range, &wanted) || visible->range.first_register > wanted.first_register ||
             last_register(&visible->range) < last_register(&wanted))
             continue;
         bool is_root_descriptor = visible->parameter && visible->parameter->kind != ROOT_TABLE;
-        bool needs_table = resource->kind == RESOURCE_TEXTURE || resource->kind == RESOURCE_TEXTURE_BUFFER ||
-                           resource->has_counter;
+
         return is_root_descriptor && needs_table ? "needs a descriptor table, not a root descriptor, for"
                                                  : NULL;
     }
     return "does not bind all of";
 }
 
-void check_root_binding(Module *module, const RootSignature *signature, Stage stage,
-                        const Resource *resource) {
-    const char *problem = problem_with_binding(module->arena, signature, stage, resource);
-    if (problem)
-        report_error(module->diagnostics, resource->location,
-                     "the root signature %s '%s' (register %c%u, space %u)", problem, resource->name,
-                     "tubs"[resource_register_class(resource)], resource->register_number,
-                     resource->register_space);
-}
-
-static void write_words(Arena *arena, Bytes *bytes, const uint32_t *words, size_t count) {
-    bytes_append(arena, bytes, words, count * sizeof *words);
-}
-
-#define WRITE(bytes, ...) \
-    write_words(arena, bytes, (uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})))
-
 static void write_parameter(Arena *arena, Bytes *out, uint32_t offset, const RootParameter *parameter,
                             bool has_flags) {
     if (parameter->kind == ROOT_TABLE)
-        WRITE(out, parameter->ranges.count, offset + 2 * sizeof(uint32_t));
+        APPEND_WORDS(arena, out, parameter->ranges.count, offset + 2 * sizeof(uint32_t));
     vec_each(range, &parameter->ranges) {
         if (parameter->kind == ROOT_TABLE)
-            WRITE(out, range->register_class, range->count);
-        WRITE(out, range->first_register, range->space);
+            APPEND_WORDS(arena, out, range->register_class, range->count);
+        APPEND_WORDS(arena, out, range->first_register, range->space);
         if (parameter->kind == ROOT_CONSTANTS)
-            WRITE(out, parameter->constant_count);
+            APPEND_WORDS(arena, out, parameter->constant_count);
         else if (has_flags)
-            WRITE(out, range->flags);
+            APPEND_WORDS(arena, out, range->flags);
         if (parameter->kind == ROOT_TABLE)
-            WRITE(out, range->table_offset);
+            APPEND_WORDS(arena, out, range->table_offset);
     }
 }
 
@@ -188,29 +150,14 @@ Bytes write_root_signature(Arena *arena, const RootSignature *signature) {
     uint32_t payloads_at = header_size + signature->parameters.count * entry_size;
     Bytes entries = {0}, payloads = {0}, out = {0};
     vec_each(parameter, &signature->parameters) {
-        WRITE(&entries, parameter->kind, parameter->visibility, payloads_at + payloads.count);
+        APPEND_WORDS(arena, &entries, parameter->kind, parameter->visibility, payloads_at + payloads.count);
         write_parameter(arena, &payloads, payloads_at + payloads.count, parameter,
                         signature->has_range_flags);
     }
-    WRITE(&out, signature->has_range_flags ? 2 : 1, signature->parameters.count, header_size,
-          signature->samplers.count, payloads_at + payloads.count, signature->flags);
+    APPEND_WORDS(arena, &out, signature->has_range_flags ? 2 : 1, signature->parameters.count, header_size,
+                 signature->samplers.count, payloads_at + payloads.count, signature->flags);
     bytes_append(arena, &out, entries.items, entries.count);
     bytes_append(arena, &out, payloads.items, payloads.count);
     bytes_append(arena, &out, signature->samplers.items, signature->samplers.count * sizeof(StaticSampler));
     return out;
-}
-
-const char *root_signature_for_kernel(Module *module, const EntryPoint *kernel) {
-    static const char *const kinds[] = {"SRV", "UAV"};
-    Bytes ranges = {0};
-    vec_each(argument, &kernel->arguments) {
-        const Resource *resource =
-            argument->resource == UNSET ? NULL : &module->interface.resources.items[argument->resource];
-        RegisterClass class = resource ? resource_register_class(resource) : REGISTER_B;
-        if (class <= REGISTER_U)
-            bytes_printf(module->arena, &ranges, "%s%s(%c%u)", ranges.count ? ", " : "", kinds[class],
-                         "tu"[class], resource->register_number);
-    }
-    return ranges.count ? arena_printf(module->arena, "CBV(b0), DescriptorTable(%s)", ranges.items)
-                        : "CBV(b0)";
 }

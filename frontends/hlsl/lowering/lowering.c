@@ -1,7 +1,13 @@
 // Evaluates an intrinsic's arguments, runs its lowering, and stores its outputs.
-#include "frontends/hlsl/intrinsics/lowering.h"
+#include "frontends/hlsl/lowering/lowering.h"
 
 #include <string.h>
+
+#define LOWERING(NAME, name) [LOWER_##NAME] = lower_##name,
+static LLVMValueRef (*const LOWERINGS[])(IntrinsicCall *call) = {
+#include "frontends/hlsl/intrinsics/lowerings.def"
+};
+#undef LOWERING
 
 uint32_t find_parameter(const IntrinsicCall *call, const char *word) {
     size_t length = strlen(word);
@@ -46,6 +52,7 @@ static LLVMValueRef build_row_op(IntrinsicCall *call, LLVMValueRef last) {
     return build_op_array(call->module, call->row->op, call->result, operands, count + (last != NULL));
 }
 
+// The row's operation on the object and the arguments.
 LLVMValueRef lower_op(IntrinsicCall *call) {
     return build_row_op(call, NULL);
 }
@@ -54,6 +61,7 @@ LLVMValueRef lower_op_with_constant(IntrinsicCall *call) {
     return build_row_op(call, const_i32(call->module, call->row->constant));
 }
 
+// The row's LLVM intrinsic on the arguments.
 LLVMValueRef lower_llvm(IntrinsicCall *call) {
     return build_intrinsic_array(call->module, call->row->llvm_name, call->result, call->values, call->count);
 }
@@ -91,7 +99,7 @@ static LLVMValueRef lower_by_rows(IntrinsicCall *call, const Type *matrix) {
         call->values = rows + row * call->count;
         for (uint32_t i = 0; i < call->count; i++)
             call->values[i] = whole[i] ? number_row(e, whole[i], row) : NULL;
-        results[row] = call->row->lower(call);
+        results[row] = LOWERINGS[call->row->lowering](call);
     }
     call->values = whole;
     for (uint32_t i = 0; i < call->count; i++) {
@@ -126,7 +134,7 @@ Place emit_intrinsic_call(Emitter *e, const Expr *expr) {
     move_to_token(e, expr->at);
     e->wave_operations += op_info(call.row->op)->effects == EFFECT_WAVE;
     bool goes_by_rows = first->kind == TYPE_MATRIX && call.row->shapes == SHAPES_BY_ROW && !expr->left;
-    LLVMValueRef result = goes_by_rows ? lower_by_rows(&call, first) : call.row->lower(&call);
+    LLVMValueRef result = goes_by_rows ? lower_by_rows(&call, first) : LOWERINGS[call.row->lowering](&call);
     for (uint32_t i = 0; i < count; i++)
         if (is_output(&call, i) && call.values[i])
             store_place(

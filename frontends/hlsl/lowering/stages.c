@@ -1,0 +1,120 @@
+// Lowers barriers, derivatives, interpolation, meshes and streams.
+#include "frontends/hlsl/interface/resources.h"
+#include "frontends/hlsl/lowering/lowering.h"
+
+LLVMValueRef lower_flagged_barrier(IntrinsicCall *call) {
+    LLVMValueRef memory =
+        is_numeric(argument_type(call, 0)) ? call->values[0] : const_i32(call->module, MEMORY_UAV);
+    Constant known[2] = {
+        {LLVMIsAConstantInt(memory) ? LLVMConstIntGetZExtValue(memory) : 0},
+        {LLVMIsAConstantInt(call->values[1]) ? LLVMConstIntGetZExtValue(call->values[1]) : 0}};
+    if (!LLVMIsAConstantInt(memory) || !LLVMIsAConstantInt(call->values[1]))
+        return refuse_call(call, "the flags of a barrier must be constants");
+    Stage stage = current_entry(call->e)->stage;
+    bool has_group = stage_has(stage, THREAD_GROUPS) || stage == STAGE_LIBRARY;
+    uint32_t flags = known[1].bits & SEMANTIC_GROUP_SYNC ? BARRIER_SYNC : 0;
+    if (known[0].bits & MEMORY_GROUP_SHARED && has_group)
+        flags |= BARRIER_GROUP_MEMORY;
+    if (known[0].bits & MEMORY_UAV && known[1].bits & (SEMANTIC_DEVICE_SCOPE | SEMANTIC_GROUP_SCOPE))
+        flags |=
+            known[1].bits & SEMANTIC_DEVICE_SCOPE ? BARRIER_DEVICE_MEMORY : BARRIER_DEVICE_MEMORY_IN_GROUP;
+    return flags ? build_op(call->module, OP_BARRIER, NULL, const_i32(call->module, flags)) : NULL;
+}
+
+LLVMValueRef lower_fwidth(IntrinsicCall *call) {
+    Module *module = call->module;
+    LLVMValueRef across = build_intrinsic(module, "llvm.fabs", call->result,
+                                          build_op(module, OP_DDX_COARSE, call->result, call->values[0]));
+    return apply(call, TOKEN_PLUS, across,
+                 build_intrinsic(module, "llvm.fabs", call->result,
+                                 build_op(module, OP_DDY_COARSE, call->result, call->values[0])));
+}
+
+LLVMValueRef lower_clip(IntrinsicCall *call) {
+    const Type *type = argument_type(call, 0);
+    LLVMValueRef is_outside = NULL;
+    for (uint32_t i = 0; i < components_of(type); i++) {
+        LLVMValueRef component = number_component(call->e, type, call->values[0], i);
+        component = apply(call, TOKEN_LESS, component, LLVMConstNull(LLVMTypeOf(component)));
+        is_outside = i ? build_binary(call->module, LLVMOr, is_outside, component) : component;
+    }
+    return build_op(call->module, OP_DISCARD, NULL, is_outside);
+}
+
+LLVMValueRef lower_evaluation(IntrinsicCall *call) {
+    Place place = call->places[0];
+    EntryPoint *entry = current_entry(call->e);
+    if (place.kind != PLACE_STAGE || place.reader != OP_INPUT || entry->stage != STAGE_PIXEL)
+        return refuse_call(call,
+                           "the first argument must be an input of the pixel shader that is never changed");
+    if (call->row->op == OP_INPUT_AT_VERTEX) {
+        SignatureElement *element = &entry->elements.items[place.node->element];
+        if (!element->is_flat && scalar_is_float(element->scalar))
+            return refuse_call(call, "GetAttributeAtVertex needs an input that is declared nointerpolation");
+        element->is_per_vertex = true;
+    } else if (!has_float_base(place.type)) { // it is the same everywhere
+        return load_place(call->e, place);
+    }
+    place.reader = call->row->op;
+    place.layer = call->values[1];
+    return load_place(call->e, place);
+}
+
+LLVMValueRef lower_target_sample_position(IntrinsicCall *call) {
+    return build_op(call->module, OP_SAMPLE_POSITION, call->result, NULL, call->values[0]);
+}
+
+LLVMValueRef lower_nonuniform(IntrinsicCall *call) {
+    const Type *type = argument_type(call, 0);
+    Base base = has_float_base(type) || type->base == BASE_BOOL ? BASE_UINT : type->base;
+    LLVMValueRef index = convert_components(call->e, call->values[0], type->base, base);
+    LLVMValueRef marked = build_op(call->module, OP_NONUNIFORM, LLVMTypeOf(index), index);
+    return convert_components(call->e, marked, base, type->base);
+}
+
+LLVMValueRef lower_dispatch_mesh(IntrinsicCall *call) {
+    Emitter *e = call->e;
+    Place given = call->places ? call->places[3] : (Place){0};
+    if (!given.kind || given.type->kind != TYPE_STRUCT)
+        return refuse_call(call, "a payload must be a struct");
+    Place payload = given.is_payload && !given.path
+                        ? given
+                        : payload_place(e, sent_payload(e, RESOURCE_TASK_PAYLOAD, given.type), given.type);
+    if (payload.base != given.base) {
+        if (is_shared_memory(&given)) // other threads may still be filling it
+            build_op(call->module, OP_BARRIER, NULL,
+                     const_i32(call->module, BARRIER_SYNC | BARRIER_GROUP_MEMORY));
+        copy_place(e, payload, given);
+    }
+    current_entry(e)->payload = op_constant(payload.base, HANDLE_RESOURCE);
+    return build_op(call->module, OP_DISPATCH_MESH, NULL, build_vector(call->module, call->values, 3),
+                    payload.base);
+}
+
+LLVMValueRef lower_printf(IntrinsicCall *call) {
+    Interface *interface = &call->module->interface;
+    const char *format = string_of(call->expr->arguments.items[0]);
+    if (!format)
+        return refuse_call(call, "the format must be a string literal");
+    uint32_t count = 1;
+    for (; count < call->count && call->expr->arguments.items[count]; count++) {
+        const Type *type = argument_type(call, count);
+        if (!is_numeric(type) || type->kind == TYPE_MATRIX)
+            return refuse_call(call, "printf takes scalars and vectors");
+        call->values[count] = to_stored_form(call->e, type, call->values[count]);
+    }
+    call->values[0] = const_i32(call->module, interface->strings.count);
+    vec_push(call->e->arena, &interface->strings, format);
+    return build_op_array(call->module, OP_PRINTF, NULL, call->values, count);
+}
+
+LLVMValueRef lower_stream(IntrinsicCall *call) {
+    Place stream = call->places[call->count];
+    if (stream.kind != PLACE_STAGE)
+        return refuse_call(call, "this stream is not a parameter of the geometry shader");
+    stream.type = call->object->element;
+    if (call->count)
+        copy_place(call->e, stream,
+                   call->values[0] ? value_place(stream.type, call->values[0]) : call->places[0]);
+    return build_op(call->module, call->row->op, NULL, const_i32(call->module, stream.node->stream));
+}

@@ -1,0 +1,54 @@
+#include "targets/dxil/container/root_bindings.h"
+
+bool read_root_signature(Module *module, const char *text, Location location, bool is_local,
+                         RootSignature *signature) {
+    const Options *options = module->options;
+    bool is_profile = options->has_profile && options->stage == STAGE_ROOT_SIGNATURE;
+    *signature = (RootSignature){.has_range_flags =
+                                     (is_profile ? options->shader_model : options->rootsig_version) != 10,
+                                 .flags = is_local ? ROOT_IS_LOCAL : 0,
+                                 .location = location};
+    return parse_root_signature(module->diagnostics, text, signature);
+}
+
+static uint32_t visibility_of(Stage stage) {
+    static const uint8_t visibilities[STAGE_COUNT] = {[STAGE_VERTEX] = VISIBLE_TO_VERTEX,
+                                                      [STAGE_HULL] = VISIBLE_TO_HULL,
+                                                      [STAGE_DOMAIN] = VISIBLE_TO_DOMAIN,
+                                                      [STAGE_GEOMETRY] = VISIBLE_TO_GEOMETRY,
+                                                      [STAGE_PIXEL] = VISIBLE_TO_PIXEL,
+                                                      [STAGE_MESH] = VISIBLE_TO_MESH,
+                                                      [STAGE_AMPLIFICATION] = VISIBLE_TO_AMPLIFICATION};
+    return visibilities[stage];
+}
+
+void check_root_binding(Module *module, const RootSignature *signature, Stage stage,
+                        const Resource *resource) {
+    RootRange wanted = {resource_register_class(resource),
+                        resource->array_length ? resource->array_length : 1, resource->register_number,
+                        resource->register_space};
+    bool needs_table = resource->kind == RESOURCE_TEXTURE || resource->kind == RESOURCE_TEXTURE_BUFFER ||
+                       resource->has_counter;
+    const char *problem =
+        problem_with_binding(module->arena, signature, visibility_of(stage), wanted, needs_table);
+    if (problem)
+        report_error(module->diagnostics, resource->location,
+                     "the root signature %s '%s' (register %c%u, space %u)", problem, resource->name,
+                     "tubs"[resource_register_class(resource)], resource->register_number,
+                     resource->register_space);
+}
+
+const char *root_signature_for_kernel(Module *module, const EntryPoint *kernel) {
+    static const char *const kinds[] = {"SRV", "UAV"};
+    Bytes ranges = {0};
+    vec_each(argument, &kernel->arguments) {
+        const Resource *resource =
+            argument->resource == UNSET ? NULL : &module->interface.resources.items[argument->resource];
+        RegisterClass class = resource ? resource_register_class(resource) : REGISTER_B;
+        if (class <= REGISTER_U)
+            bytes_printf(module->arena, &ranges, "%s%s(%c%u)", ranges.count ? ", " : "", kinds[class],
+                         "tu"[class], resource->register_number);
+    }
+    return ranges.count ? arena_printf(module->arena, "CBV(b0), DescriptorTable(%s)", ranges.items)
+                        : "CBV(b0)";
+}
