@@ -19,7 +19,7 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Parts.cmake)
 
-kiln_part(support support)
+kiln_part(support support support/platform/posix)
 kiln_part(formats formats/dxil formats/spirv)
 kiln_part(ir ir ir/normalize ir/passes/optimize ir/passes/memory ir/passes/legalize ir/passes/control_flow ir/back_end)
 kiln_part(builtins ir/builtins)
@@ -34,7 +34,7 @@ kiln_part(amdgpu targets/amdgpu)
 kiln_part(cpu targets/cpu)
 kiln_part(llvm_writer targets/llvm)
 kiln_part(driver driver)
-kiln_part(tools tools/common tools/compile tools/dxc tools/build tools/run tools/run/data tools/run/job
+kiln_part(tools tools/common tools/compile tools/dxc tools/build tools/build/farm tools/run tools/run/data tools/run/job
           tools/run/vulkan tools/inspect)
 
 include(cmake/Programs.cmake)

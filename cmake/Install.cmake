@@ -11,7 +11,7 @@ file(RELATIVE_PATH KILN_PKG_CONFIG_TO_PREFIX /${CMAKE_INSTALL_LIBDIR}/pkgconfig 
 configure_file(cmake/kiln.pc.in kiln.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/kiln.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(FILES ${PROJECT_BINARY_DIR}/bin/kiln-dxc DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/bin/kiln-dxc ${PROJECT_BINARY_DIR}/bin/kiln-worker DESTINATION bin)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

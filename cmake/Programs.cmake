@@ -48,7 +48,8 @@ target_link_options(kiln PRIVATE LINKER:--mmap-output-file)
 # scripts/update-link-order says why.
 target_link_options(kiln PRIVATE LINKER:--symbol-ordering-file=${PROJECT_SOURCE_DIR}/cmake/link_order.txt,--no-warn-symbol-ordering)
 set_property(TARGET kiln APPEND PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/link_order.txt)
-add_custom_command(TARGET kiln POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-dxc)
+add_custom_command(TARGET kiln POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-dxc
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-worker)
 
 kiln_program(kiln-full libexec/kiln)
 target_sources(kiln-full PRIVATE tools/startup/huge_pages.c)

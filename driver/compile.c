@@ -134,7 +134,8 @@ static void translate(Compilation *compilation, const Frontend *frontend, const 
     Module *module = &compilation->module;
     double start = pass_clock(module);
     module_open(module);
-    if (frontend->preprocesses || !takes_shortcut(module, source->data, source->size))
+    if (frontend->preprocesses ||
+        !takes_shortcut(module, &(InputKey){{(char *)source->data, (uint32_t)source->size}}))
         frontend->read(module, source);
     compilation->unread_bitcode = NULL;
     report_pass_time(module, "front end", start);
@@ -229,8 +230,7 @@ static void translate_both_readings(Compilation *compilation, const Route *route
     compilation->output = route->target->join(&compilation->module, plain, for_vulkan);
     compilation->shortcut = shortcut;
     if (shortcut.has_result && !diagnostics->error_count)
-        compilation->shortcut.is_taken =
-            shortcut.has_result(shortcut.user, compilation->output.items, compilation->output.count);
+        compilation->shortcut.is_taken = shortcut.has_result(shortcut.user, &(InputKey){compilation->output});
 }
 
 static Status usage_error(Compilation *compilation, const char *message) {

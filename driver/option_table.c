@@ -158,6 +158,9 @@ const OptionRow OPTION_TABLE[] = {
     {"-j --jobs", "N", "How many processes compile; by default one for each core", IN_BUILD, set_number, AT(build.jobs)},
     {"--cache", "FOLDER", "Keep results here, and take them from here", IN_BUILD, set_text, AT(build.cache)},
     {"--cache-size", "MEGABYTES", "The most that the cache holds (default 1024)", IN_BUILD, set_number, AT(build.cache_megabytes)},
+    {"--timeout", "SECONDS", "Stop a compilation that takes longer (default 600); 0 for never", IN_BUILD, set_number, AT(build.timeout)},
+    {"--reflection", NULL, "Write each output's reflection beside it, as JSON", IN_BUILD, set_flag, AT(build.writes_reflection)},
+    {"--reflection-headers", NULL, "Write it as a C header", IN_BUILD, set_flag, AT(build.writes_reflection_headers)},
     {"--shader-model", "X_Y", "The model of profiles that name only a stage (default 6_5)", IN_BUILD, set_text, AT(build.shader_model)},
     {"--shard", "I/N", "Build only part I of N, counting from 1", IN_BUILD, set_text, AT(build.shard)},
     {"--shadermake", NULL, "Use ShaderMake's implicit options and file names, and write its blobs", IN_BUILD, set_flag, AT(build.shadermake)},
@@ -167,7 +170,10 @@ const OptionRow OPTION_TABLE[] = {
     {"--sourceDir", "FOLDER", "Where the manifest's sources are, from the manifest's folder", IN_BUILD, set_text, AT(build.source_folder)},
     {"--ninja", "FILE", "Write a Ninja graph, and compile nothing", IN_BUILD, set_text, AT(build.ninja)},
     {"--launcher", "COMMAND", "With --ninja: put this before each compilation", IN_BUILD, set_text, AT(build.launcher)},
-    {"--gather", NULL, "The graph's last step: write the index and blobs of what Ninja built", IN_BUILD, set_flag, AT(build.gathers)},
+    {"--distcc", "HOSTS", "Compile on these machines, listed as in DISTCC_HOSTS", IN_BUILD, set_text, AT(build.distcc_hosts)},
+    {"--fastbuild", "FILE", "Write a FASTBuild graph, and compile nothing", IN_BUILD, set_text, AT(build.fastbuild)},
+    {"--pack", NULL, "A FASTBuild graph's first step: write batches of the jobs that are due", IN_BUILD, set_flag, AT(build.packs)},
+    {"--gather", NULL, "A graph's last step: finish what Ninja or FASTBuild built, and write the index and blobs", IN_BUILD, set_flag, AT(build.gathers)},
 
     SECTION("Inspecting"),
     {"--json", NULL, "Print JSON in place of tables", IN_INSPECT, set_flag, AT(inspect.as_json)},
@@ -226,5 +232,6 @@ Request default_request(Scope scope) {
                 .check_bounds = scope == IN_RUN,
             },
         .run = {.on = "cpu"},
+        .build = {.cache_megabytes = 1024, .timeout = 600},
     };
 }

@@ -29,7 +29,9 @@ typedef struct BuildOptions {
     uint32_t jobs;
     const char *cache, *ninja, *launcher, *shard, *shader_model;
     const char *extension, *source_folder;
-    uint32_t cache_megabytes;
+    const char *distcc_hosts, *fastbuild;
+    uint32_t cache_megabytes, timeout;
+    bool writes_reflection, writes_reflection_headers, packs;
     bool shadermake, flattens, headers, gathers;
 } BuildOptions;
 

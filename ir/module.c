@@ -45,10 +45,10 @@ void module_close(Module *module) {
     module->context = NULL;
 }
 
-bool takes_shortcut(Module *module, const void *input, size_t size) {
+bool takes_shortcut(Module *module, const InputKey *key) {
     Shortcut *shortcut = module->shortcut;
     return shortcut && !module->diagnostics->error_count &&
-           (shortcut->is_taken = shortcut->has_result(shortcut->user, input, size));
+           (shortcut->is_taken = shortcut->has_result(shortcut->user, key));
 }
 
 void module_adopt(Module *module, LLVMModuleRef llvm) {

@@ -33,18 +33,25 @@ typedef struct TargetTraits {
 typedef Vec(LLVMValueRef) ValueVec;
 typedef Vec(LLVMBasicBlockRef) BlockVec;
 
+// Bytes that stand for a whole input. With the options, equal `tokens` give an equal output, and no message
+// where the other gave none. If `places` and the sources are equal too, so are the messages.
+typedef struct InputKey {
+    Bytes tokens; // of a source after preprocessing, or a binary's content
+    Bytes places;
+    bool needs_places; // even the output may depend on them
+} InputKey;
+
 // A syntax tree that a front end leaves for the next compilation of the same source, with the same
 // options but for the target. The compilation that made it must outlive it. Zero-initialize to start.
 typedef struct KeptParse {
-    Bytes tokens;
+    InputKey key;
     void *tree;
     void (*close)(void *tree); // for the caller, once there is a tree
 } KeptParse;
 
-// Lets a caller stop a compilation whose result it has. It is asked once, with bytes that stand for the
-// whole input: a source's tokens after preprocessing, or a binary's content.
+// Lets a caller stop a compilation whose result it has. It is asked once, and the messages so far stand.
 typedef struct Shortcut {
-    bool (*has_result)(void *user, const void *input, size_t size);
+    bool (*has_result)(void *user, const InputKey *key);
     void *user;
     KeptParse *parse; // or NULL
     bool is_taken;
@@ -99,7 +106,7 @@ void module_open(Module *module);
 void module_close(Module *module);
 
 // A front end that preprocesses asks this before it parses, and returns at once if it holds.
-bool takes_shortcut(Module *module, const void *input, size_t size);
+bool takes_shortcut(Module *module, const InputKey *key);
 
 // Replaces module->llvm with `llvm`, which must live in module->context.
 void module_adopt(Module *module, LLVMModuleRef llvm);

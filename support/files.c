@@ -145,6 +145,23 @@ const char *path_join(Arena *arena, const char *folder, const char *path) {
     return arena_printf(arena, "%s/%s", folder, path);
 }
 
+const char *path_without_dots(Arena *arena, const char *path) {
+    StringVec parts = {0};
+    for (char *rest = arena_strdup(arena, path); rest;) {
+        const char *part = strsep(&rest, "/");
+        if (strcmp(part, "..") == 0 && parts.count && strcmp(vec_last(&parts), "..") != 0)
+            parts.count--;
+        else if (*part && strcmp(part, ".") != 0)
+            vec_push(arena, &parts, part);
+    }
+    Bytes plain = {0};
+    vec_each(part, &parts) {
+        bytes_append_text(arena, &plain, plain.count || *path == '/' ? "/" : "");
+        bytes_append_text(arena, &plain, *part);
+    }
+    return plain.count ? plain.items : *path == '/' ? "/" : ".";
+}
+
 char *path_with_slashes(Arena *arena, const char *path) {
     char *copy = arena_strdup(arena, path);
     char *end = copy;

@@ -19,6 +19,7 @@ const char *path_folder(Arena *arena, const char *path); // "." if it names none
 const char *path_file_name(const char *path);
 const char *path_extension(const char *path);                              // with its dot, or ""
 const char *path_join(Arena *arena, const char *folder, const char *path); // an absolute path stays
+const char *path_without_dots(Arena *arena, const char *path);             // as if no folder were a link
 char *path_with_slashes(Arena *arena, const char *path);                   // in place of backslashes
 
 // Goes on after a short write, so that errno names the cause of a failure.

@@ -3,11 +3,8 @@
 #include "support/files.h"
 #include "support/text_shim.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 static bool starts_with(const char *data, size_t size, const char *mark) {
     return size >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
@@ -25,7 +22,7 @@ SourceFile decode_text(Arena *arena, const char *path, const char *data, size_t 
     return (SourceFile){path, data + mark, size - mark};
 }
 
-static const SourceFile *add_owned_text(Sources *sources, const char *path, const char *data, size_t size) {
+static SourceFile *add_owned_text(Sources *sources, const char *path, const char *data, size_t size) {
     SourceFile *file = arena_new(sources->arena, SourceFile);
     *file = decode_text(sources->arena, arena_strdup(sources->arena, path), data, size);
     vec_push(sources->arena, &sources->files, file);
@@ -41,6 +38,20 @@ const SourceFile *sources_find(const Sources *sources, const char *path) {
     return keymap_get(&sources->by_path, path, strlen(path));
 }
 
+static DiskAnswer ask(Sources *sources, DiskQuestion question, const char *path) {
+    return sources->disk_reader ? sources->disk_reader(sources->reader_user, question, path)
+                                : ask_disk(sources->arena, question, path);
+}
+
+// Some file systems give several files one number, so the content must agree too.
+static void set_identity(Sources *sources, SourceFile *file, uint64_t identity) {
+    const SourceFile *twin = keymap_get(&sources->by_identity, &identity, sizeof identity);
+    if (!twin)
+        keymap_put(sources->arena, &sources->by_identity, &identity, sizeof identity, file);
+    if (!twin || (twin->size == file->size && memcmp(twin->data, file->data, file->size) == 0))
+        file->identity = identity;
+}
+
 const SourceFile *sources_open(Sources *sources, const char *path) {
     if (!sources_find(sources, path) && (strchr(path, '\\') || strstr(path, "//")))
         path = path_with_slashes(sources->arena, path);
@@ -53,32 +64,22 @@ const SourceFile *sources_open(Sources *sources, const char *path) {
         bool exists = sources->reader(sources->reader_user, path, &data, &size);
         return exists ? sources_add_text(sources, path, data, size) : NULL;
     }
-    Bytes content;
-    if (strcmp(path, "-") == 0 || !read_file(sources->arena, path, &content))
+    DiskAnswer answer = ask(sources, ASK_CONTENT, path);
+    if (means_absent(answer.error))
         return NULL;
-    return add_owned_text(sources, path, content.items, content.count);
-}
-
-// Returns the path as the disk spells it, or NULL. Of several matches, the first in byte order wins.
-static const char *match_case(Arena *arena, const char *path) {
-    if (access(path, F_OK) == 0)
-        return path;
-    const char *folder = path_folder(arena, path), *match = NULL;
-    folder = strcmp(folder, path) == 0 ? NULL : match_case(arena, folder);
-    DIR *listing = folder ? opendir(folder) : NULL;
-    if (!listing)
-        return NULL;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strcasecmp(entry->d_name, path_file_name(path)) == 0 &&
-            (!match || strcmp(entry->d_name, match) < 0))
-            match = arena_strdup(arena, entry->d_name);
-    closedir(listing);
-    return match ? path_join(arena, folder, match) : NULL;
+    if (answer.error)
+        return arena_copy(sources->arena,
+                          &(SourceFile){arena_strdup(sources->arena, path), "", .error = answer.error},
+                          sizeof(SourceFile));
+    SourceFile *file =
+        add_owned_text(sources, path, answer.text.count ? answer.text.items : "", answer.text.count);
+    set_identity(sources, file, answer.identity);
+    return file;
 }
 
 const SourceFile *sources_open_ignoring_case(Sources *sources, const char *path) {
-    path = sources->reader && !sources->reader_follows_disk
-               ? NULL
-               : match_case(sources->arena, path_with_slashes(sources->arena, path));
-    return path ? sources_open(sources, path) : NULL;
+    if (sources->reader)
+        return NULL;
+    DiskAnswer answer = ask(sources, ASK_SPELLING, path_with_slashes(sources->arena, path));
+    return answer.error ? NULL : sources_open(sources, answer.text.items);
 }

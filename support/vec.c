@@ -44,3 +44,7 @@ void bytes_append_text(Arena *arena, Bytes *bytes, const char *text) {
 void bytes_printf(Arena *arena, Bytes *bytes, const char *format, ...) {
     bytes_append_text(arena, bytes, FORMAT_ARGUMENTS(arena, format));
 }
+
+bool bytes_equal(Bytes a, Bytes b) {
+    return a.count == b.count && (!a.count || memcmp(a.items, b.items, a.count) == 0);
+}

@@ -41,4 +41,5 @@ void bytes_append(Arena *arena, Bytes *bytes, const void *data, size_t size);
 void bytes_append_u32(Arena *arena, Bytes *bytes, uint32_t value); // little-endian
 void bytes_append_zeros(Arena *arena, Bytes *bytes, size_t size);
 void bytes_append_text(Arena *arena, Bytes *bytes, const char *text);
+bool bytes_equal(Bytes a, Bytes b);
 void bytes_printf(Arena *arena, Bytes *bytes, const char *format, ...) PRINTF_LIKE(3, 4);

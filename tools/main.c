@@ -1,6 +1,7 @@
 // The kiln program: picks the subcommand.
 #include "support/files.h"
 #include "tools/build/build.h"
+#include "tools/build/farm/batch_command.h"
 #include "tools/common/command.h"
 #include "tools/compile/compile.h"
 #include "tools/dxc/dxc.h"
@@ -26,6 +27,7 @@ static const struct {
     {"run", "Run a shader or kernel on the CPU, Vulkan or OpenCL", IN_FULL_BUILD(run_command)},
     {"build", "Compile all permutations of a manifest", build_command},
     {"inspect", "Show what a DXIL, SPIR-V or AMDGPU file holds", IN_FULL_BUILD(inspect_command)},
+    {"worker", "Compile a batch of kiln build's, for distcc or FASTBuild", worker_command},
 };
 
 static void print_usage(FILE *stream) {
@@ -39,6 +41,8 @@ static int dispatch(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : "", *program = argc ? path_file_name(argv[0]) : "";
     if (strcmp(program, "kiln-dxc") == 0 || strcmp(program, "dxc") == 0)
         return dxc_command(argc - 1, argv + 1);
+    if (strcmp(program, "kiln-worker") == 0)
+        return worker_command(argc - 1, argv + 1);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         if (strcmp(name, COMMANDS[i].name) == 0)
             return COMMANDS[i].run ? COMMANDS[i].run(argc - 2, argv + 2) : (int)hand_over_to_full_build();

@@ -94,23 +94,23 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
     Unit *parsed = arena_copy(module->arena, &unit, sizeof unit);
     parse_unit(parsed);
     if (kept && messages == module->diagnostics->text.count && suits_every_target(lexer))
-        *kept = (KeptParse){kept->tokens, parsed, close_kept_unit};
+        *kept = (KeptParse){kept->key, parsed, close_kept_unit};
     if (!module->diagnostics->error_count)
         translate_unit(module, parsed);
 }
 
 // Returns whether the lexer now belongs to a kept tree.
 static bool read_unless_known(Module *module, Lexer *lexer, const char *macro) {
-    Bytes key = module->shortcut ? tokens_as_key(lexer) : (Bytes){0};
-    if (takes_shortcut(module, key.items, key.count))
+    InputKey key = module->shortcut ? (InputKey){tokens_as_key(lexer), places_as_key(lexer)} : (InputKey){0};
+    if (takes_shortcut(module, &key))
         return false;
     KeptParse *kept = module->shortcut ? module->shortcut->parse : NULL;
     if (kept && !kept->tree) {
-        kept->tokens = key;
+        kept->key = key;
         read_tokens(module, lexer, macro, kept);
         return kept->tree != NULL;
     }
-    if (kept && kept->tokens.count == key.count && memcmp(kept->tokens.items, key.items, key.count) == 0) {
+    if (kept && bytes_equal(kept->key.tokens, key.tokens) && bytes_equal(kept->key.places, key.places)) {
         ((Unit *)kept->tree)->lexer->diagnostics = module->diagnostics;
         translate_unit(module, kept->tree);
     } else {

@@ -26,8 +26,8 @@ namespace fs = llvm::sys::fs;
 
 namespace {
 
-vfs::Status make_status(const Twine &name, StringRef identity, size_t size, fs::file_type type) {
-    fs::UniqueID id(static_cast<uint64_t>(type), llvm::hash_value(identity));
+vfs::Status make_status(const Twine &name, uint64_t identity, size_t size, fs::file_type type) {
+    fs::UniqueID id(static_cast<uint64_t>(type), identity);
     return {name, id, {}, 0, 0, size, type, fs::all_read};
 }
 
@@ -39,9 +39,11 @@ class OpenSourceFile : public vfs::File {
     OpenSourceFile(const SourceFile *file, const Twine &name) : file(file), requested_name(name.str()) {}
 
     llvm::ErrorOr<vfs::Status> status() override {
-        SmallString<256> identity(file->path);
-        llvm::sys::path::remove_dots(identity, true);
-        return make_status(requested_name, identity, file->size, fs::file_type::regular_file);
+        SmallString<256> normal(file->path);
+        llvm::sys::path::remove_dots(normal, true);
+        return make_status(requested_name,
+                           file->identity ? file->identity : uint64_t{llvm::hash_value(normal.str())},
+                           file->size, fs::file_type::regular_file);
     }
     // Clang compares this with the name in the #include, and warns where only letter case differs.
     llvm::ErrorOr<std::string> getName() override {
@@ -71,13 +73,13 @@ class SourcesFileSystem : public vfs::ProxyFileSystem {
             file = sources_open_ignoring_case(sources, path.c_str());
         if (!file)
             return std::make_error_code(std::errc::no_such_file_or_directory);
+        if (file->error)
+            return std::error_code(file->error, std::generic_category());
         return std::make_unique<OpenSourceFile>(file, name);
     }
-    // An include callback knows only files, so whatever is not a file passes for a folder.
+    // Clang opens files, and asks only for the status of folders, which a host's callback cannot list.
     llvm::ErrorOr<vfs::Status> status(const Twine &name) override {
-        if (auto file = openFileForRead(name))
-            return (*file)->status();
-        return make_status(name, name.str(), 0, fs::file_type::directory_file);
+        return make_status(name, llvm::hash_value(name.str()), 0, fs::file_type::directory_file);
     }
 };
 

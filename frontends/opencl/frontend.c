@@ -2,6 +2,7 @@
 #include "frontends/opencl/frontend.h"
 
 #include "frontends/opencl/clang_shim.h"
+#include "frontends/opencl/input_key.h"
 #include "ir/build.h"
 #include "ir/kernel_metadata.h"
 #include "support/embed.h"
@@ -152,15 +153,6 @@ static void warn_of_double_literal(Module *module) {
             }
 }
 
-// Compiling repeats the preprocessor's messages, so those of this run are dropped.
-static bool has_known_result(Module *module, ClangJob job) {
-    Diagnostics dropped = {.arena = module->arena, .sources = module->sources};
-    Bytes tokens = {0};
-    job.diagnostics = &dropped;
-    vec_push(module->arena, &job.arguments, "-P");
-    return clang_preprocess(&job, &tokens) && takes_shortcut(module, tokens.items, tokens.count);
-}
-
 static void read_opencl(Module *module, const SourceFile *source) {
     SourceFile header = {BUILT_IN_FOLDER "/opencl-c-base.h", opencl_header_start,
                          EMBEDDED_SIZE(opencl_header)};
@@ -169,7 +161,7 @@ static void read_opencl(Module *module, const SourceFile *source) {
         clang_preprocess(&job, &module->preprocessed);
         return;
     }
-    if (module->shortcut && has_known_result(module, job))
+    if (module->shortcut && takes_opencl_shortcut(module, job))
         return;
     ClangResult result = clang_compile(&job);
     if (!result.llvm)

@@ -1,20 +1,21 @@
 """Runs Kiln beside its peers and prints ratios. From the project's root:
 
-    python3 -m tools.benchmark [compilers] [scaling] [build] [cpu]
+    python3 -m tools.benchmark [compilers] [scaling] [build] [farm] [cpu]
 
-It needs GNU time, and on PATH dxc (compilers, build) and clang-22; `cpu` needs PoCL.
+It needs GNU time, and on PATH dxc (compilers, build) and clang-22; `farm` needs distcc, and `cpu` PoCL.
 """
 from __future__ import annotations
 
 import argparse
 import os
 
-from . import compilers, cpu_kernels, scaling, shader_set
+from . import compilers, cpu_kernels, farm, scaling, shader_set
 
 PARTS = {
     "compilers": compilers.report,
     "scaling": scaling.report,
     "build": shader_set.report,
+    "farm": farm.report,
     "cpu": cpu_kernels.report,
 }
 

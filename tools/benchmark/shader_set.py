@@ -22,7 +22,7 @@ def write_set(folder: Path, shaders: int) -> None:
     for shader in range(shaders):
         (folder / f"s{shader}").mkdir()
         shutil.copy(SOURCES / "shade.hlsl", folder / f"s{shader}")
-        (folder / f"s{shader}" / "own.hlsli").write_text(f"#define AMBIENT 0.{shader + 1:03}\n")
+        (folder / f"s{shader}" / "own.hlsli").write_text(f"#define AMBIENT 0.{shader + 1:04}\n")
         choices = " ".join(f"-D {name}={{{','.join(map(str, values))}}}" for name, values in MACROS.items())
         manifest.append(f"s{shader}/shade.hlsl -T cs -I . {choices}")
         for values, flag in itertools.product(itertools.product(*MACROS.values()), ["", "-spirv"]):

@@ -65,19 +65,26 @@ static bool join_permutations(Arena *arena, const Jobs *jobs, const Blob *blob, 
            (!has_headers || write_header(arena, path, first.permutation.blob_stem, first.target, "", joined));
 }
 
-// Of the files that the blob is made from, and of the headers that are made with it.
-static Digest digest_of_members(Arena *arena, const Jobs *jobs, const Blob *blob, const char *path) {
+// The blob, the files that it is made from, and the headers that are made with it.
+static StringVec files_of_blob(Arena *arena, const Jobs *jobs, const Blob *blob, const char *path) {
+    StringVec files = {0};
+    for (uint32_t i = 0; i <= blob->jobs.count; i++) {
+        const char *file =
+            i < blob->jobs.count ? job_spec_of(arena, jobs->plan, blob->jobs.items[i]).path : path;
+        vec_push(arena, &files, file);
+        if (jobs->plan->request.build.headers)
+            vec_push(arena, &files, arena_printf(arena, "%s.h", file));
+    }
+    return files;
+}
+
+static Digest digest_of_members(const Jobs *jobs, const Blob *blob) {
     Hasher hasher;
     hash_start(&hasher);
-    for (uint32_t i = 0; i <= blob->jobs.count; i++) {
-        const char *member =
-            i < blob->jobs.count ? job_spec_of(arena, jobs->plan, blob->jobs.items[i]).path : path;
-        OutputStamp stamps[2] = {0};
-        stamp_of(member, &stamps[0]);
-        if (jobs->plan->request.build.headers && !stamp_of(arena_printf(arena, "%s.h", member), &stamps[1]))
-            stamps[1].size = UINT64_MAX;
-        hash_text(&hasher, path_file_name(member));
-        hash_bytes(&hasher, stamps, sizeof stamps);
+    vec_each(job, &blob->jobs) {
+        hash_bytes(&hasher, &jobs->items[*job].output, sizeof(Digest));
+        hash_bytes(&hasher, &jobs->items[*job].request, sizeof(Digest));
+        hash_bytes(&hasher, &jobs->items[*job].inputs, sizeof(Digest));
     }
     return hash_finish(&hasher);
 }
@@ -88,11 +95,14 @@ static bool update_blob(Arena *arena, const Jobs *jobs, const Blob *blob) {
             return true;
     const char *path = path_join(arena, jobs->plan->output_folder, blob->file);
     Digest name = digest_of(blob->file, strlen(blob->file) + 1); // unlike that of a job with the same file
-    if (journal_is_current(jobs->journal, name, digest_of_members(arena, jobs, blob, path), path))
+    Digest members = digest_of_members(jobs, blob);
+    StringVec files = files_of_blob(arena, jobs, blob, path);
+    const JournalRecord *record = journal_find(jobs->journal, name, members);
+    if (record && digests_equal(record->stamps, stamps_of(&files)))
         return true;
     if (!join_permutations(arena, jobs, blob, path))
         return false;
-    journal_add(jobs->journal, name, digest_of_members(arena, jobs, blob, path), (Digest){0}, path);
+    journal_add(jobs->journal, (JournalRecord){name, members, .stamps = stamps_of(&files)});
     return true;
 }
 

@@ -2,21 +2,20 @@
 
 #include "driver/option_values.h"
 #include "support/files.h"
+#include "support/platform/file_system.h"
 #include "tools/build/blobs.h"
 #include "tools/build/cache.h"
 #include "tools/build/coordinator.h"
+#include "tools/build/farm/fastbuild.h"
 #include "tools/build/index.h"
 #include "tools/build/ninja.h"
+#include "tools/build/pdbs.h"
 #include "tools/common/clock.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char USAGE[] = "kiln build MANIFEST -t TARGET[,TARGET...] -o DIR [-j N] [--cache DIR] [OPTIONS]";
-
-enum { DEFAULT_CACHE_MEGABYTES = 1024 };
 
 static const char *read_targets(Arena *arena, Plan *plan) {
     if (!plan->request.options.target)
@@ -58,23 +57,39 @@ static void collect_shared_words(Arena *arena, Plan *plan, const StringVec *argu
     }
 }
 
-static const char *settle_plan(Arena *arena, Plan *plan, const StringVec *arguments) {
-    const BuildOptions *build = &plan->request.build;
-    if (!plan->request.options.output)
+static const char *check_combination(const Request *request) {
+    const BuildOptions *build = &request->build;
+    const char *extension = build->extension ? build->extension : "";
+    if (!request->options.output)
         return "no output folder is given; name one with -o";
-    if ((build->launcher || build->gathers) && !build->ninja)
-        return "--launcher and --gather need --ninja";
+    if (!!build->ninja + !!build->fastbuild + !!build->distcc_hosts > 1)
+        return "only one of --ninja, --fastbuild and --distcc can be given";
+    if (build->launcher && !build->ninja)
+        return "--launcher needs --ninja";
+    if ((build->gathers && !build->ninja && !build->fastbuild) || (build->packs && !build->fastbuild))
+        return "--pack and --gather are steps of the graphs that --fastbuild and --ninja write";
     if (build->headers && !build->shadermake)
         return "--headers needs --shadermake";
-    plan->base_folder = build->ninja ? getcwd(arena_alloc(arena, PATH_MAX), PATH_MAX) : ".";
-    if (!plan->base_folder)
+    if ((build->writes_reflection && strcmp(extension, ".json") == 0) ||
+        (build->writes_reflection_headers &&
+         (strcmp(extension, ".h") == 0 || (build->headers && build->extension && !*extension))))
+        return "with this --outputExt, the reflection would replace another output";
+    return NULL;
+}
+
+static const char *settle_plan(Arena *arena, Plan *plan, const StringVec *arguments) {
+    const BuildOptions *build = &plan->request.build;
+    const char *problem = check_combination(&plan->request);
+    if (problem)
+        return problem;
+    if ((build->ninja || build->fastbuild) && !(plan->working_folder = working_folder(arena)))
         return arena_printf(arena, "cannot tell the working folder: %s", strerror(errno));
+    plan->base_folder = build->ninja ? plan->working_folder : ".";
     plan->source_folder =
         path_folder(arena, path_join(arena, plan->base_folder, plan->request.options.input));
     plan->output_folder = path_join(arena, plan->base_folder, plan->request.options.output);
-    plan->program = program_digest();
     collect_shared_words(arena, plan, arguments);
-    const char *problem = read_targets(arena, plan);
+    problem = read_targets(arena, plan);
     return problem ? problem : read_shard(arena, plan);
 }
 
@@ -84,37 +99,62 @@ static bool write_collections(const Jobs *jobs) {
 }
 
 // Ninja has compiled the jobs.
-static Status gather(Jobs *jobs) {
+static Status gather_from_ninja(Jobs *jobs) {
     for (uint32_t i = 0; i < jobs->count; i++)
-        if (jobs->items[i].outcome == OUTCOME_PENDING)
+        if (jobs->items[i].outcome == OUTCOME_PENDING) {
             jobs->items[i].outcome = OUTCOME_CURRENT;
+            note_pdb_of_output(jobs, i);
+        }
     return write_collections(jobs) ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
-static Status compile_all(Jobs *jobs, double start) {
+// Looking in the cache takes a preprocessor's time on this machine, so without one a job leaves unread.
+static Queue first_queue(const BuildOptions *build) {
+    return !build->distcc_hosts && !build->packs ? QUEUE_LOCAL : build->cache ? QUEUE_LOOK_UP : QUEUE_FARM;
+}
+
+static Status compile_all(Diagnostics *diagnostics, Jobs *jobs, double start) {
     const BuildOptions *build = &jobs->plan->request.build;
     find_current_jobs(jobs);
+    check_overwrites(diagnostics, jobs);
+    print_messages(diagnostics);
+    if (diagnostics->error_count)
+        return STATUS_BAD_INPUT;
     Progress progress = progress_start(jobs, start);
-    run_jobs(jobs, &progress);
+    jobs->first_queue = first_queue(build);
+    Ledger ledger = ledger_open(diagnostics->arena, jobs, &progress);
+    Distcc distcc = {0};
+    const char *problem = build->distcc_hosts ? distcc_open(&distcc, &ledger) : NULL;
+    if (problem)
+        return fail(STATUS_BAD_USAGE, "%s", problem);
+    if (build->gathers)
+        gather_from_fastbuild(&ledger);
+    run_jobs(&ledger, build->distcc_hosts ? &distcc : NULL);
+    if (build->packs)
+        return pack_for_fastbuild(&ledger) ? STATUS_DONE : STATUS_BAD_INPUT;
+    if (queue_lost_pdbs(jobs)) {
+        progress.total += jobs->queued[QUEUE_LOCAL];
+        run_jobs(&ledger, NULL);
+    }
     if (build->cache && progress.total)
-        cache_trim(build->cache,
-                   (uint64_t)(build->cache_megabytes ? build->cache_megabytes : DEFAULT_CACHE_MEGABYTES)
-                       << 20);
+        cache_trim(build->cache, (uint64_t)build->cache_megabytes << 20);
     bool is_written = write_collections(jobs);
     Status status = progress_finish(&progress);
+    if (build->distcc_hosts)
+        distcc_close(&distcc);
     return status == STATUS_DONE && !is_written ? STATUS_BAD_INPUT : status;
 }
 
-static Status run_plan(Arena *arena, Jobs *jobs, double start) {
+static Status run_plan(Diagnostics *diagnostics, Jobs *jobs, double start) {
     const Plan *plan = jobs->plan;
-    InputFiles inputs = {arena};
+    Inputs inputs = {diagnostics->arena};
     Journal journal;
     Status status;
     jobs->journal = &journal;
     if (!journal_open(&journal, plan->output_folder, &inputs))
         status = fail(STATUS_BAD_INPUT, "cannot write to '%s': %s", plan->output_folder, strerror(errno));
     else
-        status = plan->request.build.gathers ? gather(jobs) : compile_all(jobs, start);
+        status = plan->request.build.ninja ? gather_from_ninja(jobs) : compile_all(diagnostics, jobs, start);
     journal_close(&journal);
     return status;
 }
@@ -139,12 +179,16 @@ int build_command(int argc, char **argv) {
     plan.manifest =
         read_manifest(&diagnostics, sources_add_text(&sources, path, text.items, text.count), &plan.request);
     Jobs jobs = list_jobs(&diagnostics, &plan);
+    const BuildOptions *build = &plan.request.build;
+    bool writes_graph = (build->ninja || build->fastbuild) && !build->gathers && !build->packs;
+    if (writes_graph && !diagnostics.error_count)
+        check_overwrites(&diagnostics, &jobs);
     print_messages(&diagnostics);
     if (diagnostics.error_count)
         return STATUS_BAD_INPUT;
-    if (plan.request.build.ninja && !plan.request.build.gathers)
-        return write_ninja(&jobs, &plan.request.words) ? STATUS_DONE : STATUS_BAD_INPUT;
-    if (jobs.needs_full_build && !plan.request.build.gathers)
-        return hand_over_to_full_build();
-    return run_plan(&arena, &jobs, start);
+    if (writes_graph)
+        return (build->ninja ? write_ninja(&jobs, &plan.request.words) : write_fastbuild(&plan))
+                   ? STATUS_DONE
+                   : STATUS_BAD_INPUT;
+    return run_plan(&diagnostics, &jobs, start);
 }

@@ -1,6 +1,7 @@
-// Hands a build's pending jobs to worker processes, serves them files, and records their results.
+// Hands the queued jobs to worker processes, and answers their questions.
 #pragma once
 
-#include "tools/build/progress.h"
+#include "tools/build/farm/distcc.h"
 
-void run_jobs(Jobs *jobs, Progress *progress);
+// Returns once no job is queued for this machine or running. `distcc` may be NULL.
+void run_jobs(Ledger *ledger, Distcc *distcc);

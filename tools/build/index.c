@@ -2,6 +2,7 @@
 
 #include "support/files.h"
 #include "tools/build/outputs.h"
+#include "tools/build/products.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -13,7 +14,14 @@
 enum { INDEX_VERSION = 1 };
 
 // Returns NULL if some text is not UTF-8.
-static json_t *describe_job(Arena *scratch, const JobSpec *spec) {
+static json_t *describe_job(Arena *scratch, const Jobs *jobs, const JobSpec *spec, const char *pdb_name) {
+    Order order = order_for(jobs->plan, spec);
+    const char *files[PRODUCT_COUNT];
+    for (ProductKind kind = 0; kind < PRODUCT_COUNT; kind++) {
+        const char *path = product_path(scratch, &order, kind, pdb_name);
+        files[kind] =
+            path ? path_join(scratch, path_folder(scratch, spec->file), path_file_name(path)) : NULL;
+    }
     const Permutation *permutation = &spec->permutation;
     json_t *defines = json_object(), *options = json_array();
     int failures = 0;
@@ -24,10 +32,11 @@ static json_t *describe_job(Arena *scratch, const JobSpec *spec) {
     }
     vec_each(variation, &permutation->variations)
         failures |= json_array_append_new(options, json_string(*variation));
-    json_t *job =
-        json_pack("{ss si ss* ss* so so ss ss}", "source", permutation->source, "line",
-                  permutation->location.line, "entry", permutation->entry, "profile", permutation->profile,
-                  "defines", defines, "options", options, "target", spec->target->name, "file", spec->file);
+    json_t *job = json_pack("{ss si ss* ss* so so ss ss ss* ss* ss*}", "source", permutation->source, "line",
+                            permutation->location.line, "entry", permutation->entry, "profile",
+                            permutation->profile, "defines", defines, "options", options, "target",
+                            spec->target->name, "file", spec->file, "pdb", files[PRODUCT_PDB], "reflection",
+                            files[PRODUCT_REFLECTION], "reflection_header", files[PRODUCT_HEADER]);
     if (failures)
         json_decref(job);
     return failures ? NULL : job;
@@ -42,7 +51,8 @@ static bool print_index(const Jobs *jobs, FILE *stream) {
             continue;
         Arena scratch = {0};
         JobSpec spec = job_spec_of(&scratch, jobs->plan, i);
-        json_t *job = describe_job(&scratch, &spec);
+        json_t *job =
+            describe_job(&scratch, jobs, &spec, journal_note(jobs->journal, jobs->items[i].note).pdb_name);
         char *line = job ? json_dumps(job, 0) : NULL;
         if ((is_whole = line != NULL))
             fprintf(stream, "%s\n  %s", written++ ? "," : "", line);

@@ -1,6 +1,9 @@
 #include "tools/build/jobs.h"
 
-#include "tools/build/worker.h"
+#include "support/files.h"
+#include "support/platform/file_system.h"
+#include "tools/build/index.h"
+#include "tools/build/products.h"
 
 #include <string.h>
 
@@ -11,13 +14,14 @@ static bool is_in_shard(const Plan *plan, const Permutation *permutation, uint32
 }
 
 static JobState first_state(const Plan *plan, const JobSpec *spec) {
+    Order order = order_for(plan, spec);
     Hasher hasher;
     hash_start(&hasher);
-    hash_environment(&hasher, plan, spec->target);
-    hash_text(&hasher, spec->permutation.path);
-    hash_words(&hasher, &spec->words.preprocessor);
-    hash_words(&hasher, &spec->words.others);
-    return (JobState){digest_of(spec->file, strlen(spec->file)), hash_finish(&hasher)};
+    hash_order(&hasher, &order);
+    hash_text(&hasher, order.path);
+    hash_words(&hasher, &order.words.preprocessor);
+    return (JobState){digest_of(spec->file, strlen(spec->file)), hash_finish(&hasher),
+                      .stays_here = names_this_machine(&order.words)};
 }
 
 static const char *add_jobs(Arena *scratch, Jobs *jobs, const DigestIndex *by_output, uint32_t number) {
@@ -66,16 +70,113 @@ Jobs list_jobs(Diagnostics *diagnostics, const Plan *plan) {
 }
 
 void find_current_jobs(Jobs *jobs) {
-    for (uint32_t i = 0; i < jobs->count && jobs->journal->records.count; i++) {
+    for (uint32_t i = 0; i < jobs->count; i++) {
         JobState *job = &jobs->items[i];
+        const JournalRecord *record =
+            job->is_repeat ? NULL : journal_find(jobs->journal, job->output, job->request);
+        if (!record)
+            continue;
         Arena scratch = {0};
-        if (!job->is_repeat && journal_is_current(jobs->journal, job->output, job->request,
-                                                  job_spec_of(&scratch, jobs->plan, i).path))
+        Order order = job_order(&scratch, jobs, i);
+        StringVec paths = own_paths(&scratch, &order);
+        if (digests_equal(record->stamps, stamps_of(&paths))) {
             job->outcome = OUTCOME_CURRENT;
+            job->inputs = record->inputs;
+            job->note = record->note;
+        }
+        arena_free(&scratch);
+    }
+}
+
+typedef struct SourcePaths {
+    Diagnostics *diagnostics;
+    KeyMap is_listed, by_identity;
+} SourcePaths;
+
+static void list_source(SourcePaths *sources, const char *path) {
+    Arena *arena = sources->diagnostics->arena;
+    FileStatus status;
+    if (keymap_get_number(&sources->is_listed, path, strlen(path)))
+        return;
+    keymap_put_number(arena, &sources->is_listed, path, strlen(path), true);
+    if (file_status(existing_spelling(arena, path), &status) && status.kind == FILE_REGULAR)
+        keymap_put(arena, &sources->by_identity, &status.identity, sizeof status.identity,
+                   arena_strdup(arena, path));
+}
+
+static void check_output(const SourcePaths *sources, const char *path) {
+    FileStatus status;
+    const char *source = path && file_status(path, &status)
+                             ? keymap_get(&sources->by_identity, &status.identity, sizeof status.identity)
+                             : NULL;
+    if (source)
+        report_error(sources->diagnostics, (Location){path}, "this output would replace the input '%s'",
+                     source);
+}
+
+void check_overwrites(Diagnostics *diagnostics, const Jobs *jobs) {
+    const Plan *plan = jobs->plan;
+    SourcePaths sources = {diagnostics};
+    bool has_pending = false;
+    for (uint32_t i = 0; i < jobs->count; i++)
+        has_pending |= jobs->items[i].outcome == OUTCOME_PENDING;
+    list_source(&sources, plan->request.options.input);
+    for (uint32_t number = 0; has_pending && number < plan->manifest.permutation_count; number++) {
+        Arena scratch = {0};
+        Permutation permutation;
+        read_permutation(&scratch, plan, number, &permutation);
+        list_source(&sources, permutation.path);
+        arena_free(&scratch);
+    }
+    check_output(&sources, plan->request.build.ninja);
+    check_output(&sources, plan->request.build.fastbuild);
+    check_output(&sources, path_join(diagnostics->arena, plan->output_folder, INDEX_FILE));
+    for (uint32_t i = 0; i < jobs->count; i++) {
+        if (jobs->items[i].outcome != OUTCOME_PENDING)
+            continue;
+        Arena scratch = {0};
+        Order order = job_order(&scratch, jobs, i);
+        StringVec paths = own_paths(&scratch, &order);
+        vec_each(path, &paths)
+            check_output(&sources, *path);
         arena_free(&scratch);
     }
 }
 
 bool job_has_output(const JobState *job) {
     return job->outcome >= OUTCOME_CURRENT && job->outcome <= OUTCOME_SHARED;
+}
+
+Order job_order(Arena *arena, const Jobs *jobs, uint32_t job) {
+    JobSpec spec = job_spec_of(arena, jobs->plan, job);
+    Order order = order_for(jobs->plan, &spec);
+    order.job = job;
+    order.request = jobs->items[job].request;
+    return order;
+}
+
+void queue_job(Jobs *jobs, uint32_t job, Queue queue) {
+    JobState *state = &jobs->items[job];
+    queue = queue != QUEUE_NONE && state->stays_here ? QUEUE_LOCAL : queue;
+    jobs->queued[state->queue]--;
+    jobs->queued[queue]++;
+    jobs->first[queue] = jobs->queued[queue] == 1 || job < jobs->first[queue] ? job : jobs->first[queue];
+    state->queue = queue;
+    state->outcome = OUTCOME_PENDING;
+}
+
+Orders take_jobs(Arena *arena, Jobs *jobs, Queue queue) {
+    Orders orders = {0};
+    if (!jobs->queued[queue])
+        return orders;
+    while (jobs->items[jobs->first[queue]].queue != queue)
+        jobs->first[queue]++;
+    uint32_t targets = jobs->plan->targets.count, end = (jobs->first[queue] / targets + 1) * targets;
+    for (uint32_t job = jobs->first[queue]; job < end; job++)
+        if (jobs->items[job].queue == queue) {
+            queue_job(jobs, job, QUEUE_NONE);
+            vec_push(arena, &orders, job_order(arena, jobs, job));
+            vec_last(&orders).only_looks_up = queue == QUEUE_LOOK_UP;
+        }
+    return orders;
 }

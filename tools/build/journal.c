@@ -1,31 +1,42 @@
 #include "tools/build/journal.h"
 
 #include "support/files.h"
+#include "support/platform/file_system.h"
+#include "tools/build/wire.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
-static const char HEADER[] = "Kiln build journal 1\n";
+static const char HEADER[] = "Kiln build journal 2\n";
 
-// After the header come frames, each followed by `size` bytes: a JournalRecord, or a digest and paths.
+// After the header come frames, each followed by `size` bytes: a JournalRecord, or a digest and an
+// attachment.
 typedef struct Frame {
-    uint32_t is_input_list, size;
+    uint32_t is_attachment, size;
 } Frame;
 
-typedef struct InputList {
-    const char *body; // as in its frame
-    uint32_t size;
-    bool is_checked, is_current, is_kept;
-} InputList;
+typedef struct Attachment {
+    Bytes content;
+    bool is_in_file;
+    bool is_checked, is_current; // of a list of inputs
+} Attachment;
 
-static void add_list(Journal *journal, const char *body, uint32_t size) {
-    InputList *list = arena_new(&journal->arena, InputList);
-    *list = (InputList){arena_copy(&journal->arena, body, size), size};
-    keymap_put(&journal->arena, &journal->input_lists, body, sizeof(Digest), list);
+static Attachment *attachment_of(const Journal *journal, Digest digest) {
+    return keymap_get(&journal->attachments, &digest, sizeof digest);
+}
+
+// What the file had under the digest is replaced if it was damaged.
+static Attachment *attach(Journal *journal, Digest digest, Bytes content) {
+    Attachment *attachment = attachment_of(journal, digest);
+    if (attachment && bytes_equal(attachment->content, content))
+        return attachment;
+    attachment = arena_new(&journal->arena, Attachment);
+    attachment->content =
+        (Bytes){arena_strndup(&journal->arena, content.items, content.count), content.count};
+    keymap_put(&journal->arena, &journal->attachments, &digest, sizeof digest, attachment);
+    return attachment;
 }
 
 // Returns whether the journal is whole, and not mostly records that later ones replaced.
@@ -41,11 +52,12 @@ static bool read_frames(Journal *journal, Bytes content) {
         memcpy(&frame, content.items + at, sizeof frame);
         const char *body = content.items + (at += sizeof frame);
         if (frame.size > content.count - at ||
-            (frame.is_input_list ? frame.size <= sizeof(Digest) || body[frame.size - 1]
-                                 : frame.size != sizeof(JournalRecord)))
+            (frame.is_attachment ? frame.size < sizeof(Digest) : frame.size != sizeof(JournalRecord)))
             return false;
-        if (frame.is_input_list) {
-            add_list(journal, body, frame.size);
+        if (frame.is_attachment) {
+            WireReader reader = {{(char *)body, frame.size}};
+            Digest digest = take_digest(&reader);
+            attach(journal, digest, reader.rest)->is_in_file = true;
             continue;
         }
         JournalRecord record;
@@ -58,29 +70,46 @@ static bool read_frames(Journal *journal, Bytes content) {
     return at == content.count && record_frames <= 2 * journal->records.count;
 }
 
-static void append_frame(Arena *arena, Bytes *content, bool is_input_list, const void *body, uint32_t size) {
-    bytes_append(arena, content, &(Frame){is_input_list, size}, sizeof(Frame));
-    bytes_append(arena, content, body, size);
+// With the attachments that the file does not have yet.
+static void append_record(Journal *journal, WireWriter *frames, const JournalRecord *record) {
+    const Digest named[] = {record->inputs, record->note};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        Attachment *attachment = attachment_of(journal, named[i]);
+        if (!attachment || attachment->is_in_file)
+            continue;
+        attachment->is_in_file = true;
+        bytes_append(frames->arena, &frames->bytes,
+                     &(Frame){true, sizeof(Digest) + attachment->content.count}, sizeof(Frame));
+        put_digest(frames, named[i]);
+        bytes_append(frames->arena, &frames->bytes, attachment->content.items, attachment->content.count);
+    }
+    bytes_append(frames->arena, &frames->bytes, &(Frame){false, sizeof *record}, sizeof(Frame));
+    bytes_append(frames->arena, &frames->bytes, record, sizeof *record);
+}
+
+static void keep_attachment(Journal *journal, KeyMap *kept, Digest digest) {
+    Attachment *attachment = attachment_of(journal, digest);
+    if (!attachment)
+        return;
+    attachment->is_in_file = false;
+    keymap_put(&journal->arena, kept, &digest, sizeof digest, attachment);
 }
 
 static bool rewrite(Journal *journal, Arena *scratch, const char *path) {
-    Bytes content = {0};
     KeyMap kept = {0};
-    bytes_append_text(scratch, &content, HEADER);
     vec_each(record, &journal->records) {
-        InputList *list = keymap_get(&journal->input_lists, &record->inputs, sizeof(Digest));
-        if (list && !list->is_kept) {
-            append_frame(scratch, &content, true, list->body, list->size);
-            keymap_put(&journal->arena, &kept, &record->inputs, sizeof(Digest), list);
-            list->is_kept = true;
-        }
-        append_frame(scratch, &content, false, record, sizeof *record);
+        keep_attachment(journal, &kept, record->inputs);
+        keep_attachment(journal, &kept, record->note);
     }
-    journal->input_lists = kept;
-    return write_file(scratch, path, content.items, content.count);
+    journal->attachments = kept;
+    WireWriter frames = {scratch};
+    bytes_append_text(scratch, &frames.bytes, HEADER);
+    vec_each(record, &journal->records)
+        append_record(journal, &frames, record);
+    return write_file(scratch, path, frames.bytes.items, frames.bytes.count);
 }
 
-bool journal_open(Journal *journal, const char *folder, InputFiles *inputs) {
+bool journal_open(Journal *journal, const char *folder, Inputs *inputs) {
     *journal = (Journal){.inputs = inputs, .file = -1, .lock = -1};
     Arena scratch = {0};
     const char *path = path_join(&journal->arena, folder, ".kiln-journal");
@@ -103,61 +132,81 @@ void journal_close(Journal *journal) {
     arena_free(&journal->arena);
 }
 
-bool stamp_of(const char *path, OutputStamp *stamp) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    *stamp =
-        (OutputStamp){status.st_size, (uint64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec};
-    return true;
+Digest stamps_of(const StringVec *paths) {
+    Hasher hasher;
+    hash_start(&hasher);
+    vec_each(path, paths) {
+        FileStatus status = {.size = UINT64_MAX};
+        file_status(*path, &status);
+        hash_bytes(&hasher, (uint64_t[]){status.size, status.nanoseconds}, 2 * sizeof(uint64_t));
+    }
+    return hash_finish(&hasher);
 }
 
 static bool inputs_are_current(Journal *journal, Digest digest) {
-    InputList *list = keymap_get(&journal->input_lists, &digest, sizeof digest);
+    Attachment *list = attachment_of(journal, digest);
     if (!list)
         return digests_equal(digest, (Digest){0});
     if (!list->is_checked)
-        list->is_current = digests_equal(digest, digest_of_inputs(journal->inputs, list->body + sizeof digest,
-                                                                  list->size - sizeof digest));
+        list->is_current = digests_equal(digest, digest_of_inputs(journal->inputs, list->content));
     list->is_checked = true;
     return list->is_current;
 }
 
-bool journal_is_current(Journal *journal, Digest output, Digest request, const char *path) {
+static bool note_is_whole(Journal *journal, Digest digest) {
+    Attachment *note = attachment_of(journal, digest);
+    return digests_equal(digest, note ? digest_of(note->content.items, note->content.count) : (Digest){0});
+}
+
+const JournalRecord *journal_find(Journal *journal, Digest output, Digest request) {
     uint32_t slot = *digest_slot(&journal->by_output, output);
     const JournalRecord *record = slot ? &journal->records.items[slot - 1] : NULL;
-    OutputStamp stamp;
     return record && digests_equal(record->request, request) && inputs_are_current(journal, record->inputs) &&
-           stamp_of(path, &stamp) && memcmp(&stamp, &record->stamp, sizeof stamp) == 0;
+                   note_is_whole(journal, record->note)
+               ? record
+               : NULL;
 }
 
-// After a short write the journal takes no more, so that only its end is torn.
-static void write_frame(Journal *journal, bool is_input_list, const void *body, uint32_t size) {
-    struct iovec parts[] = {{&(Frame){is_input_list, size}, sizeof(Frame)}, {(void *)body, size}};
-    if (journal->file >= 0 &&
-        writev(journal->file, parts, COUNT_OF(parts)) != (ssize_t)(sizeof(Frame) + size)) {
-        close(journal->file);
-        journal->file = -1;
-    }
+Digest journal_add_inputs(Journal *journal, Bytes questions) {
+    Digest digest = digest_of_inputs(journal->inputs, questions);
+    if (!digests_equal(digest, (Digest){0}))
+        attach(journal, digest, questions);
+    return digest;
 }
 
-Digest journal_add_inputs(Journal *journal, const char *paths, size_t size) {
-    Digest digest = digest_of_inputs(journal->inputs, paths, size);
-    InputList *list = keymap_get(&journal->input_lists, &digest, sizeof digest);
-    if (list && list->size == sizeof digest + size && memcmp(list->body + sizeof digest, paths, size) == 0)
-        return digest;
+Digest journal_add_note(Journal *journal, const Note *note) {
+    if (!*note->first_messages && !*note->messages && !note->pdb_name)
+        return (Digest){0};
     Arena scratch = {0};
-    Bytes body = {0};
-    bytes_append(&scratch, &body, &digest, sizeof digest);
-    bytes_append(&scratch, &body, paths, size);
-    add_list(journal, body.items, body.count);
-    write_frame(journal, true, body.items, body.count);
+    WireWriter writer = {&scratch};
+    put_string(&writer, note->first_messages);
+    put_string(&writer, note->messages);
+    put_string(&writer, note->pdb_name);
+    put_digest(&writer, note->pdb_digest);
+    Digest digest = digest_of(writer.bytes.items, writer.bytes.count);
+    attach(journal, digest, writer.bytes);
     arena_free(&scratch);
     return digest;
 }
 
-void journal_add(Journal *journal, Digest output, Digest request, Digest inputs, const char *path) {
-    JournalRecord record = {output, request, inputs};
-    if (stamp_of(path, &record.stamp))
-        write_frame(journal, false, &record, sizeof record);
+Note journal_note(const Journal *journal, Digest digest) {
+    const Attachment *attachment = attachment_of(journal, digest);
+    WireReader reader = {attachment ? attachment->content : (Bytes){0}};
+    Note note = {take_bytes(&reader).items};
+    note.messages = take_bytes(&reader).items;
+    note.pdb_name = take_string(&reader);
+    note.pdb_digest = take_digest(&reader);
+    return note;
+}
+
+// After a short write the journal takes no more, so that only its end is torn.
+void journal_add(Journal *journal, JournalRecord record) {
+    Arena scratch = {0};
+    WireWriter frames = {&scratch};
+    append_record(journal, &frames, &record);
+    if (journal->file >= 0 && !write_all(journal->file, frames.bytes.items, frames.bytes.count)) {
+        close(journal->file);
+        journal->file = -1;
+    }
+    arena_free(&scratch);
 }

@@ -4,35 +4,45 @@
 
 #include "tools/build/inputs.h"
 
-typedef struct OutputStamp {
-    uint64_t size, nanoseconds;
-} OutputStamp;
+// What a job left beside its files. Jobs that left the same share one.
+typedef struct Note {
+    const char *first_messages, *messages; // as in Report and Products
+    const char *pdb_name;                  // or NULL
+    Digest pdb_digest;
+} Note;
 
 typedef struct JournalRecord {
     Digest output;  // of its file name
     Digest request; // of Kiln's build and the options
-    Digest inputs;  // from digest_of_inputs; zeros if it has none
-    OutputStamp stamp;
+    Digest inputs;  // from journal_add_inputs; zeros if it has none
+    Digest note;
+    Digest stamps; // of the files as they were written
 } JournalRecord;
 
 typedef struct Journal {
     Arena arena;
-    InputFiles *inputs;
+    Inputs *inputs;
     int file, lock;
     Vec(JournalRecord) records;
     DigestIndex by_output;
-    KeyMap input_lists; // by their digest
+    KeyMap attachments; // lists of inputs, and notes, by their digests
 } Journal;
 
 // Waits for any other build in `folder` to end. On failure, errno says why.
-bool journal_open(Journal *journal, const char *folder, InputFiles *inputs);
+bool journal_open(Journal *journal, const char *folder, Inputs *inputs);
 void journal_close(Journal *journal);
 
-bool stamp_of(const char *path, OutputStamp *stamp);
+// Of the sizes and times of the files, or of their absence.
+Digest stamps_of(const StringVec *paths);
 
-// Whether the file at `path` is what this request made, from inputs that have not changed since.
-bool journal_is_current(Journal *journal, Digest output, Digest request, const char *path);
+// The record of the output, if this request made it from inputs that have not changed since; or NULL.
+const JournalRecord *journal_find(Journal *journal, Digest output, Digest request);
 
-// Notes an input list, as for digest_of_inputs, and returns its digest.
-Digest journal_add_inputs(Journal *journal, const char *paths, size_t size);
-void journal_add(Journal *journal, Digest output, Digest request, Digest inputs, const char *path);
+// Notes a list of questions, and returns its digest_of_inputs.
+Digest journal_add_inputs(Journal *journal, Bytes questions);
+
+// A note is kept in memory, and reaches the file with the first record that names it.
+Digest journal_add_note(Journal *journal, const Note *note);
+Note journal_note(const Journal *journal, Digest digest); // empty for zeros
+
+void journal_add(Journal *journal, JournalRecord record);

@@ -3,6 +3,8 @@
 #include "support/files.h"
 #include "tools/build/index.h"
 #include "tools/build/outputs.h"
+#include "tools/build/pdbs.h"
+#include "tools/build/products.h"
 #include "tools/common/ninja_deps.h"
 
 #include <stdio.h>
@@ -62,7 +64,29 @@ static void put_rules(Graph *graph, Arena *arena, const Plan *plan, const char *
           graph->stream);
 }
 
-static void put_job(Graph *graph, Arena *arena, const JobSpec *spec, const char *program) {
+// The words that ask for the files beside the output. Ninja cannot be told a PDB's name beforehand.
+static StringVec side_outputs(Arena *arena, const Plan *plan, const JobSpec *spec, StringVec *arguments) {
+    static const char *const OPTIONS[] = {[PRODUCT_REFLECTION] = "--reflect",
+                                          [PRODUCT_HEADER] = "--reflect-header"};
+    Order order = order_for(plan, spec);
+    StringVec paths = {0};
+    for (ProductKind kind = 0; kind < COUNT_OF(OPTIONS); kind++) {
+        const char *path = product_path(arena, &order, kind, NULL);
+        if (!path)
+            continue;
+        vec_push(arena, arguments, OPTIONS[kind]);
+        vec_push(arena, arguments, path);
+        vec_push(arena, &paths, path);
+    }
+    if (has_separate_pdb(arena, spec)) {
+        vec_push(arena, arguments, "-Fd");
+        vec_push(arena, arguments, arena_printf(arena, "%s/", path_folder(arena, spec->path)));
+    }
+    return paths;
+}
+
+static void put_job(Graph *graph, Arena *arena, const Plan *plan, JobSpec *spec, const char *program) {
+    spec->permutation.path = existing_spelling(arena, spec->permutation.path);
     StringVec arguments = job_arguments(arena, spec);
     bool needs_depfile = false, fits_depfile = fits_ninja_depfile(spec->path);
     vec_each(word, &arguments) {
@@ -78,6 +102,10 @@ static void put_job(Graph *graph, Arena *arena, const JobSpec *spec, const char 
         graph->problem = "an output's path has a tab, which Ninja's log cannot hold";
     fputs("build", graph->stream);
     put_path(graph, spec->path);
+    StringVec beside = side_outputs(arena, plan, spec, &arguments);
+    fputs(beside.count ? " |" : "", graph->stream);
+    vec_each(path, &beside)
+        put_path(graph, *path);
     fputs(needs_depfile ? ": compile_with_depfile" : ": compile", graph->stream);
     put_path(graph, spec->permutation.path);
     fputs(" |", graph->stream);
@@ -120,7 +148,7 @@ bool write_ninja(const Jobs *jobs, const StringVec *arguments) {
             if (jobs->items[i].outcome == OUTCOME_PENDING && is_gathering)
                 put_path(&graph, spec.path);
             else if (jobs->items[i].outcome == OUTCOME_PENDING)
-                put_job(&graph, &scratch, &spec, program);
+                put_job(&graph, &scratch, plan, &spec, program);
             arena_free(&scratch);
         }
     }

@@ -294,6 +294,8 @@ JobSpec job_spec(Arena *arena, const Plan *plan, const Permutation *permutation,
     }
     spec.file = output_file(arena, plan, spec.target, permutation->stem);
     spec.path = path_join(arena, plan->output_folder, spec.file);
+    spec.stem = arena_printf(arena, "%s/%s", path_join(arena, plan->output_folder, spec.target->name),
+                             permutation->stem);
     return spec;
 }
 

@@ -13,12 +13,12 @@ typedef struct CompileWords {
 typedef struct Plan {
     Request request;
     const char *source_folder, *output_folder;
-    const char *base_folder; // what relative paths of the command line are joined to
-    CompileWords shared;     // from the command line
+    const char *working_folder; // only where a graph is written
+    const char *base_folder;    // what relative paths of the command line are joined to
+    CompileWords shared;        // from the command line
     Vec(const TargetRow *) targets;
     uint32_t shard, shard_count; // from 0
     Manifest manifest;
-    Digest program;
 } Plan;
 
 // A job is one permutation for one target. Jobs are numbered by permutation, then by target.
@@ -50,6 +50,7 @@ typedef struct JobSpec {
     CompileWords words;
     const char *file; // under the output folder
     const char *path; // from the working folder
+    const char *stem; // the path without its extension
 } JobSpec;
 
 JobSpec job_spec(Arena *arena, const Plan *plan, const Permutation *permutation, uint32_t target);

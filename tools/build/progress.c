@@ -50,24 +50,41 @@ static void note_time(Progress *progress, uint32_t job, double seconds) {
 }
 
 // A mistake in a header would otherwise be spelled out for every permutation.
-static void print_job_messages(Progress *progress, Arena *scratch, const JobSpec *spec, Outcome outcome,
-                               const char *messages) {
+static void print_job_messages(Progress *progress, Arena *scratch, uint32_t job) {
+    Outcome outcome = progress->jobs->items[job].outcome;
+    Note note = journal_note(progress->jobs->journal, progress->jobs->items[job].note);
+    if (!*note.first_messages && !*note.messages)
+        return;
+    const char *messages = arena_printf(scratch, "%s%s", note.first_messages, note.messages);
     Digest digest = digest_of(messages, strlen(messages));
     bool is_repeat = outcome != OUTCOME_FAULT && keymap_get_number(&progress->shown, &digest, sizeof digest);
     keymap_put_number(&progress->arena, &progress->shown, &digest, sizeof digest, true);
     if (is_repeat && outcome != OUTCOME_FAILED)
         return;
-    StringVec arguments = job_arguments(scratch, spec);
+    JobSpec spec = job_spec_of(scratch, progress->jobs->plan, job);
+    StringVec arguments = job_arguments(scratch, &spec);
     const char *context = outcome == OUTCOME_FAULT ? "note: this is a fault of Kiln's own; to reproduce it"
                           : is_repeat              ? "error: the same errors as above, in the permutation"
                                                    : "note: in the permutation";
     erase_bar(progress);
     fprintf(stderr, "%s%s:%u: %s: kiln compile %s\n", is_repeat ? "" : messages,
-            spec->permutation.location.file, spec->permutation.location.line, context,
+            spec.permutation.location.file, spec.permutation.location.line, context,
             shell_words(scratch, &arguments));
 }
 
-void progress_report(Progress *progress, uint32_t job, double seconds, const char *messages) {
+static void print_messages_in_order(Progress *progress, bool is_over) {
+    const Jobs *jobs = progress->jobs;
+    for (; progress->next_messages < jobs->count; progress->next_messages++) {
+        const JobState *job = &jobs->items[progress->next_messages];
+        if (!is_over && (job->outcome == OUTCOME_PENDING || job->outcome == OUTCOME_WAITING))
+            return;
+        Arena scratch = {0};
+        print_job_messages(progress, &scratch, progress->next_messages);
+        arena_free(&scratch);
+    }
+}
+
+void progress_report(Progress *progress, uint32_t job, double seconds) {
     static const char *const NOTES[OUTCOME_COUNT] = {
         [OUTCOME_COMPILED] = "",      [OUTCOME_CACHED] = " (cached)", [OUTCOME_SHARED] = " (shared)",
         [OUTCOME_FAILED] = " FAILED", [OUTCOME_FAULT] = " FAILED",
@@ -80,8 +97,9 @@ void progress_report(Progress *progress, uint32_t job, double seconds, const cha
         note_time(progress, job, seconds);
     if (!progress->has_terminal)
         printf("[%u/%u] %s%s\n", progress->done, progress->total, spec.file, NOTES[outcome]);
-    if (*messages)
-        print_job_messages(progress, &scratch, &spec, outcome, messages);
+    if (job < progress->next_messages && outcome >= OUTCOME_FAILED) // on a second run
+        print_job_messages(progress, &scratch, job);
+    print_messages_in_order(progress, false);
     if (progress->has_terminal)
         draw_bar(progress);
     else
@@ -96,6 +114,7 @@ Status progress_finish(Progress *progress) {
         counts[jobs->items[i].outcome]++;
     uint32_t failed =
         counts[OUTCOME_FAILED] + counts[OUTCOME_FAULT] + counts[OUTCOME_PENDING] + counts[OUTCOME_WAITING];
+    print_messages_in_order(progress, true);
     erase_bar(progress);
     printf("%u outputs in %.2f s: %u compiled, %u shared, %u cached, %u up to date, %u failed\n",
            jobs->count - counts[OUTCOME_SKIPPED], monotonic_seconds() - progress->start,

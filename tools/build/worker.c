@@ -1,198 +1,212 @@
 #include "tools/build/worker.h"
 
+#include "driver/reflection.h"
+#include "support/files.h"
 #include "tools/build/cache.h"
-#include "tools/build/channel.h"
-#include "tools/build/outputs.h"
+#include "tools/build/messages.h"
+#include "tools/build/products.h"
 #include "tools/common/clock.h"
 
 #include <errno.h>
-#include <llvm-c/TargetMachine.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
 typedef struct Worker {
-    const Plan *plan;
-    int socket;
+    Channel parent;
     Arena arena;
+    Inputs inputs;   // the parent's answers
     KeptParse parse; // of the permutation at hand
-    KeyMap files;    // the coordinator's answers, by path
 } Worker;
 
 typedef struct Job {
     Worker *worker;
-    uint32_t number;
+    const Order *order;
     Compilation compilation;
-    JobSpec spec;
     Request request;
-    Bytes paths;
-    KeyMap has_path;
-    Digest key;
-    Outcome outcome;
-    CacheEntry result;
+    Map has_asked;
+    Report report;
 } Job;
 
-void hash_environment(Hasher *hasher, const Plan *plan, const TargetRow *target) {
-    static const char *host;
-    hash_bytes(hasher, &plan->program, sizeof plan->program);
-    if (strcmp(target->name, "cpu") != 0)
-        return;
-    host = host ? host : LLVMGetHostCPUFeatures();
-    hash_text(hasher, host);
+static Input ask_through_parent(void *worker, Arena *arena, const char *question) {
+    return ask_parent(arena, ((Worker *)worker)->parent, question);
 }
 
-static Message ask(Worker *worker, Arena *arena, Message question) {
-    Message answer;
-    if (!send_message(worker->socket, question) || !receive_message(arena, worker->socket, &answer))
-        _exit(STATUS_DONE);
-    return answer;
-}
-
-static bool read_through_coordinator(void *job_pointer, const char *path, const void **data, size_t *size) {
-    Job *job = job_pointer;
-    Worker *worker = job->worker;
-    uint32_t length = (uint32_t)strlen(path);
-    const Message *file = keymap_get(&worker->files, path, length);
-    if (!file) {
-        Message answer =
-            ask(worker, &worker->arena, (Message){MESSAGE_OPEN, job->number, .body = {(char *)path, length}});
-        keymap_put(&worker->arena, &worker->files, path, length,
-                   file = arena_copy(&worker->arena, &answer, sizeof answer));
-    }
-    if (!keymap_get(&job->has_path, path, length)) {
-        keymap_put(&job->compilation.arena, &job->has_path, path, length, file);
-        bytes_append(&job->compilation.arena, &job->paths, path, length + 1);
-    }
-    *data = file->body.items;
-    *size = file->body.count;
-    errno = (int)file->number;
-    return file->number == 0;
-}
-
-static Digest result_key(const Job *job, const void *tokens, size_t size) {
-    Hasher hasher;
-    hash_start(&hasher);
-    hash_environment(&hasher, job->worker->plan, job->spec.target);
-    hash_words(&hasher, &job->spec.words.others);
-    hash_text(&hasher, job->spec.permutation.source);
-    hash_bytes(&hasher, tokens, size);
-    if (!job->request.options.debug_info)
-        return hash_finish(&hasher);
-    // Debug information holds lines, paths, sources and macros.
-    hash_words(&hasher, &job->spec.words.preprocessor);
-    vec_each(file, &job->compilation.sources.files) {
-        hash_text(&hasher, (*file)->path);
-        hash_bytes(&hasher, (*file)->data, (*file)->size);
-    }
-    return hash_finish(&hasher);
-}
-
-static bool has_result(void *job_pointer, const void *tokens, size_t size) {
+static DiskAnswer ask_for_job(void *job_pointer, DiskQuestion kind, const char *path) {
     Job *job = job_pointer;
     Arena *arena = &job->compilation.arena;
-    const char *cache = job->worker->plan->request.build.cache;
-    job->key = result_key(job, tokens, size);
-    if (!ask(job->worker, arena,
-             (Message){MESSAGE_CLAIM, job->number, .body = {(char *)&job->key, sizeof job->key}})
-             .value)
-        job->outcome = OUTCOME_WAITING;
-    else if (cache && cache_fetch(arena, cache, job->key, &job->result))
-        job->outcome = OUTCOME_CACHED;
-    return job->outcome != OUTCOME_PENDING;
+    const char *question = as_question(arena, kind, path);
+    const Input *input = input_of(&job->worker->inputs, question);
+    if (!map_get(&job->has_asked, input)) {
+        map_put(arena, &job->has_asked, input, input);
+        bytes_append(arena, &job->report.questions, question, strlen(question) + 1);
+    }
+    return input->is_stream ? ask_disk(arena, kind, path) : input->answer;
+}
+
+static ResultKeys result_keys(Job *job, const InputKey *key) {
+    const Options *options = &job->request.options;
+    Hasher hasher;
+    hash_start(&hasher);
+    hash_order(&hasher, job->order);
+    hash_bytes(&hasher, key->tokens.items, key->tokens.count);
+    ResultKeys keys = {hash_finish(&hasher)};
+    hash_bytes(&hasher, key->places.items, key->places.count);
+    vec_each(file, &job->compilation.sources.files) {
+        const Input *input =
+            input_of(&job->worker->inputs, as_question(&job->compilation.arena, ASK_CONTENT, (*file)->path));
+        Digest content = input->is_stream ? digest_of((*file)->data, (*file)->size) : input->digest;
+        hash_text(&hasher, (*file)->path);
+        hash_bytes(&hasher, &content, sizeof content);
+    }
+    // Debug information holds lines, paths, sources and macros, and saved IR the first two.
+    if (options->debug_info)
+        hash_words(&hasher, &job->order->words.preprocessor);
+    keys.exact = hash_finish(&hasher);
+    if (options->debug_info || key->needs_places || find_target(options->target)->target->join)
+        keys.tokens = keys.exact;
+    return keys;
+}
+
+static bool has_result(void *job_pointer, const InputKey *key) {
+    Job *job = job_pointer;
+    Report *report = &job->report;
+    Arena *arena = &job->compilation.arena;
+    const Bytes *messages = &job->compilation.diagnostics.text;
+    report->first_messages = (Bytes){arena_strndup(arena, messages->items, messages->count), messages->count};
+    report->keys = result_keys(job, key);
+    if (!claim_result(arena, job->worker->parent, report->keys))
+        report->outcome = OUTCOME_WAITING;
+    else if (job->order->cache && cache_fetch(arena, job->order->cache, report->keys, &report->products))
+        report->outcome = OUTCOME_CACHED;
+    return report->outcome != OUTCOME_PENDING || job->order->only_looks_up;
+}
+
+// As `kiln compile` does, it takes a path that is right but for letter case.
+static DiskAnswer read_source(Job *job) {
+    const char **path = &job->request.options.input;
+    DiskAnswer source = ask_for_job(job, ASK_CONTENT, *path);
+    DiskAnswer spelling =
+        means_absent(source.error) ? ask_for_job(job, ASK_SPELLING, *path) : (DiskAnswer){ENOENT};
+    return spelling.error ? source : ask_for_job(job, ASK_CONTENT, *path = spelling.text.items);
 }
 
 static Status compile_job(Job *job) {
+    const Order *order = job->order;
     Compilation *compilation = &job->compilation;
-    StringVec arguments = job_arguments(&compilation->arena, &job->spec);
+    Arena *arena = &compilation->arena;
+    StringVec words = {0};
+    add_words(arena, &words, &order->words.others);
+    add_words(arena, &words, &order->words.preprocessor);
     job->request = default_request(IN_BUILD);
-    const char *problem =
-        parse_options(&compilation->arena, IN_BUILD, arguments.items, arguments.count, &job->request);
-    const void *source = NULL;
-    size_t size = 0;
-    if (!problem && !read_through_coordinator(job, job->spec.permutation.path, &source, &size))
-        problem = arena_printf(&compilation->arena, "cannot read '%s': %s", job->spec.permutation.path,
-                               strerror(errno));
+    job->request.options.input = order->path;
+    const char *problem = parse_options(arena, IN_BUILD, words.items, words.count, &job->request);
+    DiskAnswer source = problem ? (DiskAnswer){0} : read_source(job);
+    if (source.error)
+        problem = arena_printf(arena, "cannot read '%s': %s", order->path, strerror(source.error));
+    if (!problem && !has_parts_for(&job->request.options))
+        problem = "this needs Kiln's full program";
     if (problem) {
-        report_error(&compilation->diagnostics, job->spec.permutation.location, "%s", problem);
+        report_error(&compilation->diagnostics, order->line, "%s", problem);
         return STATUS_BAD_INPUT;
     }
-    compilation->sources.reader = read_through_coordinator;
+    compilation->sources.disk_reader = ask_for_job;
     compilation->sources.reader_user = job;
-    compilation->sources.reader_follows_disk = true;
-    bool has_own_options = job->spec.permutation.dxil_words.count || job->spec.permutation.spirv_words.count;
-    bool shares_parse = !has_own_options && job->worker->plan->targets.count > 1;
-    compilation->shortcut = (Shortcut){has_result, job, shares_parse ? &job->worker->parse : NULL};
-    return compile(compilation, &job->request.options, source, size);
+    compilation->shortcut = (Shortcut){has_result, job, order->shares_parse ? &job->worker->parse : NULL};
+    return compile(compilation, &job->request.options, source.text.items, source.text.count);
 }
 
-static void keep_result(Job *job, JobReport *report) {
-    Compilation *compilation = &job->compilation;
-    const char *cache = job->worker->plan->request.build.cache;
-    if (job->outcome == OUTCOME_PENDING) {
-        job->outcome = OUTCOME_COMPILED;
-        job->result = (CacheEntry){compilation->diagnostics.text, compilation->output};
-        if (cache && !cache_store(&compilation->arena, cache, job->key, job->result))
-            report->cache_error = errno;
+// Debug information that the code does not hold itself would otherwise be lost.
+static Products collect_products(Job *job) {
+    Module *module = &job->compilation.module;
+    Products products = {.files[PRODUCT_CODE] = job->compilation.output};
+    if (module->debug_output.count && module->options->strip_debug) {
+        products.files[PRODUCT_PDB] = module->debug_output;
+        products.pdb_name = module->debug_name;
     }
-    if (job->outcome == OUTCOME_WAITING ||
-        update_file(&compilation->arena, job->spec.path, job->result.output.items, job->result.output.count))
+    if (job->order->wants_reflection)
+        products.files[PRODUCT_REFLECTION] = reflect_as_json(module);
+    if (job->order->header_name)
+        products.files[PRODUCT_HEADER] = reflect_as_header(module, job->order->header_name);
+    Bytes all = job->compilation.diagnostics.text;
+    uint32_t first = job->report.first_messages.count;
+    products.messages = all.count > first ? (Bytes){all.items + first, all.count - first} : (Bytes){0};
+    return products;
+}
+
+static void fail_job(Job *job, Outcome outcome, Bytes messages) {
+    job->report.outcome = outcome;
+    job->report.first_messages = messages;
+    job->report.products = (Products){0};
+}
+
+static void deliver_products(Job *job) {
+    const Order *order = job->order;
+    Arena *arena = &job->compilation.arena;
+    Report *report = &job->report;
+    Products *products = &report->products;
+    if (report->outcome == OUTCOME_COMPILED && order->cache &&
+        !cache_store(arena, order->cache, report->keys, products))
+        report->cache_error = errno;
+    if (products->pdb_name)
+        report->pdb_digest =
+            digest_of(products->files[PRODUCT_PDB].items, products->files[PRODUCT_PDB].count);
+    if (!order->output)
         return;
-    report_error(&compilation->diagnostics, (Location){job->spec.path}, "cannot write the file: %s",
-                 strerror(errno));
-    job->outcome = OUTCOME_FAILED;
+    const char *problem = write_products(arena, order, products, &job->worker->inputs);
+    memset(products->files, 0, sizeof products->files);
+    if (problem)
+        fail_job(job, OUTCOME_FAILED, (Bytes){(char *)problem, (uint32_t)strlen(problem)});
 }
 
 static void run_job(Job *job) {
-    Worker *worker = job->worker;
-    uint32_t number = job->number;
-    Arena *arena = &job->compilation.arena;
+    Compilation *compilation = &job->compilation;
+    Report *report = &job->report;
     double start = monotonic_seconds();
-    compilation_open(&job->compilation);
-    job->spec = job_spec_of(arena, worker->plan, number);
+    compilation_open(compilation);
     Status status = compile_job(job);
-    JobReport report = {monotonic_seconds() - start, job->paths.count};
-    if (status == STATUS_DONE)
-        keep_result(job, &report);
-    else
-        job->outcome = status == STATUS_FAULT ? OUTCOME_FAULT : OUTCOME_FAILED;
-    Bytes body = {0}, messages = job->outcome >= OUTCOME_FAILED ? job->compilation.diagnostics.text
-                                                                : job->result.messages;
-    bytes_append(arena, &body, &report, sizeof report);
-    bytes_append(arena, &body, job->paths.items, job->paths.count);
-    bytes_append(arena, &body, messages.items, messages.count);
-    if (!send_message(worker->socket, (Message){MESSAGE_DONE, number, job->outcome, body}))
-        _exit(STATUS_DONE);
-    module_close(&job->compilation.module);
+    if (status == STATUS_DONE && !compilation->shortcut.is_taken) {
+        report->outcome = OUTCOME_COMPILED;
+        report->products = collect_products(job);
+    }
+    report->microseconds = (uint32_t)(uint64_t)((monotonic_seconds() - start) * 1e6);
+    if (status != STATUS_DONE || compilation->diagnostics.error_count)
+        fail_job(job, status == STATUS_FAULT ? OUTCOME_FAULT : OUTCOME_FAILED, compilation->diagnostics.text);
+    else if (report->outcome == OUTCOME_COMPILED || report->outcome == OUTCOME_CACHED)
+        deliver_products(job);
+    WireWriter body = {&compilation->arena};
+    put_report(&body, report);
+    send_message(job->worker->parent, MESSAGE_REPORT, body.bytes);
+    module_close(&compilation->module);
 }
 
 // The jobs end together, because a later one may use the syntax tree of an earlier one.
-static void run_task(Worker *worker, Arena *scratch, const Message *task) {
-    uint32_t count = worker->plan->targets.count;
-    Job *jobs = arena_array(scratch, Job, count);
-    for (uint32_t target = 0; target < count; target++) {
-        jobs[target] = (Job){worker, task->number + target};
-        if (task->value >> target & 1)
-            run_job(&jobs[target]);
+static void run_task(Worker *worker, Arena *scratch, const Orders *orders) {
+    Job *jobs = arena_array(scratch, Job, orders->count + 1);
+    for (uint32_t i = 0; i < orders->count; i++) {
+        const Order *order = &orders->items[i];
+        jobs[i] = (Job){worker, order, .report = {order->job, order->request}};
+        run_job(&jobs[i]);
     }
     if (worker->parse.tree)
         worker->parse.close(worker->parse.tree);
     worker->parse = (KeptParse){0};
-    for (uint32_t target = 0; target < count; target++)
-        compilation_close(&jobs[target].compilation);
+    for (uint32_t i = 0; i < orders->count; i++)
+        compilation_close(&jobs[i].compilation);
 }
 
-void run_worker(const Plan *plan, int socket) {
-    // The coordinator reports a crash, with the permutation.
-    leave_crashes_to_the_system();
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    Worker worker = {plan, socket};
-    for (;;) {
+Status serve_parent(void) {
+    static Worker worker;          // the process ends with it
+    leave_crashes_to_the_system(); // the parent reports one, with the permutation
+    worker = (Worker){channel_to_parent(), .inputs = {&worker.arena, ask_through_parent, &worker}};
+    for (WireReader task = {0};;) {
         Arena scratch = {0};
-        Message task;
-        if (!receive_message(&scratch, socket, &task))
-            _exit(STATUS_DONE);
-        run_task(&worker, &scratch, &task);
+        bool has_task = receive_message(&scratch, worker.parent, &task) == MESSAGE_TASK;
+        Orders orders = has_task ? take_task(&scratch, &task) : (Orders){0};
+        if (!task.is_broken)
+            run_task(&worker, &scratch, &orders);
         arena_free(&scratch);
+        if (task.is_broken)
+            return fail(STATUS_FAULT, "the build was started by another build of Kiln");
+        if (!has_task)
+            return STATUS_DONE;
     }
 }

@@ -2,10 +2,10 @@
 
 #include "ir/llvm_shim.h"
 #include "support/files.h"
+#include "support/platform/processes.h"
 #include "tools/common/response_files.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -113,22 +113,29 @@ bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, c
     } else if (!request->options.input) {
         *status = fail(STATUS_BAD_USAGE, "no input is given\nusage: %s", usage);
     } else {
+        request->options.input = existing_spelling(arena, request->options.input);
+        vec_each(input, &request->run.more_inputs)
+            *input = existing_spelling(arena, *input);
         return true;
     }
     return false;
 }
 
 const char *installed_path(Arena *arena, const char *path) {
-    char self[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
+    const char *self = own_program(arena);
+    if (!self)
         return path;
     const char *root = path_folder(arena, path_folder(arena, self));
     return path_join(arena, IS_FULL_BUILD ? path_folder(arena, root) : root, path);
 }
 
+const char *full_program(Arena *arena) {
+    return installed_path(arena, "libexec/kiln/kiln-full");
+}
+
 Status hand_over_to_full_build(void) {
     Arena arena = {0};
-    const char *full = installed_path(&arena, "libexec/kiln/kiln-full");
+    const char *full = full_program(&arena);
     if (!IS_FULL_BUILD)
         execv(full, command_line);
     return fail(STATUS_FAULT, "cannot run %s: %s", full, strerror(errno));

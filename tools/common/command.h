@@ -18,6 +18,7 @@ bool read_command_line(Arena *arena, Scope scope, const char *usage, int argc, c
 
 // Where a file of this installation is: `path` is as "bin/kiln".
 const char *installed_path(Arena *arena, const char *path);
+const char *full_program(Arena *arena); // the one that has every front end and target
 
 // Replaces this process with the full build of the program. Returns only on failure.
 Status hand_over_to_full_build(void);

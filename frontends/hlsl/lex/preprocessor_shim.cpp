@@ -23,13 +23,15 @@ namespace {
 // The last folder of the search path. A look-up gets here only when no file has the exact name.
 constexpr llvm::StringLiteral ANY_CASE_FOLDER = "/<any case>";
 
-llvm::vfs::Status make_status(llvm::StringRef path, size_t size, llvm::sys::fs::file_type type) {
+// #pragma once knows a file by its identity, however the path was spelled.
+llvm::vfs::Status make_status(llvm::StringRef path, uint64_t identity, size_t size,
+                              llvm::sys::fs::file_type type) {
     llvm::SmallString<256> normal(path);
-    // #pragma once knows a file by its identity, however the path was spelled.
     if (type == llvm::sys::fs::file_type::regular_file)
         llvm::sys::path::remove_dots(normal, true);
-    llvm::sys::fs::UniqueID identity(static_cast<uint64_t>(type), llvm::xxh3_64bits(normal.str()));
-    return {path, identity, {}, 0, 0, size, type, llvm::sys::fs::all_read};
+    llvm::sys::fs::UniqueID id(static_cast<uint64_t>(type),
+                               identity ? identity : llvm::xxh3_64bits(normal.str()));
+    return {path, id, {}, 0, 0, size, type, llvm::sys::fs::all_read};
 }
 
 struct OpenFile : llvm::vfs::File {
@@ -38,7 +40,7 @@ struct OpenFile : llvm::vfs::File {
 
     llvm::ErrorOr<llvm::vfs::Status> status() override {
         llvm::vfs::Status result =
-            make_status(file->path, file->size, llvm::sys::fs::file_type::regular_file);
+            make_status(file->path, file->identity, file->size, llvm::sys::fs::file_type::regular_file);
         result.ExposesExternalVFSPath = true;
         return result;
     }
@@ -57,7 +59,7 @@ struct LexerFileSystem : llvm::vfs::FileSystem {
 
     // Clang opens files, and asks only for the status of folders, which a host's callback cannot list.
     llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override {
-        return make_status(path.str(), 0, llvm::sys::fs::file_type::directory_file);
+        return make_status(path.str(), 0, 0, llvm::sys::fs::file_type::directory_file);
     }
     llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &twine) override {
         std::string path = twine.str();
@@ -66,6 +68,8 @@ struct LexerFileSystem : llvm::vfs::FileSystem {
                                      : lexer_open(lexer, path.c_str());
         if (!file)
             return std::make_error_code(std::errc::no_such_file_or_directory);
+        if (file->error)
+            return std::error_code(file->error, std::generic_category());
         return std::make_unique<OpenFile>(file);
     }
     llvm::vfs::directory_iterator dir_begin(const llvm::Twine &, std::error_code &) override {

@@ -1,7 +1,5 @@
 #include "frontends/hlsl/lex/printer.h"
 
-#include "ir/options.h"
-
 #include <string.h>
 
 enum { MAX_BLANK_LINES = 8 };
@@ -61,11 +59,28 @@ Bytes tokens_as_key(const Lexer *lexer) {
         if (token->text)
             bytes_append(lexer->arena, &key, token_spelling(token), strlen(token_spelling(token)) + 1);
     }
+    Map numbers = {0};
     vec_each(each, &lexer->warning_pragmas) {
         const WarningPragma *pragma = *each;
+        map_put_number(lexer->arena, &numbers, pragma, numbers.count + 1);
         bytes_printf(lexer->arena, &key, "%u %u %u %s\n", pragma->first_token,
-                     pragma->outer ? pragma->outer->first_token : UNSET, pragma->severity,
+                     pragma->outer ? (unsigned)map_get_number(&numbers, pragma->outer) : 0, pragma->severity,
                      pragma->name ? pragma->name : "");
+    }
+    return key;
+}
+
+Bytes places_as_key(const Lexer *lexer) {
+    Bytes key = {0};
+    const char *file = NULL;
+    vec_each(token, &lexer->tokens) {
+        Location at = preprocessor_location(lexer->preprocessor, token->position);
+        if (at.file && at.file != file) {
+            file = at.file;
+            bytes_append_u32(lexer->arena, &key, 0); // which starts no position
+            bytes_append(lexer->arena, &key, file, strlen(file) + 1);
+        }
+        bytes_append(lexer->arena, &key, (uint32_t[]){at.line + 1, at.column}, 2 * sizeof(uint32_t));
     }
     return key;
 }
