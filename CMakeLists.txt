@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Kiln VERSION 0.1.0 DESCRIPTION "Shader and kernel cross-compiler" LANGUAGES C CXX)
 
+option(KILN_PORTABLE "Build one plain program, on a shared or static LLVM; it starts more slowly" OFF)
 option(KILN_WERROR "Treat compiler warnings as errors" OFF)
 set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(KILN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -14,6 +15,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ${KILN_PORTABLE})
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)

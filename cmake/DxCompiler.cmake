@@ -6,12 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS tools/dxcompiler/*.c)
 add_library(dxcompiler SHARED ${sources} driver/parts.c)
 set_target_properties(dxcompiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/kiln)
 target_include_directories(dxcompiler SYSTEM PRIVATE ${KILN_DIRECTX_STUBS})
-target_link_libraries(dxcompiler PRIVATE kiln_settings ${KILN_PARTS} ${KILN_CLANG_STATIC} ${KILN_LLVM_STATIC}
-                      ${KILN_SPIRV_TOOLS} z zstd Threads::Threads m)
-target_link_options(dxcompiler PRIVATE -fuse-ld=lld -B${KILN_LLVM_BIN} -Wl,--gc-sections
-                    -Wl,--version-script=${PROJECT_SOURCE_DIR}/tools/dxcompiler/exports.map)
-# A sanitizer's runtime comes with the program that loads the library.
-if(NOT KILN_SANITIZE)
-  target_link_options(dxcompiler PRIVATE -Wl,--no-undefined)
-endif()
+target_link_libraries(dxcompiler PRIVATE kiln_everything)
+target_link_options(dxcompiler PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/tools/dxcompiler/exports.map
+                    ${KILN_NO_UNDEFINED})
 install(TARGETS dxcompiler LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/kiln)

@@ -65,7 +65,7 @@ function(_kiln_add_shader source stem)
   add_custom_command(OUTPUT ${files}
     COMMAND ${CMAKE_COMMAND} -E make_directory "${arg_OUTPUT_DIR}/${target}"
     COMMAND Kiln::compiler compile "${source}" -t ${target} ${options}
-    DEPENDS "${source}" Kiln::compiler Kiln::full_compiler DEPFILE "${base}.d"
+    DEPENDS "${source}" ${programs} DEPFILE "${base}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMENT "Compiling ${stem} to ${target}" VERBATIM)
   set(outputs ${outputs} ${files} PARENT_SCOPE)
 endfunction()
@@ -83,6 +83,10 @@ function(kiln_add_shaders name)
   endif()
   cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIR BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   set(outputs)
+  set(programs Kiln::compiler)
+  if(TARGET Kiln::full_compiler)
+    list(APPEND programs Kiln::full_compiler)
+  endif()
   # CMake would look for a depfile's relative paths in the build folder.
   string(REPLACE ";-I;" ";-I" arg_OPTIONS ";${arg_OPTIONS}")
   list(TRANSFORM arg_OPTIONS REPLACE "^-I([^/$].*)" "-I${CMAKE_CURRENT_SOURCE_DIR}/\\1")
@@ -92,7 +96,7 @@ function(kiln_add_shaders name)
     list(JOIN arg_TARGETS , targets)
     add_custom_target(${name}_shaders ALL
       COMMAND Kiln::compiler build "${arg_MANIFEST}" -t ${targets} -o "${arg_OUTPUT_DIR}" ${arg_OPTIONS}
-      DEPENDS Kiln::full_compiler WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
+      DEPENDS ${programs} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
   else()
     set(sources)
     foreach(source IN LISTS arg_SOURCES)

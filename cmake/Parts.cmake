@@ -2,7 +2,7 @@
 
 add_library(kiln_settings INTERFACE)
 target_include_directories(kiln_settings INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(kiln_settings SYSTEM INTERFACE ${KILN_LLVM_INCLUDE})
+target_include_directories(kiln_settings SYSTEM INTERFACE ${KILN_INCLUDES})
 target_compile_definitions(kiln_settings INTERFACE _GNU_SOURCE KILN_VERSION="${PROJECT_VERSION}")
 target_compile_options(kiln_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffunction-sections -fdata-sections
@@ -15,6 +15,9 @@ if(KILN_SANITIZE)
   target_compile_options(kiln_settings INTERFACE "$<$<COMPILE_LANGUAGE:C>:-fsanitize=${KILN_SANITIZE};-fno-sanitize=function>"
                          "$<$<COMPILE_LANGUAGE:C>:-fno-sanitize-recover=all;-gline-tables-only;-DKILN_SANITIZED>")
   target_link_options(kiln_settings INTERFACE -fsanitize=${KILN_SANITIZE})
+else()
+  # Not with a sanitizer, whose runtime comes with the program that loads a library.
+  set(KILN_NO_UNDEFINED LINKER:--no-undefined)
 endif()
 
 # kiln_part(NAME FOLDER...) makes kiln_NAME from the folders' sources. A folder's part.cmake may add

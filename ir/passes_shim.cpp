@@ -2,6 +2,7 @@
 // program's start-up time.
 #include "ir/llvm_shim.h"
 #include "ir/post_dominators.h"
+#include "ir/sroa_shim.h"
 #include "support/prefetch.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -168,32 +169,17 @@ static PreservedAnalyses simplify_cfg(Function &function, FunctionAnalysisManage
     return has_changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
-#define PROMOTE \
-    "_ZN4llvm15PromoteMemToRegENS_8ArrayRefIPNS_10AllocaInstEEERNS_13DominatorTreeEPNS_15AssumptionCacheE"
-void promote_now(ArrayRef<AllocaInst *>, DominatorTree &, AssumptionCache *) __asm__("__real_" PROMOTE);
-void promote_unless_deferred(ArrayRef<AllocaInst *>, DominatorTree &,
-                             AssumptionCache *) __asm__("__wrap_" PROMOTE);
-
-static constexpr StringLiteral DEFERS_PROMOTION = "kiln.defers-promotion";
-
-// The linker puts this in place of LLVM's function, since SROA's own switch for it holds for all threads.
-void promote_unless_deferred(ArrayRef<AllocaInst *> slots, DominatorTree &tree,
-                             AssumptionCache *assumptions) {
-    if (!tree.getRoot()->getParent()->hasFnAttribute(DEFERS_PROMOTION))
-        promote_now(slots, tree, assumptions);
-}
-
-static PreservedAnalyses split_aggregates(Function &function, FunctionAnalysisManager &analyses) {
-    function.addFnAttr(DEFERS_PROMOTION);
+static PreservedAnalyses run_sroa(Function &function, FunctionAnalysisManager &analyses, bool promotes) {
+    llvm_begin_sroa(promotes);
     PreservedAnalyses preserved = SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
-    function.removeFnAttr(DEFERS_PROMOTION);
+    llvm_end_sroa();
     return preserved;
 }
 
 static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysisManager &analyses) {
     switch (pass) {
-    case LLVM_PASS_SROA: return SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
-    case LLVM_PASS_SPLIT_AGGREGATES: return split_aggregates(function, analyses);
+    case LLVM_PASS_SROA: return run_sroa(function, analyses, true);
+    case LLVM_PASS_SPLIT_AGGREGATES: return run_sroa(function, analyses, false);
     case LLVM_PASS_SIMPLIFY_CFG: return simplify_cfg(function, analyses, false);
     case LLVM_PASS_SIMPLIFY_NESTED_CFG: return simplify_cfg(function, analyses, true);
     case LLVM_PASS_INST_SIMPLIFY: return InstSimplifyPass().run(function, analyses);

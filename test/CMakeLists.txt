@@ -1,4 +1,6 @@
 find_program(KILN_LIT lit HINTS ${KILN_LLVM_BIN} REQUIRED)
+find_program(KILN_FILECHECK FileCheck HINTS ${KILN_LLVM_BIN} ${KILN_LLVM_BIN}/../libexec/llvm REQUIRED)
+cmake_path(GET KILN_FILECHECK PARENT_PATH KILN_TEST_TOOLS)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${KILN_LIT} --succinct --verbose --no-progress-bar --show-unsupported ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -30,4 +32,4 @@ if(KILN_SANITIZE MATCHES fuzzer)
 else()
   add_library(kiln-fuzz OBJECT fuzz/targets.c)
 endif()
-target_link_libraries(kiln-fuzz PRIVATE kiln_everything yaml png)
+target_link_libraries(kiln-fuzz PRIVATE kiln_everything)

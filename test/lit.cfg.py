@@ -16,7 +16,9 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.kiln_build, "test")
 
-path = os.pathsep.join([os.path.join(config.kiln_build, "bin"), config.llvm_bin, os.environ["PATH"]])
+path = os.pathsep.join(
+    [os.path.join(config.kiln_build, "bin"), config.llvm_bin, config.llvm_test_tools, os.environ["PATH"]]
+)
 config.environment["PATH"] = path
 for name in ["HOME", "VK_ICD_FILENAMES", "OCL_ICD_VENDORS", "POCL_CACHE_DIR", "ASAN_OPTIONS", "UBSAN_OPTIONS"]:
     if name in os.environ:
@@ -45,6 +47,8 @@ for feature, what in [("dxv", "DXIL validation"), ("vulkan", "runs on Vulkan"), 
 
 if platform.machine() == "x86_64":
     config.available_features.add("x86")
+if os.path.exists("/etc/debian_version"):
+    config.available_features.add("debian")
 if config.sanitizers:
     config.available_features.add("sanitizers")
 

@@ -5,6 +5,7 @@
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/passes/optimize/llvm_passes.h"
+#include "ir/sroa_shim.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
@@ -89,7 +90,9 @@ void run_llvm_pipeline(Module *module, const BackEnd *back_end, const char *pipe
     LLVMPassBuilderOptionsSetSLPVectorization(options, true);
     LLVMPassBuilderOptionsSetLoopVectorization(options, false);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
+    llvm_begin_sroa(true);
     LLVMErrorRef error = LLVMRunPasses(module->llvm, pipeline, back_end->machine, options);
+    llvm_end_sroa();
     LLVMDisposePassBuilderOptions(options);
     if (error) {
         char *message = LLVMGetErrorMessage(error);

@@ -1,8 +1,5 @@
 # Embeds libclc, and Kiln's own library of OpenCL C compiled to bitcode.
 
-find_file(KILN_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/local/lib/clc REQUIRED)
-find_program(KILN_CLANG clang PATHS ${KILN_LLVM_BIN} NO_DEFAULT_PATH REQUIRED)
-
 file(GLOB library_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/library/*)
 set(library_folder ${PROJECT_BINARY_DIR}/library)
 file(MAKE_DIRECTORY ${library_folder})

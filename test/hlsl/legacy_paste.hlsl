@@ -24,5 +24,17 @@ four CALL(f) CALL(f, ROW)
 // PLAIN: five aJOIN ( 2 , b{{ ?}})
 five JOIN(a, JOIN(ROW, b))
 
+// Each argument is expanded once, in the order of the body.
+#define COUNTED(a, b) n##b b n##a a
+// LEGACY: six n0 0 n1 1
+// PLAIN: six n__COUNTER__ 0 n__COUNTER__ 1
+six COUNTED(__COUNTER__, __COUNTER__)
+// A comma from an argument splits nothing, and a macro does not expand inside itself.
+#define PAIR x, y
+// LEGACY: seven ax , y JOIN ( 1 , 2 )
+// PLAIN: seven aPAIR JOIN ( 1 , 2 )
+#define AGAIN(a) JOIN(a, IN(1, 2))
+seven JOIN(a, PAIR) AGAIN(JO)
+
 // The same definition again is no redefinition.
 #define JOIN(a, b) a##b

@@ -2,7 +2,7 @@
 
     python3 -m tools.benchmark [compilers] [scaling] [build] [farm] [cpu]
 
-It needs GNU time, and on PATH dxc (compilers, build) and clang-22; `farm` needs distcc, and `cpu` PoCL.
+It needs GNU time, and on PATH dxc (compilers, build) and Kiln's Clang; `farm` needs distcc, and `cpu` PoCL.
 """
 from __future__ import annotations
 

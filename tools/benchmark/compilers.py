@@ -10,6 +10,7 @@ from pathlib import Path
 from .large_shader import large_shader
 from .processes import best_times, measure
 
+LLVM_VERSION = (Path(__file__).parents[2] / "cmake/llvm_version.txt").read_text().strip()
 SOURCES = Path(__file__).resolve().parent / "kernels"
 SAMPLES = SOURCES.parents[2] / "samples"
 CLANG = {
@@ -36,7 +37,7 @@ def compare(kiln: str, folder: Path, source: Path, target: str, flags: list[str]
     gpu = ["-mcpu=gfx1100"] if target == "amdgpu" else []
     ours = [kiln, "compile", "-w", "-t", target, *gpu, *flags, str(source), "-o", "ours"]
     if target in CLANG:
-        peer = ["clang-22", "-w", *CLANG[target], str(source), "-o", "peer"]
+        peer = [f"clang-{LLVM_VERSION}", "-w", *CLANG[target], str(source), "-o", "peer"]
     else:
         peer = ["dxc", "-no-warnings", *(["-spirv"] if target == "spirv" else []), *flags, str(source), "-Fo", "peer"]
     our_run, peer_run = measure(ours, folder), measure(peer, folder)

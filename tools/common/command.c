@@ -125,8 +125,12 @@ const char *installed_path(Arena *arena, const char *path) {
     const char *self = own_program(arena);
     if (!self)
         return path;
+#ifdef KILN_PORTABLE
+    return arena_strdup(arena, self); // one program stands for both
+#else
     const char *root = path_folder(arena, path_folder(arena, self));
     return path_join(arena, IS_FULL_BUILD ? path_folder(arena, root) : root, path);
+#endif
 }
 
 const char *full_program(Arena *arena) {

@@ -6,8 +6,7 @@
 
 enum { HUGE_PAGE = 2 << 20, LARGEST_ON_HEAP = 16 << 20, RESERVED = 256 << 20 };
 
-// Before LLVM's own constructors, which allocate.
-__attribute__((constructor(101))) static void use_huge_pages(void) {
+static void use_huge_pages(void) {
     mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
     mallopt(M_TRIM_THRESHOLD, 2 * RESERVED);
     mallopt(M_TOP_PAD, RESERVED);
@@ -20,3 +19,6 @@ __attribute__((constructor(101))) static void use_huge_pages(void) {
         madvise(kept[0] + HUGE_PAGE + gap, RESERVED - 2 * HUGE_PAGE, MADV_HUGEPAGE);
     kept[1] = malloc(gap);
 }
+
+// Before LLVM's own constructors, which allocate.
+__attribute__((section(".preinit_array"), used)) static void (*const FIRST)(void) = use_huge_pages;

@@ -3,6 +3,8 @@ extern "C" {
 #include "frontends/hlsl/lex/preprocessor_shim.h"
 }
 
+#include "frontends/hlsl/lex/legacy_paste_shim.h"
+
 #include <clang/Basic/Diagnostic.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/FileManager.h>
@@ -217,22 +219,6 @@ clang::LangOptions hlsl_language() {
 
 } // namespace
 
-#define ADD_KEYWORDS "_ZN5clang15IdentifierTable11AddKeywordsERKNS_11LangOptionsE"
-void add_all_keywords(clang::IdentifierTable &, const clang::LangOptions &) __asm__("__real_" ADD_KEYWORDS);
-void add_needed_keywords(clang::IdentifierTable &,
-                         const clang::LangOptions &) __asm__("__wrap_" ADD_KEYWORDS);
-
-// The linker puts this in place of Clang's function. HLSL's preprocessor needs only the two that #if reads,
-// and entering C++'s hundreds takes as long as preprocessing a small shader.
-void add_needed_keywords(clang::IdentifierTable &identifiers, const clang::LangOptions &language) {
-    if (!language.MSVCCompat) {
-        add_all_keywords(identifiers, language);
-        return;
-    }
-    identifiers.get("true", clang::tok::kw_true);
-    identifiers.get("false", clang::tok::kw_false);
-}
-
 struct ClangPreprocessor {
     Lexer *lexer;
     Reporter reporter{lexer};
@@ -253,7 +239,6 @@ struct ClangPreprocessor {
     explicit ClangPreprocessor(Lexer *lexer) : lexer(lexer) {
         language.MicrosoftExt = true;
         options.DisablePragmaDebugCrash = true;
-        language.MSVolatile = lexer_expands_pasted_arguments(lexer); // for legacy_paste_shim.cpp
     }
 
     void add_include_folder(llvm::StringRef path) {
@@ -275,7 +260,13 @@ ClangPreprocessor *preprocessor_create(Lexer *lexer, const SourceFile *main_file
     self->preprocessor.Initialize(self->target);
     self->preprocessor.setPredefines(predefines);
     self->preprocessor.setPreprocessToken(true);
-    self->preprocessor.setTokenWatcher([lexer](const clang::Token &token) {
+    LegacyPaste *legacy =
+        lexer_expands_pasted_arguments(lexer) ? new LegacyPaste(self->preprocessor) : nullptr;
+    if (legacy)
+        self->preprocessor.addPPCallbacks(std::unique_ptr<LegacyPaste>(legacy));
+    self->preprocessor.setTokenWatcher([lexer, legacy](const clang::Token &token) {
+        if (legacy)
+            legacy->restore_macro();
         lexer_count_step(lexer, token.getLocation().getRawEncoding());
     });
     self->preprocessor.AddPragmaHandler(new PragmaForwarder(lexer));

@@ -58,12 +58,15 @@ static void put_step(Graph *graph, const Plan *plan, const char *step, const cha
 static void put_compiler(Graph *graph) {
     Arena *arena = graph->arena;
     const char *program = installed_path(arena, "bin/kiln"), *full = full_program(arena);
+    const char *extra_files =
+        arena_printf(arena, "%s, %s", literal(graph, full),
+                     literal(graph, installed_path(arena, "libexec/kiln/libkiln.so.0")));
     bytes_printf(arena, &graph->text,
                  "Compiler('kiln-compiler')\n{\n    .Executable = %s\n    .ExecutableRootPath = %s\n    "
                  ".ExtraFiles = { %s }\n"
                  "    .CompilerFamily = 'custom'\n    .SimpleDistributionMode = true\n}\n\n",
                  literal(graph, program), literal(graph, path_folder(arena, path_folder(arena, program))),
-                 strcmp(full, program) == 0 ? "" : literal(graph, full));
+                 strcmp(full, program) == 0 ? "" : extra_files);
 }
 
 static void put_batches(Graph *graph, const Plan *plan) {

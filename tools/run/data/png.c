@@ -2,12 +2,33 @@
 #include "tools/run/data/formats.h"
 #include "tools/run/data/numbers.h"
 
+#include <dlfcn.h>
 #include <math.h>
 #include <png.h>
 
 enum { RGBA = 4, BRIGHTEST = 255 };
 
 static const char NOT_PIXELS[] = "a pixel needs elements of one to four numbers";
+
+#define EACH_FUNCTION(X) \
+    X(png_image_begin_read_from_memory) \
+    X(png_image_finish_read) X(png_image_free) X(png_image_write_to_memory)
+
+typedef struct Png {
+#define X(name) __typeof__(name) *name;
+    EACH_FUNCTION(X)
+#undef X
+} Png;
+
+// It is not linked, since this code lies in libkiln, whose hosts need not have it.
+static const char *open_png(Arena *arena, Png *png) {
+    void *library = dlopen("libpng16.so.16", RTLD_NOW | RTLD_LOCAL);
+    bool is_complete = library != NULL;
+#define X(name) is_complete = is_complete && (png->name = (__typeof__(name) *)dlsym(library, #name));
+    EACH_FUNCTION(X)
+#undef X
+    return is_complete ? NULL : arena_printf(arena, "PNG files need libpng: %s", dlerror());
+}
 
 static double full_scale(Scalar scalar) {
     return scalar_is_float(scalar) ? BRIGHTEST : 1;
@@ -18,17 +39,21 @@ const char *decode_png(Arena *arena, Bytes file, Array *array) {
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (!channels || channels > RGBA)
         return NOT_PIXELS;
-    if (!png_image_begin_read_from_memory(&image, file.items, file.count))
+    Png png;
+    const char *problem = open_png(arena, &png);
+    if (problem)
+        return problem;
+    if (!png.png_image_begin_read_from_memory(&image, file.items, file.count))
         return arena_strdup(arena, image.message);
     uint64_t count = (uint64_t)image.width * image.height;
     if (count * RGBA > MOST_DATA_BYTES || !allocate_elements(arena, array, count)) {
-        png_image_free(&image);
+        png.png_image_free(&image);
         return "the picture is too large";
     }
     image.format = channels == 1 ? PNG_FORMAT_GA : PNG_FORMAT_RGBA;
     image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // so that 16-bit values are only scaled
     uint8_t *pixels = arena_alloc(arena, PNG_IMAGE_SIZE(image));
-    if (!png_image_finish_read(&image, NULL, pixels, 0, NULL))
+    if (!png.png_image_finish_read(&image, NULL, pixels, 0, NULL))
         return arena_strdup(arena, image.message);
     array->shape[0] = image.width;
     array->shape[1] = image.height;
@@ -47,6 +72,10 @@ const char *encode_png(Arena *arena, const Array *array, Bytes *file) {
         return NOT_PIXELS;
     if (array_rank(array) < 2)
         return "it has no width and height; give them as in zeros:640x480";
+    Png png;
+    const char *problem = open_png(arena, &png);
+    if (problem)
+        return problem;
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = width,
                        .height = (uint32_t)(element_count(array) / width),
@@ -63,7 +92,7 @@ const char *encode_png(Arena *arena, const Array *array, Bytes *file) {
     }
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     char *memory = arena_alloc(arena, size);
-    if (!png_image_write_to_memory(&image, memory, &size, false, pixels, 0, NULL))
+    if (!png.png_image_write_to_memory(&image, memory, &size, false, pixels, 0, NULL))
         return arena_strdup(arena, image.message);
     bytes_append(arena, file, memory, size);
     return NULL;
