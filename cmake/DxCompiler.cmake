@@ -9,4 +9,5 @@ target_include_directories(dxcompiler SYSTEM PRIVATE ${KILN_DIRECTX_STUBS})
 target_link_libraries(dxcompiler PRIVATE kiln_everything)
 target_link_options(dxcompiler PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/tools/dxcompiler/exports.map
                     ${KILN_NO_UNDEFINED})
+kiln_guest(dxcompiler)
 install(TARGETS dxcompiler LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/kiln)

@@ -18,9 +18,34 @@ add_custom_command(OUTPUT identity.c COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURC
                    DEPENDS ${own_inputs} ${KILN_LIBRARIES} ${PROJECT_BINARY_DIR}/identity_inputs.cmake VERBATIM)
 add_library(kiln_identity STATIC identity.c)
 
+# The linker can replace only the calls of a static LLVM.
+function(kiln_check_allocations target)
+  if(NOT KILN_SANITIZE AND NOT KILN_SHARED_LLVM)
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/driver/allocation_wraps.c)
+    target_link_options(${target} PRIVATE LINKER:--wrap=malloc,--wrap=strdup)
+  endif()
+endfunction()
+
+# What a library needs to live in another's process. With a C++ runtime of its own, it shares neither the
+# host's operator new, nor its handler for failed allocations, nor its global C++ locale.
+function(kiln_guest library)
+  target_link_options(${library} PRIVATE LINKER:-z,nodelete)
+  if(KILN_SHARED_LLVM)
+    return()
+  endif()
+  kiln_check_allocations(${library})
+  target_sources(${library} PRIVATE ${PROJECT_SOURCE_DIR}/driver/library_wraps.c)
+  target_link_options(${library} PRIVATE -static-libstdc++)
+  foreach(name getenv _ZN4llvm2cl6Option11addArgumentEv pthread_mutex_lock pthread_mutex_unlock pthread_rwlock_rdlock
+               pthread_rwlock_wrlock pthread_rwlock_unlock __cxa_guard_acquire __cxa_guard_release)
+    target_link_options(${library} PRIVATE LINKER:--wrap=${name})
+  endforeach()
+endfunction()
+
 add_executable(kiln tools/main.c driver/parts.c)
 set_target_properties(kiln PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin EXPORT_NAME compiler)
 target_link_libraries(kiln PRIVATE kiln_everything kiln_identity)
+kiln_check_allocations(kiln)
 add_custom_command(TARGET kiln POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-dxc
                    COMMAND ${CMAKE_COMMAND} -E create_symlink kiln $<TARGET_FILE_DIR:kiln>/kiln-worker)
 add_executable(Kiln::compiler ALIAS kiln)
@@ -32,7 +57,8 @@ target_compile_definitions(kiln_library PRIVATE KILN_FULL)
 target_include_directories(kiln_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(kiln_library PRIVATE $<BUILD_INTERFACE:kiln_everything>)
-target_link_options(kiln_library PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete ${KILN_NO_UNDEFINED})
+target_link_options(kiln_library PRIVATE LINKER:--exclude-libs,ALL ${KILN_NO_UNDEFINED})
+kiln_guest(kiln_library)
 set_target_properties(kiln_library PROPERTIES OUTPUT_NAME kiln EXPORT_NAME kiln VERSION ${PROJECT_VERSION} SOVERSION 0
                                               LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_library(Kiln::kiln ALIAS kiln_library)

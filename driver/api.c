@@ -1,6 +1,7 @@
 // kiln.h, over the pipeline.
 #include "driver/compile.h"
 #include "driver/option_table.h"
+#include "support/guest.h"
 
 #include <kiln.h>
 #include <stdlib.h>
@@ -14,14 +15,36 @@ struct KilnResult {
     max_align_t output[];
 };
 
-typedef struct Includer {
-    KilnInclude include;
-    void *user;
-} Includer;
+static const KilnResult NO_MEMORY = {KILN_BAD_INPUT, 0, NO_MEMORY_MESSAGE};
 
-static bool read_through_host(void *user, const char *path, const void **data, size_t *size) {
-    const Includer *includer = user;
-    return includer->include(includer->user, path, data, size) != 0;
+typedef struct Call {
+    const char *name;
+    const void *source;
+    size_t source_size;
+    const char *const *options;
+    size_t option_count;
+    KilnInclude include;
+    void *include_user;
+    KilnResult *result;
+} Call;
+
+typedef struct Inclusion {
+    const Call *call;
+    const char *path;
+    const void **data;
+    size_t *size;
+    bool exists;
+} Inclusion;
+
+static void ask_host(void *user) {
+    Inclusion *asked = user;
+    asked->exists = asked->call->include(asked->call->include_user, asked->path, asked->data, asked->size);
+}
+
+static bool read_through_host(void *call, const char *path, const void **data, size_t *size) {
+    Inclusion asked = {call, path, data, size};
+    run_as_host(ask_host, &asked);
+    return asked.exists;
 }
 
 static KilnResult *make_result(Status status, Bytes output, Bytes messages) {
@@ -39,22 +62,37 @@ static KilnResult *make_result(Status status, Bytes output, Bytes messages) {
     return result;
 }
 
-KilnResult *kiln_compile(const char *name, const void *source, size_t source_size, const char *const *options,
-                         size_t option_count, KilnInclude include, void *include_user) {
+static Status compile_with_words(Compilation *compilation, Call *call, Request *request) {
+    ON_ESCAPE(point) {
+        compilation->diagnostics.text = (Bytes){(char *)NO_MEMORY_MESSAGE, strlen(NO_MEMORY_MESSAGE)};
+        return STATUS_BAD_INPUT;
+    }
+    compilation->sources.reader = call->include ? read_through_host : NULL;
+    compilation->sources.reader_user = call;
+    request->options.input = call->name ? call->name : "source";
+    const char *problem =
+        parse_options(&compilation->arena, IN_LIBRARY, call->options, call->option_count, request);
+    if (!problem)
+        return compile(compilation, &request->options, call->source, call->source_size);
+    report_error(&compilation->diagnostics, (Location){0}, "%s", problem);
+    return STATUS_BAD_USAGE;
+}
+
+static void answer_call(void *user) {
+    Call *call = user;
     Compilation compilation;
     compilation_open(&compilation);
-    Includer includer = {include, include_user};
-    compilation.sources.reader = include ? read_through_host : NULL;
-    compilation.sources.reader_user = &includer;
     Request request = default_request(IN_LIBRARY);
-    request.options.input = name ? name : "source";
-    const char *problem = parse_options(&compilation.arena, IN_LIBRARY, options, option_count, &request);
-    if (problem)
-        report_error(&compilation.diagnostics, (Location){0}, "%s", problem);
-    Status status = problem ? STATUS_BAD_USAGE : compile(&compilation, &request.options, source, source_size);
-    KilnResult *result = make_result(status, compilation.output, compilation.diagnostics.text);
+    Status status = compile_with_words(&compilation, call, &request);
+    call->result = make_result(status, compilation.output, compilation.diagnostics.text);
     compilation_close(&compilation);
-    return result;
+}
+
+KilnResult *kiln_compile(const char *name, const void *source, size_t source_size, const char *const *options,
+                         size_t option_count, KilnInclude include, void *include_user) {
+    Call call = {name, source, source_size, options, option_count, include, include_user};
+    run_as_guest(answer_call, &call);
+    return call.result ? call.result : (KilnResult *)&NO_MEMORY;
 }
 
 KilnStatus kiln_result_status(const KilnResult *result) {
@@ -72,7 +110,8 @@ const char *kiln_result_messages(const KilnResult *result) {
 }
 
 void kiln_result_free(KilnResult *result) {
-    free(result);
+    if (result != &NO_MEMORY)
+        free(result);
 }
 
 const char *kiln_version(void) {

@@ -1,41 +1,13 @@
 #include "driver/compile.h"
 
 #include "frontends/llvm/frontend.h"
-#include "ir/llvm_shim.h"
 #include "ir/verify.h"
 #include "support/encoding.h"
 #include "support/files.h"
+#include "support/guest.h"
 
-#include <fenv.h>
-#include <llvm-c/ErrorHandling.h>
-#include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { ESCAPE_NO_MEMORY = 1, ESCAPE_LLVM };
-
-// LLVM's handler takes no argument, so it finds its thread's compilation here.
-static _Thread_local Compilation *running;
-
-static void escape_from_llvm(const char *reason) {
-    if (!running)
-        return;
-    report_fault(&running->diagnostics, "LLVM gave up: %s", reason);
-    longjmp(*running->arena.on_exhausted, ESCAPE_LLVM);
-}
-
-static void escape_without_memory(void *state, const char *reason, bool wants_report) {
-    (void)state, (void)reason, (void)wants_report;
-    if (!running)
-        abort();
-    longjmp(*running->arena.on_exhausted, ESCAPE_NO_MEMORY);
-}
-
-static void install_escape(void) {
-    llvm_on_failed_allocation(escape_without_memory);
-    LLVMInstallFatalErrorHandler(escape_from_llvm);
-}
 
 void compilation_open(Compilation *compilation) {
     *compilation = (Compilation){
@@ -44,8 +16,13 @@ void compilation_open(Compilation *compilation) {
     };
 }
 
+static void close_module(void *module) {
+    module_close(module);
+}
+
 void compilation_close(Compilation *compilation) {
-    module_close(&compilation->module);
+    if (compilation->module.context) // LLVM recurses and allocates even here
+        run_as_guest(close_module, &compilation->module);
     arena_free(&compilation->arena);
 }
 
@@ -288,30 +265,47 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
     return diagnostics->error_count ? STATUS_BAD_INPUT : STATUS_DONE;
 }
 
-Status compile(Compilation *compilation, const Options *options, const void *data, size_t size) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    static char no_memory[] = "kiln: error: out of memory\n";
-    pthread_once(&once, install_escape);
-    fenv_t host_mode; // engines flush denormals or trap, which would change what constants fold to
-    fegetenv(&host_mode);
-    fesetenv(FE_DFL_ENV);
-    jmp_buf escape;
-    Compilation *const outer = running; // an include callback may compile too
-    running = compilation;
-    compilation->arena.on_exhausted = &escape;
-    volatile Status status = STATUS_FAULT;
-    switch (setjmp(escape)) {
-    case 0: status = run_pipeline(compilation, options, data, size); break;
-    case ESCAPE_NO_MEMORY:
-        compilation->diagnostics.text = (Bytes){no_memory, sizeof no_memory - 1, 0};
-        status = STATUS_BAD_INPUT;
-        __attribute__((fallthrough));
-    default: compilation->module.context = NULL; // half-changed, so it cannot be freed safely
+static void report_complaint(void *user) {
+    Compilation *compilation = user;
+    if (compilation->unread_bitcode)
+        report_error(&compilation->diagnostics, (Location){.file = compilation->unread_bitcode},
+                     "the bitcode is damaged: %s", llvm_complaint());
+    else if (compilation->module.is_from_ir)
+        report_error(&compilation->diagnostics, (Location){.file = compilation->module.options->input},
+                     "LLVM cannot compile this IR: %s", llvm_complaint());
+    else
+        report_fault(&compilation->diagnostics, "LLVM gave up: %s", llvm_complaint());
+}
+
+static Status report_escape(Compilation *compilation, EscapeReason reason) {
+    Diagnostics *diagnostics = &compilation->diagnostics;
+    compilation->module.context = NULL; // half-changed, so it cannot be freed safely
+    if (reason == ESCAPE_NO_MEMORY || catch_escape(report_complaint, compilation)) {
+        diagnostics->text = (Bytes){(char *)NO_MEMORY_MESSAGE, strlen(NO_MEMORY_MESSAGE)};
+        diagnostics->is_internal_fault = false;
     }
-    compilation->arena.on_exhausted = NULL;
-    running = outer;
-    fesetenv(&host_mode);
-    if (status != STATUS_DONE)
+    return diagnostics->is_internal_fault ? STATUS_FAULT : STATUS_BAD_INPUT;
+}
+
+typedef struct Call {
+    Compilation *compilation;
+    const Options *options;
+    const void *data;
+    size_t size;
+    Status status;
+} Call;
+
+static void answer_call(void *user) {
+    Call *call = user;
+    call->status = run_pipeline(call->compilation, call->options, call->data, call->size);
+}
+
+Status compile(Compilation *compilation, const Options *options, const void *data, size_t size) {
+    Call call = {compilation, options, data, size};
+    EscapeReason reason = run_as_guest(answer_call, &call);
+    if (reason)
+        call.status = report_escape(compilation, reason);
+    if (call.status != STATUS_DONE)
         compilation->output = (Bytes){0};
-    return status;
+    return call.status;
 }

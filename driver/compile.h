@@ -3,6 +3,8 @@
 
 #include "driver/parts.h"
 
+#define NO_MEMORY_MESSAGE "kiln: error: out of memory\n"
+
 typedef enum Status { STATUS_DONE, STATUS_BAD_INPUT, STATUS_BAD_USAGE, STATUS_FAULT } Status;
 
 // It points into itself, so it must stay where compilation_open found it.

@@ -32,7 +32,7 @@ typedef int (*KilnInclude)(void *user, const char *path, const void **data, size
  * includes are searched beside it. `options` are the words of a `kiln compile` command line,
  * without input or output: {"-t", "dxil", "-T", "cs_6_0"}. A NULL `include` reads the disk.
  *
- * Returns NULL only if there is no memory for a result. */
+ * Never returns NULL: running out of memory is KILN_BAD_INPUT. */
 KILN_API KilnResult *kiln_compile(const char *name, const void *source, size_t source_size,
                                   const char *const *options, size_t option_count, KilnInclude include,
                                   void *include_user);

@@ -58,7 +58,9 @@ static const char *text_item(Module *module, LLVMValueRef node, unsigned index) 
 
 static uint32_t number_item(LLVMValueRef node, unsigned index) {
     LLVMValueRef value = item(node, index);
-    return value && LLVMIsAConstantInt(value) ? (uint32_t)LLVMConstIntGetZExtValue(value) : 0;
+    return value && LLVMIsAConstantInt(value) && component_bits(LLVMTypeOf(value)) <= 64
+               ? (uint32_t)LLVMConstIntGetZExtValue(value)
+               : 0;
 }
 
 static Location read_location(Module *module, LLVMValueRef node) {
@@ -72,23 +74,42 @@ static const DataType *scalar_of_size(Module *module, const char *kind, uint64_t
     return data_vector(module->arena, SCALAR_U8, 1);
 }
 
-static const DataType *type_from_layout(Module *module, LLVMValueRef node) {
+// Input IR may describe a type that holds itself, or that is far larger than its text.
+typedef struct LayoutBudget {
+    uint32_t levels, parts;
+} LayoutBudget;
+
+static const DataType *type_from_layout(Module *module, LLVMValueRef node, LayoutBudget *left);
+
+static const DataType *read_layout(Module *module, LLVMValueRef node, LayoutBudget *left) {
     enum { KIND, SIZE, ELEMENT, COUNT, NAME = 2, FIRST_MEMBER = 3, ITEMS_PER_MEMBER = 3 };
     Arena *arena = module->arena;
     const char *kind = text_item(module, node, KIND);
     if (strcmp(kind, "vector") == 0)
-        return data_vector(arena, type_from_layout(module, item(node, ELEMENT))->scalar,
+        return data_vector(arena, type_from_layout(module, item(node, ELEMENT), left)->scalar,
                            number_item(node, COUNT));
     if (strcmp(kind, "array") == 0)
-        return data_array(arena, type_from_layout(module, item(node, ELEMENT)), number_item(node, COUNT));
+        return data_array(arena, type_from_layout(module, item(node, ELEMENT), left),
+                          number_item(node, COUNT));
     if (strcmp(kind, "struct") != 0 && strcmp(kind, "union") != 0)
         return scalar_of_size(module, kind, number_item(node, SIZE));
     DataType *type = data_struct(arena, text_item(module, node, NAME));
     type->size = number_item(node, SIZE);
-    for (unsigned at = FIRST_MEMBER; item(node, at); at += ITEMS_PER_MEMBER)
+    for (unsigned at = FIRST_MEMBER; item(node, at) && left->parts; at += ITEMS_PER_MEMBER)
         data_add_member(arena, type, text_item(module, node, at),
-                        type_from_layout(module, item(node, at + 2)))
+                        type_from_layout(module, item(node, at + 2), left))
             ->offset = number_item(node, at + 1);
+    return type;
+}
+
+// Past the budget it gives void, which the verifier refuses.
+static const DataType *type_from_layout(Module *module, LLVMValueRef node, LayoutBudget *left) {
+    left->parts = left->levels && left->parts ? left->parts - 1 : 0;
+    if (!left->parts)
+        return data_vector(module->arena, SCALAR_VOID, 1);
+    left->levels--;
+    const DataType *type = read_layout(module, node, left);
+    left->levels++;
     return type;
 }
 
@@ -127,7 +148,7 @@ static const DataType *type_from_spelling(Module *module, const char *spelling) 
 static const DataType *read_argument_type(Module *module, LLVMValueRef function, unsigned index) {
     LLVMValueRef layout = item(function_metadata(module, function, "kernel_arg_layout"), index);
     if (layout)
-        return type_from_layout(module, layout);
+        return type_from_layout(module, layout, &(LayoutBudget){4096, 1 << 22});
     const char *spelling =
         text_item(module, function_metadata(module, function, "kernel_arg_base_type"), index);
     const DataType *simple = type_from_spelling(module, spelling);

@@ -9,21 +9,12 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
-
-void llvm_on_failed_allocation(void (*handler)(void *, const char *, bool)) {
-    install_bad_alloc_error_handler(handler);
-}
-
-void llvm_watch_operator_new(void) {
-    install_out_of_memory_new_handler();
-}
 
 LLVMAttributeRef llvm_memory_attribute(LLVMContextRef context, HiddenAccess access) {
     static const ModRefInfo ACCESSES[] = {ModRefInfo::NoModRef, ModRefInfo::Ref, ModRefInfo::ModRef};
@@ -190,6 +181,10 @@ void llvm_intersect_flags(LLVMValueRef instruction, LLVMValueRef other) {
 
 bool llvm_is_commutative(LLVMValueRef instruction) {
     return unwrap<Instruction>(instruction)->isCommutative();
+}
+
+bool llvm_is_target_intrinsic(LLVMValueRef function) {
+    return unwrap<Function>(function)->isTargetIntrinsic();
 }
 
 bool llvm_is_convergent(LLVMValueRef call) {

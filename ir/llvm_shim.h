@@ -13,11 +13,6 @@ LLVMAttributeRef llvm_memory_attribute(LLVMContextRef context, HiddenAccess acce
 void llvm_describe_operation(LLVMValueRef function, HiddenAccess access, bool is_convergent,
                              bool is_speculatable);
 
-// `handler` must not return.
-void llvm_on_failed_allocation(void (*handler)(void *, const char *, bool));
-// Sends failures of C++'s `new` there too. That holds for the whole process, so it is not for a library.
-void llvm_watch_operator_new(void);
-
 const char *llvm_intrinsic_base_name(unsigned id);
 LLVMValueRef llvm_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeRef result,
                                   const LLVMValueRef *operands, unsigned count);
@@ -40,6 +35,7 @@ bool llvm_computes_same(LLVMValueRef instruction, LLVMValueRef other);
 // Leaves the instruction only the flags that `other` has too.
 void llvm_intersect_flags(LLVMValueRef instruction, LLVMValueRef other);
 bool llvm_is_commutative(LLVMValueRef instruction);
+bool llvm_is_target_intrinsic(LLVMValueRef function);
 bool llvm_is_convergent(LLVMValueRef call);
 unsigned llvm_predicate(LLVMValueRef comparison, bool with_operands_swapped);
 

@@ -1,19 +1,30 @@
 #include "ir/module.h"
 
 #include "ir/llvm_shim.h"
+#include "support/escape.h"
 
 const char SHARED_TRIPLE[] = "spir64-unknown-unknown";
 const char SHARED_DATA_LAYOUT[] =
     "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
 
+typedef struct LlvmError {
+    Module *module;
+    char *description;
+} LlvmError;
+
+static void report_llvm_error(void *user) {
+    const LlvmError *error = user;
+    report_error_at(error->module, NULL, "%s", error->description);
+}
+
 // Without a handler, LLVM prints its diagnostics and exits on an error.
-static void take_llvm_diagnostic(LLVMDiagnosticInfoRef info, void *module_pointer) {
-    Module *module = module_pointer;
+static void take_llvm_diagnostic(LLVMDiagnosticInfoRef info, void *module) {
     if (LLVMGetDiagInfoSeverity(info) != LLVMDSError)
         return;
-    char *description = LLVMGetDiagInfoDescription(info);
-    report_error_at(module, NULL, "%s", description);
-    LLVMDisposeMessage(description);
+    LlvmError error = {module, LLVMGetDiagInfoDescription(info)};
+    if (!run_callback(report_llvm_error, &error))
+        error.module->diagnostics->error_count++;
+    LLVMDisposeMessage(error.description);
 }
 
 void module_open(Module *module) {

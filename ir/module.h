@@ -88,6 +88,7 @@ typedef struct Module {
     // the driver asks for them only in a second run, when the first needed one for a message.
     bool wants_locations;
     bool lacked_location;
+    bool is_from_ir; // its code was read, so no front end has checked what inlining brings together
 
     LLVMTypeRef void_type, i1, i8, i16, i32, i64, f16, f32, f64, handle_type;
     KeyMap ops_by_name, op_function_names;

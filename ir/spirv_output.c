@@ -44,6 +44,8 @@ static void validate(Module *module, const uint32_t *words, size_t count, uint32
     else if (verdict.problem && has_inline_spirv(module))
         report_error_at(module, NULL, "with what the source spells in vk::, the SPIR-V is invalid: %s",
                         verdict.problem);
+    else if (verdict.problem && module->is_from_ir) // the verifier does not know all of Vulkan's rules
+        report_error_at(module, NULL, "this IR gives invalid SPIR-V: %s", verdict.problem);
     else if (verdict.problem)
         report_fault(module->diagnostics, "the SPIR-V is invalid: %s", verdict.problem);
 }

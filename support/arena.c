@@ -1,5 +1,7 @@
 #include "support/arena.h"
 
+#include "support/escape.h"
+
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,11 +18,8 @@ static char *add_chunk(Arena *arena, size_t size, bool zeroed) {
     ArenaChunk *chunk = NULL;
     if (size < SIZE_MAX / 2)
         chunk = zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
-    if (!chunk) {
-        if (arena->on_exhausted)
-            longjmp(*arena->on_exhausted, 1);
-        abort();
-    }
+    if (!chunk)
+        escape(ESCAPE_NO_MEMORY);
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     return (char *)chunk->data;

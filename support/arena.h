@@ -1,7 +1,6 @@
 // A bump allocator: one arena serves a compilation, and everything is freed at once.
 #pragma once
 
-#include <setjmp.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,16 +13,9 @@
 typedef struct Arena {
     struct ArenaChunk *chunks;
     char *next, *end;
-    jmp_buf *on_exhausted; // where to go when memory runs out, so that no caller checks for NULL
 } Arena;
 
-// An empty arena, to be freed early, that runs out of memory the same way as `parent`.
-static inline Arena arena_scratch(const Arena *parent) {
-    Arena scratch = {.on_exhausted = parent->on_exhausted};
-    return scratch;
-}
-
-// Returns zeroed memory, aligned for any type.
+// Returns zeroed memory, aligned for any type. Where there is none, it escapes: see support/escape.h.
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_strdup(Arena *arena, const char *text);

@@ -22,7 +22,7 @@ static const char *match_case(Arena *arena, const FolderTree *tree, const char *
 }
 
 DiskAnswer spelling_in(Arena *arena, const FolderTree *tree, const char *path) {
-    Arena scratch = arena_scratch(arena); // for the listings
+    Arena scratch = {0}; // for the listings
     const char *match = match_case(&scratch, tree, path);
     DiskAnswer answer = {match ? 0 : ENOENT};
     if (match)

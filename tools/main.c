@@ -1,4 +1,5 @@
 // The kiln program: picks the subcommand.
+#include "support/escape.h"
 #include "support/files.h"
 #include "tools/build/build.h"
 #include "tools/build/farm/batch_command.h"
@@ -60,9 +61,18 @@ static int dispatch(int argc, char **argv) {
     return STATUS_BAD_USAGE;
 }
 
+// A compilation has a way out of its own. This one serves all that happens around it.
+static int dispatch_or_escape(int argc, char **argv) {
+    ON_ESCAPE(point)
+        return (int)(point.reason == ESCAPE_LLVM
+                         ? fail(STATUS_FAULT, "internal fault: LLVM gave up: %s", llvm_complaint())
+                         : fail(STATUS_BAD_INPUT, "out of memory"));
+    return dispatch(argc, argv);
+}
+
 int main(int argc, char **argv) {
     command_start(argv);
-    int status = dispatch(argc, argv);
+    int status = dispatch_or_escape(argc, argv);
     if (fflush(stdout) != 0 && status == STATUS_DONE)
         status = fail(STATUS_BAD_INPUT, "cannot write to standard output");
     _exit(status); // LLVM's destructors would only cost time

@@ -83,7 +83,7 @@ static void read_dxil(Module *module, const SourceFile *source) {
         steps[i](&reader);
     if (reader.reflection)
         LLVMDisposeModule(reader.reflection);
-    const char *problem = reader.has_failed ? NULL : verify_module(module);
+    const char *problem = reader.has_failed ? NULL : verify_input(module);
     if (problem)
         reject_dxil(&reader, "the DXIL is malformed: %s", problem);
 }

@@ -11,6 +11,8 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
+enum { MOST_BRACKETS = 4096 };
+
 typedef struct Input {
     Module *module;
     const SourceFile *source;
@@ -55,21 +57,47 @@ static const char *take_interface(Module *module) {
         problem = choose_reading(module);
     if (!problem && has_interface_metadata(module))
         problem = interface_from_metadata(module);
-    if (problem || (problem = verify_module(module)))
+    if (problem || (problem = verify_input(module)))
         return problem;
     apply_strict_options(module);
     restore_options(module);
     each_function(function, module->llvm)
         if (op_of_function(module, function) != OP_NONE)
             set_op_attributes(function, op_of_function(module, function));
-    if (!module->interface.entries.count)
+    if (!module->interface.entries.count && !module->interface.is_library) {
         normalize_kernel_metadata(module);
+        problem = module->diagnostics->error_count ? NULL : verify_input(module);
+    }
     LLVMSetTarget(module->llvm, SHARED_TRIPLE);
     LLVMSetDataLayout(module->llvm, SHARED_DATA_LAYOUT);
-    return NULL;
+    return problem;
+}
+
+// LLVM's parser recurses at each bracket. Returns the line where they nest too deeply, or 0.
+static uint32_t find_deep_line(const SourceFile *source) {
+    uint32_t line = 1, depth = 0;
+    char closer = 0; // of a string or a comment
+    for (const char *at = source->data; at < source->data + source->size; at++) {
+        line += *at == '\n';
+        if (closer)
+            closer = *at == closer || (closer == '\n' && *at == '\r') ? 0 : closer;
+        else if (*at == '"' || *at == ';')
+            closer = *at == ';' ? '\n' : '"';
+        else if (*at && strchr(")]}>", *at))
+            depth -= depth > 0;
+        else if (*at && strchr("([{<", *at) && ++depth > MOST_BRACKETS)
+            return line;
+    }
+    return 0;
 }
 
 static void read_llvm(Module *module, const SourceFile *source) {
+    uint32_t deep_line = is_bitcode(source) ? 0 : find_deep_line(source);
+    if (deep_line) {
+        report_error(module->diagnostics, (Location){source->path, deep_line},
+                     "brackets nest more than %d levels deep", MOST_BRACKETS);
+        return;
+    }
     LLVMModuleRef parsed =
         llvm_parse(module->context, source->data, source->size, report_parse_error, &(Input){module, source});
     if (!parsed)

@@ -1,18 +1,20 @@
 // Clang's OpenCL C compiler, in process, reading through Sources and reporting to Diagnostics.
+#include "frontends/preprocessor_watch_shim.h"
+#include "support/escape_shim.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/RecordLayout.h>
 #include <clang/Basic/OperatorPrecedence.h>
+#include <clang/Basic/Stack.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
-#include <clang/Lex/CodeCompletionHandler.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/PrettyStackTrace.h>
 
 // Last, because Kiln's Vec macro would break Clang's headers.
 extern "C" {
@@ -67,10 +69,13 @@ class SourcesFileSystem : public vfs::ProxyFileSystem {
     llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &name) override {
         std::string path = name.str();
         Sources *sources = job->diagnostics->sources;
-        const SourceFile *file =
-            path == job->built_in_header->path ? job->built_in_header : sources_open(sources, path.c_str());
-        if (!file)
-            file = sources_open_ignoring_case(sources, path.c_str());
+        const SourceFile *file = path == job->built_in_header->path ? job->built_in_header : nullptr;
+        run_callback([&] {
+            if (!file)
+                file = sources_open(sources, path.c_str());
+            if (!file)
+                file = sources_open_ignoring_case(sources, path.c_str());
+        });
         if (!file)
             return std::make_error_code(std::errc::no_such_file_or_directory);
         if (file->error)
@@ -104,7 +109,9 @@ class DiagnosticForwarder : public DiagnosticConsumer {
                             : level == DiagnosticsEngine::Warning ? SEVERITY_WARNING
                                                                   : SEVERITY_NOTE;
         std::string flag = info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(info.getID()).str();
-        report(diagnostics, severity, at, flag.empty() ? nullptr : flag.c_str(), message.c_str());
+        run_callback([&] {
+            report(diagnostics, severity, at, flag.empty() ? nullptr : flag.c_str(), message.c_str());
+        });
     }
 };
 
@@ -178,28 +185,41 @@ TokenRole role_of(const Token &token) {
     }
 }
 
-// Passes what Clang reads to source_limits.h. Clang cannot be told to stop, so a limit leaves it behind.
+constexpr PreprocessorWatch::Rules PREPROCESSOR_RULES = {7 << 20, "the source nests too deeply", false};
+
+// What a type is made from, directly; a struct counts through its members.
+const Type *inner_type(const Type *type) {
+    QualType inner = type->getLocallyUnqualifiedSingleStepDesugaredType();
+    if (inner.getTypePtr() != type)
+        return inner.getTypePtr();
+    if (const auto *array = dyn_cast<ArrayType>(type))
+        return array->getElementType().getTypePtr();
+    if (const auto *function = dyn_cast<FunctionType>(type))
+        return function->getReturnType().getTypePtr();
+    return type->getPointeeType().getTypePtrOrNull();
+}
+
+// Passes what Clang parses to source_limits.h.
 class LimitWatcher {
     SourceLimits limits = {};
-    Preprocessor *preprocessor = nullptr;
+    PreprocessorWatch *watch = nullptr;
     unsigned parser_tokens = 0;
-    jmp_buf over_limit;
+    size_t known_types = 0;
 
-    struct MacroCounter : PPCallbacks {
-        LimitWatcher &watcher;
-        explicit MacroCounter(LimitWatcher &watcher) : watcher(watcher) {}
-        void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
-                          const MacroArgs *) override {
-            watcher.stop_if(count_preprocessor_step(&watcher.limits), name.getLocation());
-        }
-    };
+    template <typename Count> void check(SourceLocation at, Count count) {
+        const char *problem = nullptr;
+        if (!run_callback([&] { problem = count(); }))
+            watch->stop();
+        else if (problem)
+            watch->refuse(at, problem);
+    }
 
-    void stop_if(const char *problem, SourceLocation at) {
-        if (!problem)
-            return;
-        DiagnosticsEngine &diagnostics = preprocessor->getDiagnostics();
-        diagnostics.Report(at, diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << problem;
-        longjmp(over_limit, 1);
+    const char *count_new_types(const ASTContext &ast) {
+        const char *problem = nullptr;
+        for (; !problem && known_types < ast.getTypes().size(); known_types++)
+            problem =
+                count_type(&limits, ast.getTypes()[known_types], inner_type(ast.getTypes()[known_types]));
+        return problem;
     }
 
   public:
@@ -212,7 +232,9 @@ class LimitWatcher {
                 return;
             for (const FieldDecl *field : record->fields()) {
                 const RecordDecl *inner = field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
-                watcher.stop_if(count_member(&watcher.limits, record, inner), field->getLocation());
+                watcher.check(field->getLocation(), [&] {
+                    return count_member(&watcher.limits, record, field->getType().getTypePtr(), inner);
+                });
             }
         }
     };
@@ -221,29 +243,18 @@ class LimitWatcher {
         limits.arena = job->diagnostics->arena;
     }
 
-    // `parse_token` is empty if `work` only preprocesses.
-    void run(Preprocessor &watched, llvm::function_ref<void()> work,
-             llvm::function_ref<void(const Token &)> parse_token = {}) {
-        preprocessor = &watched;
-        watched.addPPCallbacks(std::make_unique<MacroCounter>(*this));
-        watched.setPreprocessToken(true);
-        watched.setTokenWatcher([this, parse_token](const Token &token) {
-            stop_if(count_preprocessor_step(&limits), token.getLocation());
-            if (!parse_token || parser_tokens == preprocessor->getTokenCount())
+    void attach(CompilerInstance &compiler, std::function<void(const Token &)> on_parser_token) {
+        auto on_token = [this, &compiler, on_parser_token = std::move(on_parser_token)](const Token &token) {
+            if (parser_tokens == compiler.getPreprocessor().getTokenCount())
                 return;
-            parser_tokens = preprocessor->getTokenCount();
-            stop_if(count_parser_token(&limits, role_of(token)), token.getLocation());
-            parse_token(token);
-        });
-        const void *const crash_notes = llvm::SavePrettyStackState();
-        if (setjmp(over_limit)) {
-            llvm::RestorePrettyStackState(crash_notes);
-            // The parser, if any. It must take back its pragma handlers, or one of them is freed twice.
-            delete preprocessor->getCodeCompletionHandler();
-        } else {
-            work();
-        }
-        watched.setTokenWatcher(nullptr);
+            parser_tokens = compiler.getPreprocessor().getTokenCount();
+            check(token.getLocation(), [&] {
+                const char *problem = count_new_types(compiler.getASTContext());
+                return problem ? problem : count_parser_token(&limits, role_of(token));
+            });
+            on_parser_token(token);
+        };
+        watch = PreprocessorWatch::attach(compiler.getPreprocessor(), PREPROCESSOR_RULES, on_token);
     }
 };
 
@@ -269,9 +280,8 @@ class CompileAction : public ASTFrontendAction {
     }
 
     void ExecuteAction() override {
-        watcher.run(
-            getCompilerInstance().getPreprocessor(), [this] { ASTFrontendAction::ExecuteAction(); },
-            [this](const Token &token) { look_for_double(token); });
+        watcher.attach(getCompilerInstance(), [this](const Token &token) { look_for_double(token); });
+        ASTFrontendAction::ExecuteAction();
     }
 
     void EndSourceFileAction() override {
@@ -307,21 +317,16 @@ class CompileAction : public ASTFrontendAction {
 };
 
 class PreprocessAction : public PreprocessorFrontendAction {
-    LimitWatcher watcher;
-
     void ExecuteAction() override {
         CompilerInstance &compiler = getCompilerInstance();
         llvm::raw_string_ostream stream(text);
         compiler.getPreprocessorOutputOpts().ShowCPP = true;
-        watcher.run(compiler.getPreprocessor(), [&] {
-            DoPrintPreprocessedInput(compiler.getPreprocessor(), &stream,
-                                     compiler.getPreprocessorOutputOpts());
-        });
+        PreprocessorWatch::attach(compiler.getPreprocessor(), PREPROCESSOR_RULES);
+        DoPrintPreprocessedInput(compiler.getPreprocessor(), &stream, compiler.getPreprocessorOutputOpts());
     }
 
   public:
     std::string text;
-    explicit PreprocessAction(const ClangJob *job) : watcher(job) {}
 };
 
 bool run_action(const ClangJob *job, FrontendAction &action) {
@@ -333,6 +338,7 @@ bool run_action(const ClangJob *job, FrontendAction &action) {
                                             parsing))
         return false;
     invocation->getDiagnosticOpts().ShowCarets = false; // or Clang prints its count of errors
+    noteBottomOfStack(/*ForceSet=*/true);               // each compilation has a stack of its own
     CompilerInstance compiler(invocation);
     compiler.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<SourcesFileSystem>(job));
     compiler.createDiagnostics(&forwarder, false);
@@ -343,13 +349,16 @@ bool run_action(const ClangJob *job, FrontendAction &action) {
 
 ClangResult clang_compile(const ClangJob *job) {
     CompileAction action(job);
-    return {run_action(job, action) ? llvm::wrap(action.module.release()) : nullptr, action.names_double};
+    bool is_done = run_action(job, action);
+    resume_escape();
+    return {is_done ? llvm::wrap(action.module.release()) : nullptr, action.names_double};
 }
 
 bool clang_preprocess(const ClangJob *job, Bytes *text) {
-    PreprocessAction action(job);
-    if (!run_action(job, action))
-        return false;
-    bytes_append(job->diagnostics->arena, text, action.text.data(), action.text.size());
-    return true;
+    PreprocessAction action;
+    bool is_done = run_action(job, action);
+    resume_escape();
+    if (is_done)
+        bytes_append(job->diagnostics->arena, text, action.text.data(), action.text.size());
+    return is_done;
 }

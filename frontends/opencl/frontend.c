@@ -28,7 +28,8 @@ static const char *const FIXED_ARGUMENTS[] = {
     BUILT_IN_FOLDER,
 
     "-disable-lifetime-markers",
-    "-disable-pragma-debug-crash",
+    "-source-date-epoch", // __DATE__ and __TIME__ would make each output differ
+    "0",
     "-ferror-limit",
     "20",
     "-D__IMAGE_SUPPORT__=1",

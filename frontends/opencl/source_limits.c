@@ -3,29 +3,17 @@
 #include "frontends/limits.h"
 
 enum {
-    MOST_STACK_BYTES = 7 << 20, // of the 8 MB that a thread should have
-    MOST_OPERATORS = 8192,      // the parser reads a chain in a loop, but all after it recurse
+    MOST_OPERATORS = 8192, // the parser reads a chain in a loop, but all after it recurse
     MOST_DIMENSIONS = 128,
+    MOST_TYPE_LEVELS = 2048,
 };
 
 typedef struct RecordSize {
-    uint32_t depth, members;
+    uint32_t depth, members, type_levels;
 } RecordSize;
 
 static uint32_t larger(uint32_t a, uint32_t b) {
     return a > b ? a : b;
-}
-
-const char *count_preprocessor_step(SourceLimits *limits) {
-    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    if (!limits->stack_start)
-        limits->stack_start = frame;
-    if (frame + MOST_STACK_BYTES < limits->stack_start)
-        return "the source nests too deeply";
-    if (++limits->steps > MAX_PREPROCESSOR_STEPS)
-        return arena_printf(limits->arena, "preprocessing takes more than %d tokens and macro expansions",
-                            MAX_PREPROCESSOR_STEPS);
-    return NULL;
 }
 
 // In braces, commas may only separate the items of a list, until a semicolon shows a statement.
@@ -89,15 +77,32 @@ static RecordSize *size_of_record(SourceLimits *limits, const void *record) {
     return size;
 }
 
-const char *count_member(SourceLimits *limits, const void *record, const void *inner) {
+static const char *check_type_levels(SourceLimits *limits, uint32_t levels) {
+    return levels > MOST_TYPE_LEVELS
+               ? arena_printf(limits->arena, "the type nests more than %d levels deep", MOST_TYPE_LEVELS)
+               : NULL;
+}
+
+static uint32_t levels_of(const SourceLimits *limits, const void *type) {
+    return type ? (uint32_t)(uintptr_t)map_get(&limits->type_levels, type) : 0;
+}
+
+const char *count_type(SourceLimits *limits, const void *type, const void *inner) {
+    uintptr_t levels = levels_of(limits, inner) + 1;
+    map_put(limits->arena, &limits->type_levels, type, (void *)levels);
+    return check_type_levels(limits, levels);
+}
+
+const char *count_member(SourceLimits *limits, const void *record, const void *type, const void *inner) {
     RecordSize *size = size_of_record(limits, record);
     RecordSize member = inner ? *size_of_record(limits, inner) : (RecordSize){0};
     size->depth = larger(size->depth, member.depth + 1);
+    size->type_levels = larger(size->type_levels, levels_of(limits, type) + member.type_levels);
     size->members += member.members + 1;
     if (size->depth > MAX_RECORD_NESTING)
         return arena_printf(limits->arena, "structs nest more than %d levels deep", MAX_RECORD_NESTING);
     if (size->members > MAX_NESTED_FIELDS)
         return arena_printf(limits->arena, "the struct has more than %d members, with those of its members",
                             MAX_NESTED_FIELDS);
-    return NULL;
+    return check_type_levels(limits, size->type_levels);
 }

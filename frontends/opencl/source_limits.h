@@ -27,18 +27,16 @@ typedef struct BracketLevel {
 
 typedef struct SourceLimits {
     Arena *arena;
-    uintptr_t stack_start;
-    uint32_t steps;
     BracketLevel level;
     Vec(BracketLevel) outer_levels;
-    Map records;
+    Map records, type_levels;
 } SourceLimits;
 
 // Each returns NULL, or a message that names the limit.
 
-// For every token and macro expansion, also inside directives and macro arguments.
-const char *count_preprocessor_step(SourceLimits *limits);
 // For every token that the parser gets.
 const char *count_parser_token(SourceLimits *limits, TokenRole role);
+// For every type, after the one that it names, points at or is an array of; that `inner` may be NULL.
+const char *count_type(SourceLimits *limits, const void *type, const void *inner);
 // `inner` is the struct or union that the member is, or is an array of; or NULL.
-const char *count_member(SourceLimits *limits, const void *record, const void *inner);
+const char *count_member(SourceLimits *limits, const void *record, const void *type, const void *inner);

@@ -1,9 +1,5 @@
-// LLD's ELF linker, in process.
+// LLD's ELF linker, in process, for one thread at a time.
 #pragma once
 
-#include <llvm-c/Types.h>
-#include <stdbool.h>
-
-// Links the open file `input` through a pipe, whose ends it closes.
-// *result is the shared object, or on failure the cause.
-bool lld_link(int input, const int ends[2], LLVMMemoryBufferRef *result);
+// Returns NULL, or the cause of a failure, for LLVMDisposeMessage.
+char *lld_link(const char *input, const char *output);

@@ -133,9 +133,11 @@ static void record_requirements(Module *module, const Gpu *gpu) {
 
 static void write_amdgpu(Module *module, Bytes *output) {
     Gpu gpu;
+    if (!choose_gpu(module, &gpu) || !check_stages(module, &gpu))
+        return;
     bool flushes_denormals =
         may_flush_denormals(module, module->interface.entries.items, has_shaders(module));
-    if (!choose_gpu(module, &gpu) || !check_stages(module, &gpu) || !lower_to_pointers(module, is_native))
+    if (!lower_to_pointers(module, is_native))
         return;
     replace_intrinsics_with_libclc(module, MISSING_INTRINSICS, COUNT_OF(MISSING_INTRINSICS));
     lower_texture_ops(module);

@@ -2,7 +2,6 @@
 
 #include <llvm-c/Target.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <string.h>
 
 extern char llvm_analysis[KILN_SPIRV_STATE_SIZE] __asm__("_ZN4llvm19SPIRVModuleAnalysis3MAIE");
@@ -12,18 +11,19 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 // Its constructor is inlined, but the new object owns no memory, so its bytes serve as well.
 static char new_analysis[KILN_SPIRV_STATE_SIZE];
-static bool is_initialized;
 
-void acquire_spirv_back_end(void) {
-    pthread_mutex_lock(&lock);
-    if (is_initialized)
-        return;
-    is_initialized = true;
+static void initialize_once(void) {
     memcpy(new_analysis, llvm_analysis, sizeof new_analysis);
     LLVMInitializeSPIRVTargetInfo();
     LLVMInitializeSPIRVTarget();
     LLVMInitializeSPIRVTargetMC();
     LLVMInitializeSPIRVAsmPrinter();
+}
+
+void acquire_spirv_back_end(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, initialize_once);
+    pthread_mutex_lock(&lock);
 }
 
 void release_spirv_back_end(void) {

@@ -9,6 +9,7 @@
 #include "ir/passes/memory/buffers_to_pointers.h"
 #include "ir/passes/passes.h"
 #include "ir/spirv_output.h"
+#include "support/escape.h"
 #include "targets/spirv_cl/back_end_state.h"
 #include "targets/spirv_cl/line_markers.h"
 #include "targets/spirv_cl/ops_to_opencl.h"
@@ -39,19 +40,15 @@ static bool prepare(Module *module) {
 static bool run_back_end(Module *module, Bytes *binary) {
     // Its own optimizations would merge a strict operation into a relaxed twin.
     BackEnd back_end = {"spirv64v1.2-unknown-unknown", "", "", LLVMCodeGenLevelNone};
-    // After a fatal error, other threads must still get their turn.
-    jmp_buf escape, *outer_escape = module->arena->on_exhausted;
     acquire_spirv_back_end();
-    module->arena->on_exhausted = &escape;
-    int reason = setjmp(escape);
-    if (reason) {
+    ON_ESCAPE(point) { // other threads must still get their turn
         release_spirv_back_end();
-        longjmp(*(module->arena->on_exhausted = outer_escape), reason);
+        escape(point.reason);
     }
     open_back_end(module, &back_end, LLVMSPIRKERNELCallConv);
     bool is_generated = generate_code(module, &back_end, false, binary);
     close_back_end(&back_end);
-    module->arena->on_exhausted = outer_escape;
+    resume_escape();
     release_spirv_back_end();
     return is_generated;
 }

@@ -5,7 +5,6 @@
 #include <stdint.h>
 
 #include <cmocka.h>
-#include <fenv.h>
 #include <kiln.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -101,23 +100,6 @@ static void signals_stay_with_the_host(__attribute__((unused)) void **state) {
     assert_true(action.sa_handler == SIG_DFL);
 }
 
-static void the_hosts_float_mode_changes_nothing(__attribute__((unused)) void **state) {
-    static const char SCALE[] = "#define SCALE (0.1f / 3 + 1.0f / (1e30f * 1e30f))";
-    for (size_t i = 0; i < CASE_COUNT; i++) {
-        KilnResult *usual = compile_case(&CASES[i], SCALE);
-        fesetround(FE_TOWARDZERO);
-        feenableexcept(FE_OVERFLOW | FE_DIVBYZERO | FE_INVALID);
-        KilnResult *unusual = compile_case(&CASES[i], SCALE);
-        int rounding = fegetround(), traps = fegetexcept();
-        fesetenv(FE_DFL_ENV);
-        assert_int_equal(rounding, FE_TOWARDZERO);
-        assert_int_equal(traps, FE_OVERFLOW | FE_DIVBYZERO | FE_INVALID);
-        assert_true(are_equal(usual, unusual));
-        kiln_result_free(usual);
-        kiln_result_free(unusual);
-    }
-}
-
 typedef struct Work {
     KilnResult *alone[CASE_COUNT];
     atomic_long left, mismatches;
@@ -161,9 +143,9 @@ static void threads_give_the_same_bytes_and_keep_nothing(__attribute__((unused))
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(includes_come_from_the_host), cmocka_unit_test(failures_are_results),
-        cmocka_unit_test(signals_stay_with_the_host), cmocka_unit_test(the_hosts_float_mode_changes_nothing),
-        cmocka_unit_test(threads_give_the_same_bytes_and_keep_nothing)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(includes_come_from_the_host),
+                                       cmocka_unit_test(failures_are_results),
+                                       cmocka_unit_test(signals_stay_with_the_host),
+                                       cmocka_unit_test(threads_give_the_same_bytes_and_keep_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

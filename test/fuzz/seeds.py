@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+LONGEST_SEED = 16384
+
 kiln, folder = sys.argv[1], Path(sys.argv[2])
 root = Path(__file__).resolve().parents[2]
 
@@ -15,22 +17,39 @@ def add(target, content):
     (folder / target / hashlib.sha1(content).hexdigest()).write_bytes(content)
 
 
+def add_output(target, text, *options):
+    result = subprocess.run([kiln, "compile", "-", *options, "-o", "-"], input=text.encode(), capture_output=True)
+    code = re.sub(rb"^;.*\n", b"", result.stdout, flags=re.M)
+    if result.returncode == 0 and len(code) <= LONGEST_SEED:
+        add(target, code)
+
+
+def add_saved_ir(text, *options):
+    for level in ("-O0", "-O3"):
+        add_output("saved_ir", text, "-t", "llvm", level, *options)
+
+
 def add_shader(text):
     code = re.sub(r"^\s*//.*\n", "", text, flags=re.M)
     for stage, entry in set(re.findall(r"-T ?(\w+)_6_\d(?: -E (\w+))?", whole) or [("cs", ""), ("lib", "")]):
         source = f"// {stage}\n" + (f"#define {entry} main\n" if entry else "") + code
         add("hlsl", source)
         add("hlsl", source + "\n")
+        add_saved_ir(source, f"-T{stage}_6_8", "-enable-16bit-types")
+        for model in ("6_2", "6_8") if stage != "lib" else ():
+            add_output("dxil", source, "-t", "dxil", "-S", f"-T{stage}_{model}", "-enable-16bit-types")
 
 
 for path in sorted([*root.glob("test/**/*"), *root.glob("samples/**/*")]):
-    if path.suffix not in (".hlsl", ".test", ".cfg"):
+    if path.suffix not in (".hlsl", ".cl", ".test", ".cfg"):
         continue
     whole = path.read_text(errors="replace")
     pieces = re.split(r"^(?:#|//)--- *(.+)\n", whole, flags=re.M)
     for name, text in [(path.name, pieces[0]), *zip(pieces[1::2], pieces[2::2])]:
         if name.endswith(".hlsl"):
             add_shader(text)
+        elif name.endswith(".cl"):
+            add_saved_ir(text, "-x", "cl", "-cl-std=CL3.0")
         elif name.endswith((".yaml", ".cfg")):
             add("job" if name.endswith(".yaml") else "manifest", text)
     for signature in re.findall(r'(?:RootSignature\(|#define \w+ )((?:\s*\\?\s*"[^"]*")+)', whole):

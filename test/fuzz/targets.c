@@ -3,6 +3,7 @@
 #include "driver/option_table.h"
 #include "driver/reflection.h"
 #include "formats/dxil/container.h"
+#include "test/fuzz/ir_mutator.h"
 #include "tools/build/manifest.h"
 #include "tools/run/data/formats.h"
 #include "tools/run/data/values.h"
@@ -13,6 +14,8 @@
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 
 static bool include_nothing(void *user, const char *path, const void **data, size_t *size) {
     (void)user, (void)path, (void)data, (void)size;
@@ -47,6 +50,27 @@ static void fuzz_hlsl(Compilation *compilation, Bytes input) {
                            "--verify-each", "-enable-16bit-types",
                            arena_printf(&compilation->arena, "-T%.*s_6_8", (int)strcspn(stage, "\n"), stage)};
     compile_text(compilation, words, COUNT_OF(words), input.items, input.count);
+}
+
+// The size picks the target and the level. LLVM's code generators are slow, so they get a turn less often.
+static void compile_ir(Compilation *compilation, const char *language, Bytes input) {
+    static const char *const TARGET_WORDS[] = {"-tdxil",   "-tspirv", "-tdxil",    "-tspirv",
+                                               "-tdxil",   "-tspirv", "-tllvm",    "-tcpu",
+                                               "-tamdgpu", "-tspirv", "-tspirv-cl"};
+    const char *words[] = {language, TARGET_WORDS[input.count % COUNT_OF(TARGET_WORDS)],
+                           input.count % 3 ? "-O3" : "-O0"};
+    compile_text(compilation, words, COUNT_OF(words), input.items, input.count);
+}
+
+static void fuzz_saved_ir(Compilation *compilation, Bytes input) {
+    compile_ir(compilation, "-xllvm", input);
+}
+
+// The input is DXIL as text, so that the bitcode is whole and what it says is wrong.
+static void fuzz_dxil(Compilation *compilation, Bytes input) {
+    Bytes bitcode = assemble_ir(&compilation->arena, input);
+    if (bitcode.count)
+        compile_ir(compilation, "-xdxil", bitcode);
 }
 
 static void fuzz_root_signature(Compilation *compilation, Bytes input) {
@@ -136,6 +160,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         const char *name;
         void (*run)(Compilation *compilation, Bytes input);
     } PARSERS[] = {{"hlsl", fuzz_hlsl},
+                   {"saved_ir", fuzz_saved_ir},
+                   {"dxil", fuzz_dxil},
                    {"root_signature", fuzz_root_signature},
                    {"container", fuzz_container},
                    {"manifest", fuzz_manifest},
@@ -154,4 +180,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                        (Bytes){arena_strndup(&compilation.arena, (const char *)data, size), (uint32_t)size});
     compilation_close(&compilation);
     return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+    const char *wanted = getenv("KILN_FUZZ");
+    if (!wanted || (strcmp(wanted, "saved_ir") != 0 && strcmp(wanted, "dxil") != 0))
+        return LLVMFuzzerMutate(data, size, room);
+    Arena arena = {0};
+    Bytes changed = mutate_ir(&arena, (Bytes){(char *)data, (uint32_t)size}, seed);
+    if (changed.count <= room)
+        memcpy(data, changed.items, size = changed.count);
+    arena_free(&arena);
+    return size;
 }

@@ -1,6 +1,5 @@
 #include "tools/common/command.h"
 
-#include "ir/llvm_shim.h"
 #include "support/files.h"
 #include "support/platform/processes.h"
 #include "tools/common/response_files.h"
@@ -75,7 +74,6 @@ void command_start(char **argv) {
     enum { HANDLER_STACK = 64 * 1024 };
     static char stack[HANDLER_STACK]; // its own, as the crash may be an overflow
     command_line = argv;
-    llvm_watch_operator_new();
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     for (size_t i = 0; i < COUNT_OF(CRASHES); i++)
         sigaction(CRASHES[i], &(struct sigaction){.sa_handler = report_crash, .sa_flags = SA_ONSTACK}, NULL);

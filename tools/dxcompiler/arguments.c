@@ -15,6 +15,7 @@ static uint32_t get_count(const ArgumentList *self) {
 }
 
 static HRESULT add_words(ArgumentList *self, const wchar_t *const *words, uint32_t count) {
+    FAIL_WITHOUT_MEMORY;
     for (uint32_t i = 0; words && i < count; i++)
         if (words[i])
             add_word(self, words[i]);
@@ -22,19 +23,22 @@ static HRESULT add_words(ArgumentList *self, const wchar_t *const *words, uint32
 }
 
 static HRESULT add_utf8_words(ArgumentList *self, const char *const *words, uint32_t count) {
+    FAIL_WITHOUT_MEMORY;
     for (uint32_t i = 0; words && i < count; i++)
         add_word(self, widen(&self->object.arena, words[i]));
     return S_OK;
 }
 
 static HRESULT add_defines(ArgumentList *self, const Define *defines, uint32_t count) {
+    FAIL_WITHOUT_MEMORY;
     Arena *arena = &self->object.arena;
     for (uint32_t i = 0; defines && i < count; i++) {
         const char *name = narrow(arena, defines[i].name);
         const char *words[] = {"-D", defines[i].value
                                          ? arena_printf(arena, "%s=%s", name, narrow(arena, defines[i].value))
                                          : name};
-        add_utf8_words(self, words, COUNT_OF(words));
+        if (add_utf8_words(self, words, COUNT_OF(words)) != S_OK)
+            return E_OUTOFMEMORY;
     }
     return S_OK;
 }
@@ -47,12 +51,13 @@ ArgumentList *new_argument_list(const wchar_t *name, const wchar_t *entry, const
                                 const wchar_t *const *words, uint32_t word_count, const Define *defines,
                                 uint32_t define_count) {
     ArgumentList *list = new_object(sizeof *list, CLASSES);
-    add_words(list, &name, 1);
-    if (entry && *entry)
-        add_words(list, (const wchar_t *[]){L"-E", entry}, 2);
-    if (profile)
-        add_words(list, (const wchar_t *[]){L"-T", profile}, 2);
-    add_words(list, words, word_count);
-    add_defines(list, defines, define_count);
-    return list;
+    bool is_whole = add_words(list, &name, 1) == S_OK &&
+                    add_words(list, (const wchar_t *[]){L"-E", entry}, entry && *entry ? 2 : 0) == S_OK &&
+                    add_words(list, (const wchar_t *[]){L"-T", profile}, profile ? 2 : 0) == S_OK &&
+                    add_words(list, words, word_count) == S_OK &&
+                    add_defines(list, defines, define_count) == S_OK;
+    if (is_whole)
+        return list;
+    release_foreign(list);
+    escape(ESCAPE_NO_MEMORY);
 }

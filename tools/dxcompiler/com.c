@@ -66,6 +66,10 @@ HRESULT hand_over(void *object, const GUID *id, void **result) {
     return status;
 }
 
+HRESULT status_of_escape(EscapeReason reason) {
+    return reason == ESCAPE_NO_MEMORY ? E_OUTOFMEMORY : E_FAIL;
+}
+
 void release_foreign(void *object) {
     if (object)
         CALL(ULONG, object, SLOT_RELEASE, (void *));

@@ -1,6 +1,7 @@
 // COM objects in C, laid out as dxc's Linux headers declare them.
 #pragma once
 
+#include "support/escape.h"
 #include "support/vec.h"
 
 #define CONST_VTABLE
@@ -15,6 +16,10 @@ typedef void (*Method)(void);
 
 #define METHOD(function) (Method)(function)
 #define UNKNOWN_METHODS METHOD(query_interface), METHOD(add_reference), METHOD(release)
+// Opens each method that allocates.
+#define FAIL_WITHOUT_MEMORY \
+    ON_ESCAPE(way_out) \
+    return E_OUTOFMEMORY
 // Calls the method in `slot` of anyone's object.
 #define CALL(Result, object, slot, Parameters, ...) \
     ((Result(*) Parameters)(*(const Method *const *)(object))[slot])(object, ##__VA_ARGS__)
@@ -52,5 +57,6 @@ HRESULT not_implemented(void);
 
 // Gives the caller's reference to the client, as the interface that it asks for.
 HRESULT hand_over(void *object, const GUID *id, void **result);
+HRESULT status_of_escape(EscapeReason reason);
 void release_foreign(void *object);
 bool is_among(const GUID *id, const char *ids);

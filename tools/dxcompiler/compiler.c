@@ -2,6 +2,7 @@
 #include "driver/compile.h"
 #include "driver/option_table.h"
 #include "formats/dxil/disassemble.h"
+#include "support/guest.h"
 #include "tools/dxcompiler/objects.h"
 
 #include <stdlib.h>
@@ -14,18 +15,37 @@ typedef struct Includer {
     void *handler; // without one, nothing can be included
 } Includer;
 
+typedef struct Inclusion {
+    void *handler;
+    const wchar_t *path;
+    void *blob;
+    Buffer content;
+} Inclusion;
+
+static void ask_handler(void *user) {
+    Inclusion *asked = user;
+    if (CALL(HRESULT, asked->handler, FIRST_OWN_SLOT, (void *, const wchar_t *, void **), asked->path,
+             &asked->blob) < 0)
+        asked->blob = NULL;
+    if (asked->blob)
+        asked->content = blob_content(asked->blob);
+}
+
 static bool read_through_handler(void *user, const char *path, const void **data, size_t *size) {
     const Includer *includer = user;
-    void *blob = NULL;
     // Handlers written for dxc expect a relative path to start like this.
     path = *path == '/' || strncmp(path, "./", 2) == 0 ? path : arena_printf(includer->arena, "./%s", path);
-    if (!includer->handler ||
-        CALL(HRESULT, includer->handler, FIRST_OWN_SLOT, (void *, const wchar_t *, void **),
-             widen(includer->arena, path), &blob) < 0 ||
-        !blob)
+    Inclusion asked = {includer->handler, widen(includer->arena, path)};
+    if (asked.handler)
+        run_as_host(ask_handler, &asked);
+    if (!asked.blob)
         return false;
-    Buffer text = as_utf8(includer->arena, blob_content(blob));
-    release_foreign(blob);
+    ON_ESCAPE(point) {
+        run_as_host(release_foreign, asked.blob);
+        escape(point.reason);
+    }
+    Buffer text = as_utf8(includer->arena, asked.content);
+    run_as_host(release_foreign, asked.blob);
     *data = text.data;
     *size = text.size;
     return true;
@@ -62,47 +82,69 @@ static Result *gather_outputs(Compilation *compilation, const Request *request, 
     return result;
 }
 
-static Result *run_compiler(Buffer source, const wchar_t *const *words, uint32_t count, void *handler,
-                            bool only_preprocesses) {
+typedef struct Call {
+    Buffer input;
+    const wchar_t *const *words;
+    uint32_t word_count;
+    void *handler;
+    bool only_preprocesses;
     Compilation compilation;
-    compilation_open(&compilation);
-    Arena *arena = &compilation.arena;
-    Includer includer = {arena, handler};
-    compilation.sources.reader = read_through_handler;
-    compilation.sources.reader_user = &includer;
+    Result *result;
+} Call;
+
+static void run_compiler(void *user) {
+    Call *call = user;
+    Compilation *compilation = &call->compilation;
+    Arena *arena = &compilation->arena;
+    Includer includer = {arena, call->handler};
+    compilation->sources.reader = read_through_handler;
+    compilation->sources.reader_user = &includer;
     StringVec arguments = {0};
-    for (uint32_t i = 0; i < count; i++)
-        vec_push(arena, &arguments, narrow(arena, words[i]));
+    for (uint32_t i = 0; i < call->word_count; i++)
+        vec_push(arena, &arguments, narrow(arena, call->words[i]));
     Request request = default_request(IN_DXC);
     const char *problem = parse_options(arena, IN_DXC, arguments.items, arguments.count, &request);
     Options *options = &request.options;
     options->input = options->input ? options->input : "hlsl.hlsl";
     options->language = "hlsl";
-    options->preprocess_only |= only_preprocesses;
+    options->preprocess_only |= call->only_preprocesses;
     if (!options->embed_debug && !options->debug_file) // the debug module is an output of its own
         options->debug_file = "";
     if (!problem && !has_parts_for(options))
         problem = "this library writes DXIL and Vulkan SPIR-V";
     if (problem)
-        report_error(&compilation.diagnostics, (Location){0}, "%s", problem);
-    source = as_utf8(arena, source);
-    Result *result =
-        gather_outputs(&compilation, &request,
-                       !problem && compile(&compilation, options, source.data, source.size) == STATUS_DONE);
-    compilation_close(&compilation);
-    return result;
+        report_error(&compilation->diagnostics, (Location){0}, "%s", problem);
+    Buffer source = as_utf8(arena, call->input);
+    call->result =
+        gather_outputs(compilation, &request,
+                       !problem && compile(compilation, options, source.data, source.size) == STATUS_DONE);
+    module_close(&compilation->module);
 }
 
-static Result *run_disassembler(Buffer binary) {
-    Arena arena = {0};
+static void run_disassembler(void *user) {
+    Call *call = user;
+    Arena *arena = &call->compilation.arena;
     Bytes text = {0}, messages = {0};
-    const char *problem = disassemble_dxil(&arena, binary.data, binary.size, &text);
+    const char *problem = disassemble_dxil(arena, call->input.data, call->input.size, &text);
     if (problem)
-        bytes_printf(&arena, &messages, "error: %s\n", problem);
+        bytes_printf(arena, &messages, "error: %s\n", problem);
     Result *result = new_result(OUT_DISASSEMBLY, !problem, messages);
     add_output(result, OUT_DISASSEMBLY, text, NULL);
-    arena_free(&arena);
-    return result;
+    call->result = result;
+}
+
+static HRESULT answer(Work *work, Call call, Result **result) {
+    compilation_open(&call.compilation);
+    EscapeReason reason = run_as_guest(work, &call);
+    arena_free(&call.compilation.arena);
+    return (*result = call.result) ? S_OK : status_of_escape(reason);
+}
+
+static HRESULT answer_as(Work *work, Call call, const GUID *id, void **result) {
+    Result *made = NULL;
+    HRESULT status = answer(work, call, &made);
+    *result = NULL;
+    return made ? hand_over(made, id, result) : status;
 }
 
 static HRESULT compile_buffer(Facet *self, const Buffer *source, const wchar_t *const *words, uint32_t count,
@@ -110,12 +152,12 @@ static HRESULT compile_buffer(Facet *self, const Buffer *source, const wchar_t *
     (void)self;
     return !source || !result || (count && !words)
                ? E_INVALIDARG
-               : hand_over(run_compiler(*source, words, count, handler, false), id, result);
+               : answer_as(run_compiler, (Call){*source, words, count, handler}, id, result);
 }
 
 static HRESULT disassemble_buffer(Facet *self, const Buffer *binary, const GUID *id, void **result) {
     (void)self;
-    return !binary || !result ? E_INVALIDARG : hand_over(run_disassembler(*binary), id, result);
+    return !binary || !result ? E_INVALIDARG : answer_as(run_disassembler, (Call){*binary}, id, result);
 }
 
 // Without a profile it only preprocesses.
@@ -123,12 +165,15 @@ static HRESULT compile_blob(Facet *self, void *source, const wchar_t *name, cons
                             const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
                             const Define *defines, uint32_t define_count, void *handler, Result **result) {
     (void)self;
+    FAIL_WITHOUT_MEMORY;
     if (!source || !result)
         return E_INVALIDARG;
     ArgumentList *list = new_argument_list(name, entry, profile, words, word_count, defines, define_count);
-    *result = run_compiler(blob_content(source), list->words.items, list->words.count, handler, !profile);
+    HRESULT status =
+        answer(run_compiler,
+               (Call){blob_content(source), list->words.items, list->words.count, handler, !profile}, result);
     release_foreign(list);
-    return S_OK;
+    return status;
 }
 
 static HRESULT preprocess_blob(Facet *self, void *source, const wchar_t *name, const wchar_t *const *words,
@@ -142,8 +187,9 @@ static HRESULT disassemble_blob(Facet *self, void *binary, Object **text) {
     (void)self;
     if (!binary || !text)
         return E_INVALIDARG;
-    Result *result = run_disassembler(blob_content(binary));
-    HRESULT status = result->status;
+    Result *result = NULL;
+    HRESULT status = answer(run_disassembler, (Call){blob_content(binary)}, &result);
+    status = result ? result->status : status;
     if ((*text = status == S_OK ? result->outputs[OUT_DISASSEMBLY] : NULL))
         add_reference((*text)->facets);
     release_foreign(result);
@@ -157,8 +203,15 @@ static HRESULT compile_with_debug(Facet *self, void *source, const wchar_t *name
     HRESULT status = compile_blob(self, source, name, entry, profile, words, word_count, defines,
                                   define_count, handler, result);
     Object *found = status == S_OK ? (*result)->outputs[OUT_PDB] : NULL;
+    ON_ESCAPE(point) {
+        release_foreign(*result);
+        *result = NULL;
+        return E_OUTOFMEMORY;
+    }
     if (debug_name)
         *debug_name = found ? wcsdup(widen(&(*result)->object.arena, (*result)->names[OUT_PDB])) : NULL;
+    if (debug_name && found && !*debug_name)
+        escape(ESCAPE_NO_MEMORY);
     if (debug && (*debug = found))
         add_reference(found->facets);
     return status;

@@ -21,6 +21,7 @@ static void unload(Object *object) {
 }
 
 static HRESULT load(ContainerReader *self, void *blob) {
+    FAIL_WITHOUT_MEMORY;
     unload(&self->object);
     if (!blob)
         return S_OK;
@@ -53,6 +54,7 @@ static HRESULT get_kind(const ContainerReader *self, uint32_t index, uint32_t *k
 }
 
 static HRESULT get_content(const ContainerReader *self, uint32_t index, Object **blob) {
+    FAIL_WITHOUT_MEMORY;
     if (check(self, index, blob) == S_OK)
         *blob = new_blob((Buffer){self->container.items[index].data, self->container.items[index].size});
     return check(self, index, blob);

@@ -22,6 +22,7 @@ static const struct {
 };
 
 HRESULT DxcCreateInstance(const GUID *class_id, const GUID *id, void **result) {
+    FAIL_WITHOUT_MEMORY;
     if (!result)
         return E_POINTER;
     *result = NULL;

@@ -2,6 +2,7 @@
 #include "driver/compile.h"
 #include "driver/option_table.h"
 #include "frontends/dxil/frontend.h"
+#include "support/guest.h"
 #include "targets/dxil/program.h"
 #include "tools/dxcompiler/objects.h"
 #include "tools/dxcompiler/reflected_resources.h"
@@ -164,22 +165,37 @@ static Reflection *new_reflection(const DxilReader *reader) {
     return reflection;
 }
 
-HRESULT reflect_container(const Container *container, const GUID *id, void **result) {
-    const ContainerPart *part = find_part(container, find_part(container, "STAT") ? "STAT" : "DXIL");
-    *result = NULL;
-    if (!part)
-        return E_INVALIDARG;
+typedef struct Call {
+    const ContainerPart *program, *runtime_data;
     Compilation compilation;
-    compilation_open(&compilation);
+    Object *result;
+} Call;
+
+static void reflect_program(void *user) {
+    Call *call = user;
+    Compilation *compilation = &call->compilation;
+    Module *module = &compilation->module;
     Request request = default_request(IN_LIBRARY);
-    compilation.module =
-        (Module){&compilation.arena, &compilation.sources, &compilation.diagnostics, &request.options};
-    module_open(&compilation.module);
-    DxilReader reader = read_dxil_interface(&compilation.module, part);
-    Object *object = reader.has_failed ? NULL
-                     : reader.entry
-                         ? &new_reflection(&reader)->resources.object
-                         : new_library_reflection(&compilation.module, find_part(container, "RDAT"));
-    compilation_close(&compilation);
-    return object ? hand_over(object, id, result) : E_INVALIDARG;
+    *module =
+        (Module){&compilation->arena, &compilation->sources, &compilation->diagnostics, &request.options};
+    module_open(module);
+    DxilReader reader = read_dxil_interface(module, call->program);
+    call->result = reader.has_failed ? NULL
+                   : reader.entry    ? &new_reflection(&reader)->resources.object
+                                     : new_library_reflection(module, call->runtime_data);
+    module_close(module);
+}
+
+HRESULT reflect_container(const Container *container, const GUID *id, void **result) {
+    Call call = {find_part(container, find_part(container, "STAT") ? "STAT" : "DXIL"),
+                 find_part(container, "RDAT")};
+    *result = NULL;
+    if (!call.program)
+        return E_INVALIDARG;
+    compilation_open(&call.compilation);
+    EscapeReason reason = run_as_guest(reflect_program, &call);
+    arena_free(&call.compilation.arena);
+    return call.result ? hand_over(call.result, id, result)
+           : reason    ? status_of_escape(reason)
+                       : E_INVALIDARG;
 }

@@ -29,6 +29,7 @@ static HRESULT get_errors(const Result *self, Object **blob) {
 }
 
 static HRESULT get_output(const Result *self, OutputKind kind, const GUID *id, void **blob, Object **name) {
+    FAIL_WITHOUT_MEMORY;
     if (!blob || !has_output(self, kind))
         return E_INVALIDARG;
     if (name)

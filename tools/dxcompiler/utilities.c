@@ -18,6 +18,7 @@ static HRESULT give(Object *object, Object **result) {
 
 static HRESULT slice_blob(Facet *self, void *blob, uint32_t offset, uint32_t length, Object **result) {
     (void)self;
+    FAIL_WITHOUT_MEMORY;
     Buffer whole = blob ? blob_content(blob) : (Buffer){0};
     if (!blob || (uint64_t)offset + length > whole.size)
         return E_INVALIDARG;
@@ -27,6 +28,7 @@ static HRESULT slice_blob(Facet *self, void *blob, uint32_t offset, uint32_t len
 static HRESULT adopt_memory(Facet *self, const char *data, void *allocator, uint32_t size, uint32_t code_page,
                             Object **result) {
     (void)self;
+    FAIL_WITHOUT_MEMORY;
     return give(new_pinned_blob((Buffer){data, size, code_page}, allocator), result);
 }
 
@@ -37,10 +39,12 @@ static HRESULT pin_memory(Facet *self, const char *data, uint32_t size, uint32_t
 static HRESULT copy_memory(Facet *self, const char *data, uint32_t size, uint32_t code_page,
                            Object **result) {
     (void)self;
+    FAIL_WITHOUT_MEMORY;
     return give(new_blob((Buffer){data, size, code_page}), result);
 }
 
 static HRESULT load_file(Facet *self, const wchar_t *path, const uint32_t *code_page, Object **result) {
+    FAIL_WITHOUT_MEMORY;
     if (!path || !result)
         return E_POINTER;
     Arena arena = {0};
@@ -64,10 +68,12 @@ static const FacetClass INCLUDE_HANDLER[] = {
 
 static HRESULT create_include_handler(Facet *self, Object **result) {
     (void)self;
+    FAIL_WITHOUT_MEMORY;
     return give(new_object(sizeof(Object), INCLUDE_HANDLER), result);
 }
 
 static HRESULT convert_blob(void *blob, bool is_wide, Object **result) {
+    FAIL_WITHOUT_MEMORY;
     if (!blob)
         return E_POINTER;
     Arena arena = {0};
@@ -90,6 +96,7 @@ static HRESULT get_as_wide(Facet *self, void *blob, Object **result) {
 
 static HRESULT get_part(Facet *self, const Buffer *shader, uint32_t kind, const char **data, uint32_t *size) {
     (void)self;
+    FAIL_WITHOUT_MEMORY;
     if (!shader || !data || !size)
         return E_INVALIDARG;
     Arena arena = {0};
@@ -119,6 +126,7 @@ static void read_bare_parts(Arena *arena, Buffer parts, Container *container) {
 
 static HRESULT create_reflection(Facet *self, const Buffer *shader, const GUID *id, void **result) {
     (void)self;
+    FAIL_WITHOUT_MEMORY;
     if (!shader || !shader->data || !result)
         return E_INVALIDARG;
     Arena arena = {0};
@@ -136,6 +144,7 @@ static HRESULT build_arguments(Facet *self, const wchar_t *name, const wchar_t *
                                const wchar_t *const *words, uint32_t word_count, const Define *defines,
                                uint32_t define_count, Object **result) {
     (void)self;
+    FAIL_WITHOUT_MEMORY;
     return give(&new_argument_list(name, entry, profile, words, word_count, defines, define_count)->object,
                 result);
 }

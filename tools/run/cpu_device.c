@@ -1,5 +1,6 @@
 // Loads the CPU target's object with LLVM's JIT, and runs its groups on all cores.
 
+#include "ir/build.h"
 #include "targets/cpu/processor.h"
 #include "targets/cpu/target.h"
 #include "tools/run/packed_arguments.h"
@@ -13,8 +14,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// Private arrays lie on the stack. Only the part that is touched takes memory.
-#define WORKER_STACK_BYTES ((size_t)256 << 20)
+// Private variables lie on the stack. Only the part that is touched takes memory.
+enum { MOST_PRIVATE_BYTES = 1 << 30, SPARE_STACK_BYTES = 16 << 20 };
 
 // Workers take groups in batches of about this share, to balance the load at little cost.
 enum { BATCHES_PER_WORKER = 16 };
@@ -23,7 +24,7 @@ typedef struct Job {
     const Launch *launch;
     KilnCpuKernel *kernel;
     char *arguments;
-    uint64_t group_total, batch;
+    uint64_t group_total, batch, stack_bytes;
     atomic_uint_fast64_t next_group;
 } Job;
 
@@ -144,15 +145,18 @@ static bool check_faults(Launch *launch, const Worker *workers, uint32_t count) 
 static bool run_once(Launch *launch, Worker *workers, uint32_t count) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, workers->job->stack_bytes);
     atomic_store(&workers->job->next_group, 0);
     uint32_t started = 0;
     while (started < count &&
            pthread_create(&workers[started].thread, &attributes, work, &workers[started]) == 0)
         started++;
     pthread_attr_destroy(&attributes);
-    if (!started)
-        work(workers);
+    if (!started) {
+        report_error(launch->module->diagnostics, launch->entry->location,
+                     "cannot start a thread with %" PRIu64 " bytes of stack", workers->job->stack_bytes);
+        return false;
+    }
     for (uint32_t i = 0; i < started; i++)
         pthread_join(workers[i].thread, NULL);
     fflush(stdout);
@@ -187,11 +191,30 @@ static uint32_t count_workers(const Job *job) {
                                                           : (uint32_t)CPU_COUNT(&cores);
 }
 
+// Nothing recurses, so all functions together are a bound. A double cannot overflow.
+static double count_private_bytes(Module *module) {
+    double bytes = 0;
+    each_function(function, module->llvm)
+        each_instruction_in(variable, function)
+            if (LLVMIsAAllocaInst(variable))
+                bytes += (double)type_size(module, LLVMGetAllocatedType(variable)) *
+                             (double)LLVMConstIntGetZExtValue(LLVMGetOperand(variable, 0)) +
+                         LLVMGetAlignment(variable);
+    return bytes;
+}
+
 static bool run_kernel(Launch *launch, KilnCpuKernel *kernel, const KilnCpuInfo *info) {
     Arena *arena = launch->module->arena;
     const uint32_t *size = launch->group_size, *groups = launch->group_count;
     Job job = {launch, kernel, allocate_aligned(arena, info->argument_bytes),
                (uint64_t)groups[0] * groups[1] * groups[2]};
+    double private_bytes = count_private_bytes(launch->module);
+    if (private_bytes > MOST_PRIVATE_BYTES) {
+        report_error(launch->module->diagnostics, launch->entry->location,
+                     "the private variables take more than %d bytes of stack", MOST_PRIVATE_BYTES);
+        return false;
+    }
+    job.stack_bytes = 2 * (uint64_t)private_bytes + SPARE_STACK_BYTES; // the code generator may copy them
     Block **blocks = pack_arguments(launch, false);
     uint64_t scratch_bytes = fill_arguments(
         launch, blocks, job.arguments, kiln_cpu_scratch_bytes(info, (uint64_t)size[0] * size[1] * size[2]));

@@ -5,10 +5,7 @@
 
 #include <string.h>
 
-enum {
-    MAX_STACK_BYTES = 1 << 19, // Clang reads nested macro arguments and #if expressions by recursion
-    BYTES_PER_TOKEN_GUESS = 4,
-};
+enum { BYTES_PER_TOKEN_GUESS = 4 };
 
 #define KEYWORD_NAME(kind, spelling) {spelling, TOKEN_##kind, 0},
 static const Name known_words[] = {{"const", TOKEN_QUALIFIER, QUALIFIER_CONST},
@@ -179,20 +176,6 @@ void lexer_report(Lexer *lexer, Severity severity, Location at, const char *name
         report(lexer->diagnostics, severity, at, *name ? name : NULL, message);
 }
 
-// Clang cannot be told to stop in the middle of a macro, so this leaves it behind.
-void lexer_count_step(Lexer *lexer, uint32_t position) {
-    bool is_too_deep = lexer->stack_start - (uintptr_t)__builtin_frame_address(0) > MAX_STACK_BYTES;
-    if (++lexer->steps <= MAX_PREPROCESSOR_STEPS && !is_too_deep)
-        return;
-    Location at = preprocessor_location(lexer->preprocessor, position);
-    if (is_too_deep)
-        report_error(lexer->diagnostics, at, "macro arguments or #if expressions nest too deeply");
-    else
-        report_error(lexer->diagnostics, at, "preprocessing takes more than %d tokens and macro expansions",
-                     MAX_PREPROCESSOR_STEPS);
-    longjmp(lexer->over_limit, 1);
-}
-
 // Pragmas
 
 static bool is_word(const Token *token, const char *text) {
@@ -271,12 +254,8 @@ void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines) {
                    &known_words[i]);
     vec_reserve(lexer->arena, &lexer->tokens,
                 (uint32_t)(file->size / BYTES_PER_TOKEN_GUESS % MAX_PREPROCESSOR_STEPS));
-    lexer->stack_start = (uintptr_t)__builtin_frame_address(0);
     lexer->preprocessor = preprocessor_create(lexer, file, predefines, lexer->include_folders);
-    if (setjmp(lexer->over_limit))
-        append(lexer, (Token){.kind = TOKEN_END});
-    else
-        preprocessor_run(lexer->preprocessor);
+    preprocessor_run(lexer->preprocessor);
 }
 
 void lexer_close(Lexer *lexer) {

@@ -28,9 +28,6 @@ struct Lexer {
     Vec(const WarningPragma *) warning_pragmas;
     Vec(const WarningPragma *) pushed_warning_pragmas;
     uint8_t matrix_flags;
-    uint32_t steps;
-    jmp_buf over_limit;
-    uintptr_t stack_start;
     bool hides_notes;
 };
 

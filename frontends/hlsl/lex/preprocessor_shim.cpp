@@ -1,4 +1,7 @@
 // Sets up Clang's preprocessor for HLSL, and passes its files, tokens and diagnostics through.
+#include "frontends/preprocessor_watch_shim.h"
+#include "support/escape_shim.h"
+
 extern "C" {
 #include "frontends/hlsl/lex/preprocessor_shim.h"
 }
@@ -21,6 +24,8 @@ extern "C" {
 #include <llvm/Support/xxhash.h>
 
 namespace {
+
+constexpr size_t MOST_STACK_BYTES = 1 << 19;
 
 // The last folder of the search path. A look-up gets here only when no file has the exact name.
 constexpr llvm::StringLiteral ANY_CASE_FOLDER = "/<any case>";
@@ -65,9 +70,12 @@ struct LexerFileSystem : llvm::vfs::FileSystem {
     }
     llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &twine) override {
         std::string path = twine.str();
-        const SourceFile *file = llvm::StringRef(path).starts_with(ANY_CASE_FOLDER)
-                                     ? lexer_open_ignoring_case(lexer, &path[ANY_CASE_FOLDER.size() + 1])
-                                     : lexer_open(lexer, path.c_str());
+        const SourceFile *file = nullptr;
+        run_callback([&] {
+            file = llvm::StringRef(path).starts_with(ANY_CASE_FOLDER)
+                       ? lexer_open_ignoring_case(lexer, &path[ANY_CASE_FOLDER.size() + 1])
+                       : lexer_open(lexer, path.c_str());
+        });
         if (!file)
             return std::make_error_code(std::errc::no_such_file_or_directory);
         if (file->error)
@@ -132,7 +140,7 @@ struct Reporter : clang::DiagnosticConsumer {
         Location at =
             info.hasSourceManager() ? locate(lexer, info.getSourceManager(), info.getLocation()) : Location{};
         std::string name = info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(info.getID()).str();
-        lexer_report(lexer, severity, at, name.c_str(), message.c_str());
+        run_callback([&] { lexer_report(lexer, severity, at, name.c_str(), message.c_str()); });
     }
 };
 
@@ -179,10 +187,15 @@ struct PragmaForwarder : clang::PragmaHandler {
 
     void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer,
                       clang::Token &token) override {
-        llvm::SmallVector<Token, 8> tokens;
+        llvm::SmallVector<clang::Token, 8> words;
         for (; !token.isOneOf(clang::tok::eod, clang::tok::eof); preprocessor.Lex(token))
-            tokens.push_back(translate(lexer, preprocessor, token));
-        lexer_take_pragma(lexer, tokens.data(), tokens.size());
+            words.push_back(token);
+        llvm::SmallVector<Token, 8> tokens;
+        run_callback([&] {
+            for (const clang::Token &word : words)
+                tokens.push_back(translate(lexer, preprocessor, word));
+            lexer_take_pragma(lexer, tokens.data(), tokens.size());
+        });
     }
 };
 
@@ -194,7 +207,10 @@ struct Observer : clang::PPCallbacks {
     void FileChanged(clang::SourceLocation location, FileChangeReason reason,
                      clang::SrcMgr::CharacteristicKind, clang::FileID) override {
         if (reason == EnterFile)
-            lexer_enter_file(lexer, preprocessor.getSourceManager().getBufferName(location).str().c_str());
+            run_callback([&] {
+                lexer_enter_file(lexer,
+                                 preprocessor.getSourceManager().getBufferName(location).str().c_str());
+            });
         else if (reason == ExitFile)
             lexer_leave_file(lexer);
     }
@@ -202,11 +218,8 @@ struct Observer : clang::PPCallbacks {
                             clang::CharSourceRange name, clang::OptionalFileEntryRef, llvm::StringRef,
                             llvm::StringRef, const clang::Module *, bool,
                             clang::SrcMgr::CharacteristicKind) override {
-        lexer_include_found(lexer, locate(lexer, preprocessor.getSourceManager(), name.getBegin()));
-    }
-    void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
-                      const clang::MacroArgs *) override {
-        lexer_count_step(lexer, name.getLocation().getRawEncoding());
+        Location at = locate(lexer, preprocessor.getSourceManager(), name.getBegin());
+        run_callback([&] { lexer_include_found(lexer, at); });
     }
 };
 
@@ -238,7 +251,7 @@ struct ClangPreprocessor {
     // MicrosoftExt reads backslashes in includes as slashes. Set late, it brings no pragmas or macros.
     explicit ClangPreprocessor(Lexer *lexer) : lexer(lexer) {
         language.MicrosoftExt = true;
-        options.DisablePragmaDebugCrash = true;
+        options.SourceDateEpoch = 0; // __DATE__ and __TIME__ would make each output differ
     }
 
     void add_include_folder(llvm::StringRef path) {
@@ -259,16 +272,18 @@ ClangPreprocessor *preprocessor_create(Lexer *lexer, const SourceFile *main_file
     self->sources.setMainFileID(self->sources.createFileID(entry, {}, clang::SrcMgr::C_User));
     self->preprocessor.Initialize(self->target);
     self->preprocessor.setPredefines(predefines);
-    self->preprocessor.setPreprocessToken(true);
     LegacyPaste *legacy =
         lexer_expands_pasted_arguments(lexer) ? new LegacyPaste(self->preprocessor) : nullptr;
     if (legacy)
         self->preprocessor.addPPCallbacks(std::unique_ptr<LegacyPaste>(legacy));
-    self->preprocessor.setTokenWatcher([lexer, legacy](const clang::Token &token) {
-        if (legacy)
-            legacy->restore_macro();
-        lexer_count_step(lexer, token.getLocation().getRawEncoding());
-    });
+    // Added later, it sees each macro first.
+    PreprocessorWatch::attach(
+        self->preprocessor,
+        {MOST_STACK_BYTES, "macro arguments or #if expressions nest too deeply", legacy != nullptr},
+        [legacy](const clang::Token &) {
+            if (legacy)
+                legacy->restore_macro();
+        });
     self->preprocessor.AddPragmaHandler(new PragmaForwarder(lexer));
     self->preprocessor.addPPCallbacks(std::make_unique<Observer>(lexer, self->preprocessor));
     return self;
@@ -281,10 +296,11 @@ void preprocessor_destroy(ClangPreprocessor *preprocessor) {
 void preprocessor_run(ClangPreprocessor *preprocessor) {
     preprocessor->preprocessor.EnterMainSourceFile();
     clang::Token token;
-    do
+    do {
         preprocessor->preprocessor.Lex(token);
-    while (lexer_take_token(preprocessor->lexer,
-                            translate(preprocessor->lexer, preprocessor->preprocessor, token)));
+        resume_escape();
+    } while (lexer_take_token(preprocessor->lexer,
+                              translate(preprocessor->lexer, preprocessor->preprocessor, token)));
 }
 
 Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t position) {

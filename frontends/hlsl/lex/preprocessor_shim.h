@@ -30,5 +30,4 @@ const Name *lexer_intern(Lexer *lexer, const char *text, size_t length);
 const char *lexer_copy_text(Lexer *lexer, const char *text, size_t length);
 bool lexer_take_token(Lexer *lexer, Token token); // false stops the run
 void lexer_take_pragma(Lexer *lexer, const Token *tokens, size_t count);
-void lexer_count_step(Lexer *lexer, uint32_t position); // does not return past a limit
 void lexer_report(Lexer *lexer, Severity severity, Location at, const char *name, const char *message);

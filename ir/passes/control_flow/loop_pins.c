@@ -141,7 +141,7 @@ static void replace_and_fold(Arena *arena, LLVMValueRef instruction, LLVMValueRe
 }
 
 static void release_pins_in(Module *module, LLVMValueRef function) {
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     Loops loops = find_loops(module, &scratch, function);
     const CfgNode **real = arena_array(&scratch, const CfgNode *, loops.cfg.nodes.count),
                   **after_code = arena_array(&scratch, const CfgNode *, loops.cfg.nodes.count);
@@ -255,7 +255,7 @@ void pin_loops(Module *module) {
         if (LLVMIsDeclaration(function) || !has_branches(function))
             continue;
         run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
-        Arena scratch = arena_scratch(module->arena);
+        Arena scratch = {0};
         const Loops loops = find_loops(module, &scratch, function);
         vec_each(node, &loops.cfg.nodes)
             if ((*node)->loop)

@@ -74,7 +74,7 @@ static void reroute(Router *router, LLVMValueRef phi) {
 }
 
 void reroute_phis(Module *module, LLVMValueRef function, unsigned first_new) {
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     Router router = {module, &scratch, first_new,
                      arena_array(&scratch, Passed, llvm_block_number_limit(function))};
     ValueVec phis = {0};

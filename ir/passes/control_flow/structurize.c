@@ -299,7 +299,7 @@ Structure structurize(Module *module, LLVMValueRef function) {
     if (!has_branches(function))
         return (Structure){.cfg = cfg_build(module->arena, function)};
     split_entry(module, function);
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     Cfg cfg = cfg_build(&scratch, function);
     if (cfg.is_irreducible) {
         run_llvm_pass(module, LLVM_PASS_LOWER_SWITCH, function);

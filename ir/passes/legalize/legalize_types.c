@@ -364,7 +364,7 @@ static void legalize_function(Module *module, LLVMValueRef function) {
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
     Legalizer legalizer = {.module = module};
     ValueVec old = {0};
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     Cfg cfg = cfg_build(&scratch, function);
     vec_each(node, &cfg.nodes)
         each_instruction(instruction, (*node)->block)

@@ -4,6 +4,7 @@
 #include "ir/llvm_shim.h"
 #include "ir/passes/optimize/dead_code.h"
 #include "ir/passes/passes.h"
+#include "ir/verify.h"
 
 // An origin is a resource's index, or the resource count plus a ray query's number.
 typedef struct Pair {
@@ -118,17 +119,6 @@ static void add_escaped_sources(Resolver *resolver, LLVMValueRef load, ValueVec 
             vec_push(resolver->module->arena, waiting, LLVMGetOperand(*escape, 0));
 }
 
-// Whether operand `slot` of `call` can be the resource. One variable may hold handles of many types.
-static bool can_serve(Module *module, LLVMValueRef call, unsigned slot, const Resource *resource) {
-    Op op = op_of(module, call);
-    if (op_is(op, FAMILIES_OF_BUFFERS))
-        return resource->kind != RESOURCE_TEXTURE && resource->kind != RESOURCE_SAMPLER;
-    if (!op_is(op, FAMILY_SAMPLING | FAMILY_TEXTURE))
-        return true;
-    return slot == ACCESSED_HANDLE ? resource->kind == RESOURCE_TEXTURE
-                                   : resource->kind == RESOURCE_SAMPLER || resource->holds_sampler;
-}
-
 static WordVec possible_origins(Resolver *resolver, LLVMValueRef call, unsigned slot) {
     Module *module = resolver->module;
     WordVec origins = {0};
@@ -142,7 +132,8 @@ static WordVec possible_origins(Resolver *resolver, LLVMValueRef call, unsigned 
         map_put(module->arena, &seen, handle, handle);
         if (is_direct(module, handle)) {
             const Resource *resource = handle_resource(module, handle);
-            if (resource && (map_get(&seen, resource) || !can_serve(module, call, slot, resource)))
+            // One variable may hold handles of many types.
+            if ((resource && map_get(&seen, resource)) || !can_take_handle(module, call, slot, resource))
                 continue;
             if (resource)
                 map_put(module->arena, &seen, resource, resource);
@@ -294,6 +285,11 @@ static void settle_nonuniform(Module *module) {
 }
 
 static void resolve_handles(Module *module) {
+    const char *problem = module->is_from_ir ? verify_operations(module) : NULL;
+    if (problem) {
+        report_error_at(module, NULL, "%s", problem);
+        return;
+    }
     each_function(function, module->llvm)
         if (!LLVMIsDeclaration(function))
             resolve_function(module, function);

@@ -207,7 +207,7 @@ static void merge_block(Merger *merger, uint32_t *final_states) {
 }
 
 void merge_common_values(Module *module, LLVMValueRef function) {
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     Merger merger = {module, &scratch, cfg_build(&scratch, function)};
     uint32_t *final_states = arena_array(&scratch, uint32_t, merger.cfg.nodes.count);
     const CfgNodeVec tree = cfg_tree_order(&scratch, &merger.cfg);

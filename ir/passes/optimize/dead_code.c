@@ -120,7 +120,7 @@ static void take_first_way(Module *module, LLVMValueRef branch) {
 }
 
 void remove_dead_code(Module *module, LLVMValueRef function) {
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     Marker marker = {.arena = &scratch, .cfg = cfg_build(&scratch, function)};
     marker.blocks = arena_array(&scratch, BlockFacts, marker.cfg.nodes.count);
     mark(&marker);

@@ -51,7 +51,7 @@ static void bypass(Module *module, const CfgNode *header, const LoopFacts *facts
 }
 
 bool bypass_dead_loops(Module *module, LLVMValueRef function) {
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     Cfg cfg = cfg_build(&scratch, function);
     LoopFacts *loops = arena_array(&scratch, LoopFacts, cfg.nodes.count);
     vec_each(node, &cfg.nodes)

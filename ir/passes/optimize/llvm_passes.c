@@ -55,7 +55,7 @@ static uint32_t promote_plain_variables(Module *module, LLVMValueRef function, b
             left += !split_into_members(module, *variable, &slots);
     }
     if (slots.count) {
-        Arena scratch = arena_scratch(module->arena);
+        Arena scratch = {0};
         const Cfg cfg = cfg_build(&scratch, function);
         promote_slots(module, &cfg, slots);
         arena_free(&scratch);

@@ -254,7 +254,7 @@ static void drop_trivial_phis(Promoter *promoter) {
 void promote_slots(Module *module, const Cfg *cfg, ValueVec slots) {
     if (!slots.count)
         return;
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     Promoter promoter = {module, &scratch, *cfg};
     const CfgNodeVec *nodes = &promoter.cfg.nodes;
     Slot *states = arena_array(&scratch, Slot, slots.count);

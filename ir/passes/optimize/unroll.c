@@ -327,7 +327,7 @@ bool has_marked_loop(LLVMValueRef function) {
 
 bool unroll_marked_loops(Module *module, LLVMValueRef function, LLVMValueRef *too_long) {
     Budget budget = {MOST_UNROLLED_INSTRUCTIONS};
-    Arena scratch = arena_scratch(module->arena);
+    Arena scratch = {0};
     bool changed = false;
     while (has_marked_loop(function) && unroll_round(module, &scratch, function, &budget))
         changed = true;

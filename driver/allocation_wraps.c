@@ -1,0 +1,18 @@
+// LLVM checks neither the allocation of a memory buffer, nor the texts that its C API copies.
+#include "driver/wraps.h"
+#include "support/escape_shim.h"
+#include "support/guest.h"
+
+static void *checked(void *memory) {
+    if (!memory && is_guest())
+        llvm_report_no_memory();
+    return memory;
+}
+
+WRAP(void *, allocate, malloc, size_t size) {
+    return checked(real_allocate(size));
+}
+
+WRAP(char *, copy_text, strdup, const char *text) {
+    return checked(real_copy_text(text));
+}
