@@ -1,5 +1,6 @@
 #include "driver/compile.h"
 
+#include "driver/chosen_passes.h"
 #include "frontends/llvm/frontend.h"
 #include "ir/verify.h"
 #include "support/encoding.h"
@@ -73,7 +74,7 @@ const char *language_of(const Options *options, const SourceFile *source) {
 bool has_parts_for(const Options *options) {
     const TargetRow *target = find_target(options->target);
     const FrontendRow *frontend = find_frontend(language_by_name(options));
-    return (!target || target->target) && (!frontend || frontend->frontend);
+    return (!target || target->target) && (!frontend || frontend->frontend) && (!options->passes || SAVE_IR);
 }
 
 static const char *list_entries(Module *module) {
@@ -106,8 +107,18 @@ static void select_entry(Module *module, bool needs_one) {
                      list_entries(module));
 }
 
-static void translate(Compilation *compilation, const Frontend *frontend, const Target *target,
-                      const SourceFile *source) {
+typedef struct Route {
+    const Options *options;
+    const Frontend *frontend;
+    const Target *target;
+    const PassStep *pipeline;
+    const SourceFile *source;
+} Route;
+
+static void translate(Compilation *compilation, const Route *route) {
+    const Frontend *frontend = route->frontend;
+    const Target *target = route->target;
+    const SourceFile *source = route->source;
     Module *module = &compilation->module;
     double start = pass_clock(module);
     module_open(module);
@@ -133,19 +144,15 @@ static void translate(Compilation *compilation, const Frontend *frontend, const 
     compilation->source_interface = interface_copy(module->arena, &module->interface);
     if (compilation->observe)
         compilation->observe(module, compilation->observer);
-    if (frontend->may_call_builtins && !target->traits.has_opencl_builtins &&
+    vec_each(entry, &module->interface.entries)
+        module->began_as_shaders |= !entry->is_kernel;
+    if (frontend->may_call_builtins && !target->traits.has_opencl_builtins && !module->options->passes &&
         !run_pass(module, LINK_BUILTINS))
         return;
-    target->write(module, &compilation->output);
+    run_passes(module, route->pipeline);
+    compilation->output = module->output;
     report_pass_time(module, "in all", start);
 }
-
-typedef struct Route {
-    const Options *options;
-    const Frontend *frontend;
-    const Target *target;
-    const SourceFile *source;
-} Route;
 
 // Drops all that a translation left, and gives its output, which is empty if it failed.
 static Bytes start_over(Compilation *compilation, const Diagnostics *clean) {
@@ -166,7 +173,7 @@ static void translate_with(Compilation *compilation, const Route *route, const T
         compilation->module = (Module){
             arena, &compilation->sources, diagnostics, options, traits, .wants_locations = wants_locations};
         compilation->module.shortcut = compilation->shortcut.has_result ? &compilation->shortcut : NULL;
-        translate(compilation, route->frontend, route->target, route->source);
+        translate(compilation, route);
         compilation->shortcut.has_result = NULL;
         if (wants_locations || !compilation->module.lacked_location ||
             diagnostics->text.count == clean.text.count)
@@ -250,10 +257,16 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
                            arena_printf(arena, "there is no language '%s'; -x takes hlsl, cl, dxil or llvm",
                                         options->language));
 
+    const PassStep *pipeline = target->target->pipeline;
+    const char *problem =
+        options->passes ? choose_passes(arena, target->target, options->passes, &pipeline) : NULL;
+    if (problem)
+        return usage_error(compilation, problem);
+
     const Diagnostics clean = *diagnostics;
     if (strcmp(frontend->name, "dxil") != 0 && !check_encodings(compilation, &clean))
         return STATUS_BAD_INPUT;
-    const Route route = {options, frontend->frontend, target->target, source};
+    const Route route = {options, frontend->frontend, target->target, pipeline, source};
     if (route.target->join && route.frontend->asks_for_vulkan && !options->preprocess_only)
         translate_both_readings(compilation, &route);
     else

@@ -34,3 +34,4 @@ const TargetRow TARGETS[] = {EACH_TARGET(X, , ){0}};
 #undef X
 
 const Pass *const LINK_BUILTINS = IN_FULL_BUILD(link_builtins_pass);
+const Pass *const SAVE_IR = IN_FULL_BUILD(save_ir_pass);

@@ -26,5 +26,5 @@ typedef struct TargetRow {
 extern const FrontendRow FRONTENDS[];
 extern const TargetRow TARGETS[];
 
-extern const Pass *const LINK_BUILTINS; // NULL if this build lacks it
+extern const Pass *const LINK_BUILTINS, *const SAVE_IR; // NULL if this build lacks them
 extern const bool IS_FULL_BUILD;

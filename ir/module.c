@@ -50,6 +50,8 @@ void module_open(Module *module) {
 void module_close(Module *module) {
     if (!module->context)
         return;
+    if (module->machine)
+        module->close_machine(module->machine);
     llvm_passes_free(module->llvm_passes);
     LLVMDisposeBuilder(module->builder);
     LLVMContextDispose(module->context); // and its modules

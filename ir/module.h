@@ -5,6 +5,7 @@
 #include "support/prefetch.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
 
 enum AddressSpace {
     SPACE_PRIVATE = 0,
@@ -14,6 +15,8 @@ enum AddressSpace {
     SPACE_GENERIC = 4,
     SPACE_HANDLE = 16, // opaque: a resource or a ray query
 };
+
+struct Module;
 
 // What shared code and front ends may know about the target, without naming it.
 typedef struct TargetTraits {
@@ -28,6 +31,9 @@ typedef struct TargetTraits {
     bool lacks_exact_fma;     // for float; the built-in library then brings its own
     bool needs_one_entry;
     bool keeps_nesting; // its consumers must find the source's ifs and switches again in plain branches
+    bool has_vector_variables; // flatten_memory may leave an array of vectors
+    // Whether it takes this call to an arithmetic operation, which expand_math then leaves. NULL takes none.
+    bool (*has_math)(struct Module *module, LLVMValueRef call);
 } TargetTraits;
 
 typedef Vec(LLVMValueRef) ValueVec;
@@ -76,6 +82,11 @@ typedef struct Module {
     Interface interface;
     Layouts layouts;
     Bytes preprocessed;
+    Bytes output;
+    void *target_state; // what a target's chained passes hand to each other
+    bool began_as_shaders, has_left_dialect;
+    LLVMTargetMachineRef machine;                        // from open_back_end on
+    void (*close_machine)(LLVMTargetMachineRef machine); // so that a program without back ends links none
     // What the DXIL target makes beside its output, whether or not that is stripped of them: each is a
     // container, or empty. The debug output comes with -g, and the output names it `debug_name`.
     Bytes debug_output, reflection_output, root_signature_output;

@@ -86,6 +86,7 @@ typedef struct Options {
     StringVec warning_flags;
     bool keep_unused; // resources that the entry point does not use keep their bindings
     bool verify_each, print_after_each, time_passes;
+    const char *passes;   // names with commas between them, to run in place of the pipeline; or NULL
     bool preprocess_only; // -P: the front end puts the text in Module.preprocessed and stops
 
     // HLSL and DXIL

@@ -14,9 +14,10 @@ typedef struct Frontend {
 
 typedef struct Target {
     TargetTraits traits;
-    // Runs the target's own pipeline and writes the result (text under -S), or reports why not. It
-    // leaves the bindings and layouts that it chose in the interface.
-    void (*write)(Module *module, Bytes *output);
+    // All of its work. It fills the module's output (with text under -S), and leaves the bindings and layouts
+    // that it
+    // chose in the interface.
+    const PassStep *pipeline;
     // Of a target whose output is input again; else NULL. A source that asks for Vulkan is compiled with each
     // answer, and this makes one output of the two. That of a compilation that failed is empty.
     Bytes (*join)(Module *module, Bytes plain, Bytes for_vulkan);

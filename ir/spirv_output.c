@@ -1,3 +1,8 @@
+// Validates and lists the output of both targets that write SPIR-V.
+//
+// disassemble_spirv
+//     before:  00020011 00000001
+//     after:   OpCapability Shader
 #include "ir/spirv_output.h"
 
 #include "formats/spirv/disassemble.h"
@@ -32,12 +37,13 @@ static bool has_mesh_shading_rate(const Interface *interface) {
     return false;
 }
 
-static void validate(Module *module, const uint32_t *words, size_t count, uint32_t vulkan_version) {
+void validate_spirv(Module *module, uint32_t vulkan_version) {
     // An extension that the source names may be of any age.
     SpirvRules rules = {vulkan_version, has_tight_layout(module),
                         module->interface.spirv_extensions.count ||
                             has_mesh_shading_rate(&module->interface)};
-    SpirvVerdict verdict = spirv_validate(module->arena, words, count, rules);
+    SpirvVerdict verdict = spirv_validate(module->arena, (const uint32_t *)module->output.items,
+                                          module->output.count / sizeof(uint32_t), rules);
     if (verdict.is_past_limit)
         report_error_at(module, NULL, "the code is past a limit of SPIR-V: %.*s",
                         (int)strcspn(verdict.problem, "\n"), verdict.problem);
@@ -50,18 +56,15 @@ static void validate(Module *module, const uint32_t *words, size_t count, uint32
         report_fault(module->diagnostics, "the SPIR-V is invalid: %s", verdict.problem);
 }
 
-void spirv_finish(Module *module, const void *binary, size_t size, uint32_t vulkan_version, Bytes *output) {
-    if (!module->options->skip_validation)
-        validate(module, binary, size / sizeof(uint32_t), vulkan_version);
-    if (!module->options->assembly) {
-        bytes_append(module->arena, output, binary, size);
-        return;
-    }
-    const char *assembly = spirv_disassemble(module->arena, binary, size);
+static void disassemble_spirv(Module *module) {
+    const char *assembly = spirv_disassemble(module->arena, module->output.items, module->output.count);
+    module->output = (Bytes){0};
     if (assembly)
-        bytes_append_text(module->arena, output, assembly);
+        bytes_append_text(module->arena, &module->output, assembly);
     else
         report_error(module->diagnostics, (Location){0},
                      "-S: the linked SPIRV-Tools predates an extension that the module uses; write the "
                      "binary and use a newer spirv-dis");
 }
+
+const Pass disassemble_spirv_pass = {"disassemble_spirv", disassemble_spirv, .is_chained = true};

@@ -3,7 +3,10 @@
 
 #include "ir/module.h"
 
-// What holds after every pass: LLVM's rules, the table of operations, and the interface's indices.
+// LLVM's rules alone, for a module that has left the dialect.
+const char *check_with_llvm(Module *module);
+
+// What holds after every pass until then: LLVM's rules, the table of operations, and the interface's indices.
 const char *verify_module(Module *module);
 
 // Also all else that the passes and targets assume of a front end, for IR that was read and not made.

@@ -56,6 +56,7 @@ config.substitutions += [
     ("%status", """sh -c '"$@" 2>&1; echo "status $?"' --"""),
     ("%dxv", "dxv" if "dxv" in config.available_features else ":"),  # ShellTest then reports a skip
     ("%spirv-val", "spirv-val"),
+    ("%pass", f"{sys.executable} {config.test_source_root}/passes/run_pass.py"),
     ("%python", sys.executable),
     ("%root", os.path.dirname(config.test_source_root)),
     ("%build", config.kiln_build),

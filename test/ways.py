@@ -1,8 +1,9 @@
-"""What launch.py and lit both know of a value test."""
+"""What launch.py, lit and the seeded programs know of the ways to run a test."""
 import re
 from pathlib import Path
 
 DEVICES = ["cpu", "vulkan", "opencl"]
+# "dxil" stands for the CPU, by way of DXIL and back.
 DEVICE_OPTIONS = {**{device: ["--on", device] for device in DEVICES}, "dxil": ["--through", "dxil"]}
 
 

@@ -69,12 +69,11 @@ LLVMValueRef drop_loop_pin(Module *module, LLVMValueRef call) {
     return const_int(LLVMTypeOf(call), 1);
 }
 
-bool require_compute_entries(Module *module, const char *who) {
+void require_compute_entries(Module *module, const char *who) {
     vec_each(entry, &module->interface.entries)
         if (entry->stage != STAGE_COMPUTE) {
             report_error(module->diagnostics, entry->location,
                          "%s takes only compute shaders and kernels, and '%s' is neither", who, entry->name);
-            return false;
+            return;
         }
-    return true;
 }

@@ -25,4 +25,4 @@ LLVMValueRef drop_loop_pin(Module *module, LLVMValueRef call); // where there ar
 EntryPoint *entry_around(Module *module, LLVMValueRef instruction);
 
 // Reports an entry point of another stage. `who` names the target.
-bool require_compute_entries(Module *module, const char *who);
+void require_compute_entries(Module *module, const char *who);

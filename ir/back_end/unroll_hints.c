@@ -1,3 +1,7 @@
+// Takes from LLVM's unroller the hints that would pass Kiln's limits.
+//
+//     before:  br %more, %loop, %done, !{"llvm.loop.unroll.count", 100000}
+//     after:   the optimizer decides how far to unroll, and a warning says so
 #include "ir/back_end/unroll_hints.h"
 
 #include "ir/build.h"
@@ -62,7 +66,7 @@ static uint64_t unrolled_size(Sizer *sizer, LLVMValueRef function, unsigned dept
     return *total;
 }
 
-void bound_unroll_hints(Module *module) {
+static void bound_unroll_hints(Module *module) {
     Sizer sizer = {module};
     each_function(function, module->llvm) {
         each_block(block, function) {
@@ -74,3 +78,5 @@ void bound_unroll_hints(Module *module) {
         }
     }
 }
+
+const Pass bound_unroll_hints_pass = {"bound_unroll_hints", bound_unroll_hints};

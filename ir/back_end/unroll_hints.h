@@ -1,6 +1,6 @@
 // Keeps LLVM's unroller within Kiln's limits: it follows "unroll fully" and "unroll N times" at any size.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/pass.h"
 
-void bound_unroll_hints(Module *module);
+extern const Pass bound_unroll_hints_pass;

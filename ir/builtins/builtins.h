@@ -14,4 +14,4 @@ void replace_intrinsics_with_libclc(Module *module, const char *const *names, si
 // For a target that keeps the built-ins, after inlining. The first replaces those that LLVM's SPIR-V
 // back end translates wrongly. The second gives each image argument the texel type of its uses.
 extern const Pass mistranslated_builtins_pass;
-void settle_image_types(Module *module);
+extern const Pass settle_image_types_pass;

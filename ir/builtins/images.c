@@ -1,5 +1,9 @@
 // OpenCL's image functions. Addressing and filtering are done in code, over plain texel loads: the
 // graphics APIs cannot sample integer images, nor take a sampler's coordinate mode at run time.
+//
+// settle_image_types
+//     before:  read_imageui(image, at)
+//     after:   the same, and the argument `image` has texels of uint4
 #include "ir/builtins/lowering.h"
 
 #include "ir/builtins/builtins.h"
@@ -164,7 +168,7 @@ static Scalar scalar_of_suffix(const char *suffix) {
     return *suffix == 'i' ? SCALAR_I32 : *suffix == 'u' ? SCALAR_U32 : SCALAR_F32;
 }
 
-void settle_image_types(Module *module) {
+static void settle_image_types(Module *module) {
     static const char IMAGE[] = "_image";
     vec_each(kernel, &module->interface.entries)
         for (uint32_t i = 0; i < kernel->arguments.count; i++)
@@ -376,3 +380,5 @@ const Builtin IMAGE_BUILTINS[] = {
     {"get_image_array_size", lower_image_size, 1, MAX_AXES},
     {0},
 };
+
+const Pass settle_image_types_pass = {"settle_image_types", settle_image_types};

@@ -1,4 +1,12 @@
 // Gives OpenCL C's built-in functions a meaning in the shared IR.
+//
+// link_builtins
+//     before:  %i = call @_Z13get_global_idj(0)
+//     after:   %i = kiln.global_id().x + kiln.global_offset().x
+//
+// mistranslated_builtins
+//     before:  %found = call @_Z3anyDv2_i(%v)
+//     after:   %found = (%v.x | %v.y) < 0
 #include "ir/builtins/builtins.h"
 
 #include "ir/builtins/lowering.h"
@@ -212,7 +220,7 @@ static void link_builtins(Module *module) {
     vec_each(entry, &module->interface.entries)
         has_kernels |= entry->is_kernel;
     // Inlining first shows each call its actual images, samplers, strings and address spaces.
-    if (!has_kernels || !run_pass(module, &inline_all_pass))
+    if (!has_kernels || !run_inner_pass(module, &inline_all_pass))
         return;
     BuiltinLinker linker = {module, {LIBRARY_SUPPLEMENT}, {LIBRARY_LIBCLC}};
     if (!module->target->has_pointers)
@@ -224,7 +232,7 @@ static void link_builtins(Module *module) {
     for (lower_calls(&linker, &settled); library_link(module, &linker.supplement); has_supplement = true)
         lower_calls(&linker, &settled);
     // The supplement has barriers and ids, which targets lower only in a kernel's own body.
-    if (has_supplement && !run_pass(module, &inline_all_pass))
+    if (has_supplement && !run_inner_pass(module, &inline_all_pass))
         return;
     library_link(module, &linker.libclc);
     settle_intrinsics(module);
@@ -233,4 +241,4 @@ static void link_builtins(Module *module) {
             LLVMDeleteFunction(function);
 }
 
-const Pass link_builtins_pass = {"link_builtins", link_builtins};
+const Pass link_builtins_pass = {"link_builtins", link_builtins, .gives = FORM_LINKED_IMAGES};

@@ -1,4 +1,8 @@
 // Brings printf calls to the form that the C library's printf takes.
+//
+// call_c_printf
+//     before:  kiln.printf("%v2d", <2 x i32> %v)
+//     after:   call @printf("%d,%d", %v.x, %v.y)
 #include "ir/builtins/printf.h"
 
 #include "ir/builtins/lowering.h"
@@ -175,3 +179,9 @@ static LLVMValueRef lower_printf(BuiltinCall *call) {
 }
 
 const Builtin PRINTF_BUILTINS[] = {{"printf", lower_printf, 1}, {0}};
+
+static void call_printf_of_c(Module *module) {
+    call_c_printf(module, SPACE_CONSTANT);
+}
+
+const Pass call_c_printf_pass = {"call_c_printf", call_printf_of_c};

@@ -1,7 +1,7 @@
 // Brings printf calls to the form that the C library's printf takes.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/pass.h"
 
 typedef struct FlatPrintf {
     const char *format;
@@ -18,3 +18,4 @@ FlatPrintf flatten_printf_op(Module *module, LLVMValueRef call);
 
 // Replaces each kiln.printf with a call to C's printf, whose format lies in `format_space`.
 void call_c_printf(Module *module, unsigned format_space);
+extern const Pass call_c_printf_pass; // with formats in constant memory

@@ -1,4 +1,7 @@
 // Lowers texture operations to library code, for targets with no texture hardware to call on.
+//
+//     before:  %texel = kiln.texture_load(%image, %at)
+//     after:   %words = call @kiln_texture_load(%descriptor, %at, 0)
 #include "ir/builtins/software_textures.h"
 
 #include "ir/back_end/texel_words.h"
@@ -169,4 +172,5 @@ static void software_textures(Module *module) {
     library_link(module, &library);
 }
 
-const Pass software_textures_pass = {"software_textures", software_textures};
+const Pass software_textures_pass = {"software_textures", software_textures,
+                                     FORM_KERNELS | FORM_DIRECT_HANDLES};

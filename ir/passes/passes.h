@@ -28,11 +28,14 @@ extern const Pass mark_used_resources_pass;
 
 // Rewrites the arithmetic operations of ops.def to plain LLVM, but for those
 // calls that `is_native` accepts. NULL accepts none. Calls with constant operands always fold.
-void expand_math(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call));
-extern const Pass expand_all_math_pass;
+void expand_math(Module *module, bool (*is_native)(Module *module, LLVMValueRef call));
+extern const Pass expand_math_pass; // with the target's has_math
 
 // See common_values.h.
 extern const Pass common_values_pass;
 
-// LLVM's passes, set up for GPU code: they make no lookup tables and move no convergent call.
-extern const Pass sroa_pass, lower_switch_pass, fix_irreducible_pass, remove_unreachable_pass;
+// Turns switches into branches.
+extern const Pass lower_switch_pass;
+
+// Gives every loop one way in.
+extern const Pass make_reducible_pass;

@@ -13,7 +13,7 @@ const char *describe_problem(Module *module, LLVMValueRef instruction, const cha
     return problem;
 }
 
-static const char *check_with_llvm(Module *module) {
+const char *check_with_llvm(Module *module) {
     char *message = NULL;
     bool is_broken = LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message);
     const char *problem = is_broken ? arena_strdup(module->arena, message) : NULL;

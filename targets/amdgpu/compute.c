@@ -1,4 +1,8 @@
 // What a kernel needs from the HSA runtime and the hardware: arguments, ids, barriers, atomics, printf.
+//
+// lower_compute_ops
+//     before:  %id = kiln.local_id().x
+//     after:   %id = llvm.amdgcn.workitem.id.x()
 #include "targets/amdgpu/lowering.h"
 
 #include "ir/builtins/printf.h"
@@ -258,7 +262,7 @@ static void settle_atomic_scopes(Module *module) {
         }
 }
 
-void lower_compute_ops(Module *module) {
+static void lower_compute_ops(Module *module) {
     static const OpLowering LOWERINGS[] = {
         {OP_GLOBAL_ID, derive_global_id}, {OP_LOCAL_INDEX, derive_local_index}, {OP_GROUP_ID, lower_query},
         {OP_LOCAL_ID, lower_query},       {OP_GROUP_SIZE, lower_query},         {OP_GROUP_COUNT, lower_query},
@@ -270,3 +274,5 @@ void lower_compute_ops(Module *module) {
         lower_ops(module, &PRINTF, 1);
     settle_atomic_scopes(module);
 }
+
+const Pass lower_compute_ops_pass = {"lower_compute_ops", lower_compute_ops, .is_chained = true};

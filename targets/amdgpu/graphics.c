@@ -1,4 +1,7 @@
 // Vertex and pixel shaders in LLVM's graphics calling conventions. docs/amdgpu.md has the register layout.
+//
+//     before:  define @main() { kiln.output(SV_Target, %color) }
+//     after:   define amdgpu_ps @main(...) { llvm.amdgcn.exp(0, 15, %color) }
 #include "targets/amdgpu/lowering.h"
 
 #include "ir/back_end/texel_words.h"
@@ -355,7 +358,10 @@ static void record_wave_size(const Shader *shader) {
         LLVMMetadataAsValue(module->context, LLVMMDNodeInContext2(module->context, &text, 1)));
 }
 
-void lower_graphics_stage(Module *module, EntryPoint *entry) {
+static void lower_graphics_stage(Module *module) {
+    if (is_for_compute(module))
+        return;
+    EntryPoint *entry = module->interface.entries.items;
     uint32_t count = entry->elements.count;
     Shader shader = {module,
                      entry,
@@ -384,3 +390,5 @@ void lower_graphics_stage(Module *module, EntryPoint *entry) {
             export_outputs(&shader);
         }
 }
+
+const Pass lower_graphics_stage_pass = {"lower_graphics_stage", lower_graphics_stage, .is_chained = true};

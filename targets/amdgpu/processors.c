@@ -120,6 +120,11 @@ static uint32_t choose_wave_size(Module *module, const Processor *processor) {
 }
 
 bool choose_gpu(Module *module, Gpu *gpu) {
+    if (!module->interface.entries.count) {
+        report_error(module->diagnostics, (Location){.file = module->options->input},
+                     "the AMDGPU target needs an entry point, and the input has none");
+        return false;
+    }
     char *rest = arena_strdup(module->arena,
                               module->options->processor ? module->options->processor : DEFAULT_PROCESSOR);
     const char *name = strsep(&rest, ":");

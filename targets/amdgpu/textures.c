@@ -1,4 +1,7 @@
 // Textures and typed buffers, through the hardware's image and buffer instructions.
+//
+//     before:  %texel = kiln.texture_load(%image, %at)
+//     after:   %texel = llvm.amdgcn.image.load.2d(%at.x, %at.y, load %descriptor)
 #include "targets/amdgpu/lowering.h"
 
 #include "ir/back_end/texel_words.h"
@@ -381,7 +384,9 @@ static const char *missing_hardware(Module *module, LLVMValueRef call) {
     return features & LACKS_SAMPLING && op_is(op, FAMILY_SAMPLING) ? "instructions to sample textures" : NULL;
 }
 
-void lower_texture_ops(Module *module) {
+static void lower_texture_ops(Module *module) {
+    if (!choose_gpu(module, &(Gpu){0}))
+        return;
     for (size_t i = 0; i < COUNT_OF(LOWERINGS); i++) {
         ValueVec calls = calls_to(module, LOWERINGS[i].op);
         vec_each(call, &calls)
@@ -393,3 +398,6 @@ void lower_texture_ops(Module *module) {
     }
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
 }
+
+const Pass lower_texture_ops_pass = {"lower_texture_ops", lower_texture_ops,
+                                     FORM_KERNELS | FORM_DIRECT_HANDLES, .is_chained = true};

@@ -1,4 +1,7 @@
 // Wave and quad operations, and derivatives.
+//
+//     before:  %lanes = kiln.wave_ballot(%c)
+//     after:   %lanes = <llvm.amdgcn.ballot(%c), 0, 0, 0>
 #include "targets/amdgpu/reductions.h"
 
 #include <string.h>
@@ -307,7 +310,7 @@ static LLVMValueRef lower_derivative(Module *module, LLVMValueRef call) {
                                        build_quad_permute(module, value, patterns[1])));
 }
 
-void lower_wave_ops(Module *module) {
+static void lower_wave_ops(Module *module) {
     static const OpLowering LOWERINGS[] = {
         {OP_LOOP_PIN, lower_simple},
         {OP_WAVE_LANE_INDEX, lower_simple},
@@ -336,3 +339,5 @@ void lower_wave_ops(Module *module) {
     };
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
 }
+
+const Pass lower_wave_ops_pass = {"lower_wave_ops", lower_wave_ops, .is_chained = true};

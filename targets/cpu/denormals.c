@@ -1,8 +1,12 @@
 // Direct3D flushes denormal floats to zero, and a CPU does so only in a special mode.
+//
+//     before:  define @kiln_scale() { ... ret }
+//     after:   define @kiln_scale() { %old = mode(); set_mode(%old | FLUSH); ... set_mode(%old); ret }
 #include "targets/cpu/group_function.h"
 
 #include "ir/back_end/back_end.h"
 #include "ir/kernel_metadata.h"
+#include "targets/cpu/passes.h"
 
 #include <string.h>
 
@@ -17,13 +21,13 @@ static bool computes_with_doubles(Module *module, LLVMValueRef function) {
 }
 
 // The mode would flush doubles too, which Direct3D preserves.
-bool wants_flushed_denormals(Module *module, const EntryPoint *entry, bool is_shader) {
+bool wants_flushed_denormals(Module *module, const EntryPoint *entry) {
     DenormMode mode = denormal_mode(module, entry);
     bool has_doubles = computes_with_doubles(module, entry->function);
     if (mode == DENORM_FLUSH && has_doubles)
         report_error(module->diagnostics, entry->location,
                      "the CPU cannot flush denormal floats in code that uses doubles");
-    return may_flush_denormals(module, entry, is_shader) && !has_doubles;
+    return may_flush_denormals(module, entry, began_as_shaders(module)) && !has_doubles;
 }
 
 static LLVMValueRef build_flushed(Module *module, LLVMValueRef value) {
@@ -65,7 +69,8 @@ static void write_mode(Module *module, LLVMValueRef slot, LLVMValueRef mode) {
                     slot ? slot : mode);
 }
 
-void flush_denormals_in(Module *module, LLVMValueRef function) {
+// Sets the processor's mode for as long as the function runs.
+static void flush_denormals_in(Module *module, LLVMValueRef function) {
     enum { X86_FLUSH_BITS = 0x8040, ARM_FLUSH_BIT = 1 << 24 };
     bool is_x86 = strncmp(LLVMGetTarget(module->llvm), "x86", strlen("x86")) == 0;
     if (!is_x86 && strncmp(LLVMGetTarget(module->llvm), "aarch64", strlen("aarch64")) != 0)
@@ -82,3 +87,12 @@ void flush_denormals_in(Module *module, LLVMValueRef function) {
             write_mode(module, slot, before);
         }
 }
+
+static void flush_denormals(Module *module) {
+    const GroupFunctions *groups = module->target_state;
+    vec_each(group, groups)
+        if (group->flushes_denormals)
+            flush_denormals_in(module, group->entry->function);
+}
+
+const Pass flush_denormals_pass = {"flush_denormals", flush_denormals, .is_chained = true};

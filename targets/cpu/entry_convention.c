@@ -1,9 +1,19 @@
 // Connects a kernel to the parameters and symbols of kiln_cpu.h.
+//
+// adopt_entry_convention
+//     before:  define @scale(ptr %data)
+//     after:   define @scale(ptr %arguments, ptr %group, ptr %scratch, ptr %fault)
+//
+// lower_launch_ops
+//     before:  %id = kiln.global_id().x
+//     after:   %id = %group.id.x * %group.size.x + @cpu.local_id(0)
 #include "targets/cpu/group_function.h"
 
+#include "ir/back_end/back_end.h"
 #include "ir/back_end/lower_ops.h"
 #include "ir/llvm_shim.h"
 #include "ir/values.h"
+#include "targets/cpu/passes.h"
 #include "targets/cpu/target.h"
 
 #include <string.h>
@@ -55,7 +65,8 @@ static void pass_local_pointers_as_offsets(Module *module, EntryPoint *kernel, L
     }
 }
 
-void adopt_entry_convention(GroupFunction *group) {
+// Gives the kernel the parameters of KilnCpuKernel and moves its local memory into the scratch memory.
+static void adopt_in_kernel(GroupFunction *group) {
     static const unsigned SPACES[PARAMETER_COUNT] = {SPACE_CONSTANT, SPACE_CONSTANT, SPACE_LOCAL,
                                                      SPACE_GLOBAL};
     Module *module = group->module;
@@ -156,7 +167,8 @@ static LLVMValueRef lower_fence(Module *module, LLVMValueRef call) {
     return flags & BARRIER_SYNC ? build_op(module, OP_BARRIER, NULL, const_i32(module, BARRIER_SYNC)) : NULL;
 }
 
-void lower_launch_ops(Module *module) {
+// Barriers that synchronize remain.
+static void lower_launch_ops(Module *module) {
     static const OpLowering LOWERINGS[] = {
         {OP_GLOBAL_ID, derive_global_id}, {OP_LOCAL_INDEX, derive_local_index}, {OP_GROUP_ID, lower_query},
         {OP_LOCAL_ID, lower_query},       {OP_GROUP_SIZE, lower_query},         {OP_GROUP_COUNT, lower_query},
@@ -164,6 +176,8 @@ void lower_launch_ops(Module *module) {
         {OP_LOOP_PIN, drop_loop_pin},
     };
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
+    refuse_remaining_ops(module, OP_BARRIER,
+                         "is not available on the CPU, which has no waves or derivatives; use --on vulkan");
 }
 
 void export_group_function(GroupFunction *group) {
@@ -186,3 +200,19 @@ void export_group_function(GroupFunction *group) {
     LLVMSetInitializer(global, content);
     LLVMSetGlobalConstant(global, true);
 }
+
+static void adopt_entry_convention(Module *module) {
+    GroupFunctions *groups = module->target_state = arena_new(module->arena, GroupFunctions);
+    vec_each(entry, &module->interface.entries) {
+        vec_push(module->arena, groups,
+                 {module, entry, .flushes_denormals = wants_flushed_denormals(module, entry)});
+        if (vec_last(groups).flushes_denormals)
+            flush_library_operands(module, entry->function);
+        adopt_in_kernel(&vec_last(groups));
+        set_function_option(module, entry->function, "prefer-vector-width", "512");
+    }
+}
+
+const Pass adopt_entry_convention_pass = {"adopt_entry_convention", adopt_entry_convention, FORM_KERNELS,
+                                          .is_chained = true};
+const Pass lower_launch_ops_pass = {"lower_launch_ops", lower_launch_ops, .is_chained = true};

@@ -22,12 +22,10 @@ typedef struct GroupFunction {
     bool flushes_denormals;
 } GroupFunction;
 
+typedef Vec(GroupFunction) GroupFunctions;
+
 // entry_convention.c
 
-// Gives the kernel the parameters of KilnCpuKernel and moves its local memory into the scratch memory.
-void adopt_entry_convention(GroupFunction *group);
-// Lowers the launch operations and fences of all kernels. Barriers that synchronize remain.
-void lower_launch_ops(Module *module);
 LLVMValueRef build_group_size(Module *module, const EntryPoint *entry, unsigned axis);
 // Names the function and adds its KilnCpuInfo.
 void export_group_function(GroupFunction *group);
@@ -35,19 +33,9 @@ bool calls_function(LLVMValueRef value, const char *name);
 
 // denormals.c
 // Whether the module's floats are to be flushed to zero. Reports a request that cannot be met.
-bool wants_flushed_denormals(Module *module, const EntryPoint *entry, bool is_shader);
+bool wants_flushed_denormals(Module *module, const EntryPoint *entry);
 // Before optimization: flushes what goes into libm, which looks at bits and not at the processor's mode.
 void flush_library_operands(Module *module, LLVMValueRef function);
-// Sets the processor's mode for as long as the function runs.
-void flush_denormals_in(Module *module, LLVMValueRef function);
-
-// safety.c
-
-// Makes integer division give some value where the processor would trap.
-void disarm_division(Module *module);
-// Guards accesses to variables. With `reports`, guards those through arguments too, for which the
-// kernel gains a size argument each, and a failed check ends the work-item with a fault record.
-void check_bounds(Module *module, EntryPoint *kernel, bool reports);
 
 // uniformity.c
 
@@ -76,8 +64,3 @@ typedef Vec(KeptValue *) KeptValueVec;
 
 // Lists a value after those that it is recomputed from.
 KeptValueVec find_kept_values(Module *module, const Cfg *cfg, const Uniformity *uniformity);
-
-// work_item_loops.c
-
-// Splits the kernel at its barriers, and makes each region a loop over the group's work-items.
-void form_work_item_loops(GroupFunction *group);

@@ -1,6 +1,18 @@
+// Reads -mcpu.
+//
+// choose_processor
+//     before:  -mcpu=haswell
+//     after:   the module requires avx2, fma and the like
+//
+// open_cpu_back_end
+//     before:  triple "spir64"
+//     after:   triple "x86_64-pc-linux-gnu", with its data layout
 #include "targets/cpu/processor.h"
 
+#include "ir/back_end/lower_ops.h"
 #include "targets/cpu/cpu_shim.h"
+#include "targets/cpu/passes.h"
+#include "targets/cpu/target.h"
 
 #include <string.h>
 
@@ -38,11 +50,18 @@ static void record_features(Module *module, const BackEnd *back_end, const char 
     required->count = kept;
 }
 
-bool choose_processor(Module *module, BackEnd *back_end) {
+static const char *baseline_of(const char *triple) {
+    return strncmp(triple, "x86_64", strlen("x86_64")) == 0 ? "x86-64" : "generic";
+}
+
+// Reads -mcpu, or reports what is wrong with it.
+static bool read_processor(Module *module, BackEnd *back_end) {
+    initialize_native_target();
     const char *triple = take_message(module, LLVMGetDefaultTargetTriple()),
                *named = module->options->processor;
-    const char *baseline = strncmp(triple, "x86_64", strlen("x86_64")) == 0 ? "x86-64" : "generic";
-    *back_end = (BackEnd){triple, named ? named : baseline, "", code_generator_level(module->options)};
+
+    *back_end =
+        (BackEnd){triple, named ? named : baseline_of(triple), "", code_generator_level(module->options)};
     if (named && strcmp(named, NATIVE_PROCESSOR) == 0) {
         back_end->processor = take_message(module, LLVMGetHostCPUName());
         back_end->features = take_message(module, LLVMGetHostCPUFeatures());
@@ -51,10 +70,27 @@ bool choose_processor(Module *module, BackEnd *back_end) {
                      named, triple);
         return false;
     }
-    vec_push(module->arena, &module->baselines, {"processor", back_end->processor});
-    record_features(module, back_end, baseline);
     return true;
 }
+
+static void choose_processor(Module *module) {
+    BackEnd back_end;
+    if (!read_processor(module, &back_end))
+        return;
+    vec_push(module->arena, &module->baselines, {"processor", back_end.processor});
+    record_features(module, &back_end, baseline_of(back_end.triple));
+    require_compute_entries(module, "the CPU target");
+}
+
+const Pass choose_processor_pass = {"choose_processor", choose_processor};
+
+static void open_cpu_back_end(Module *module) {
+    BackEnd back_end;
+    if (read_processor(module, &back_end))
+        open_back_end(module, &back_end, LLVMCCallConv);
+}
+
+const Pass open_cpu_back_end_pass = {"open_cpu_back_end", open_cpu_back_end, .is_chained = true};
 
 const char *feature_missing_here(Module *module) {
     StringVec reportable = reportable_features(module);

@@ -6,8 +6,5 @@
 // What -mcpu calls the processor that Kiln runs on.
 #define NATIVE_PROCESSOR "native"
 
-// Reads -mcpu and records the requirements, or reports what is wrong. The target must be initialized.
-bool choose_processor(Module *module, BackEnd *back_end);
-
 // A feature that the module needs and this machine lacks, or NULL.
 const char *feature_missing_here(Module *module);

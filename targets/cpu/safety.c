@@ -1,9 +1,18 @@
 // Keeps a kernel's mistakes from harming the process that runs it.
+//
+// disarm_division
+//     before:  %q = udiv %a, %b
+//     after:   %q = udiv %a, (%b == 0 ? 1 : %b)
+//
+// check_bounds
+//     before:  define @scale(%data) { store %x, %data[%i] }
+//     after:   define @scale(%data, %size) { if (%i * 4 + 4 > %size) abandon(); store %x, %data[%i] }
 #include "targets/cpu/group_function.h"
 
 #include "ir/guard.h"
 #include "ir/llvm_shim.h"
 #include "ir/values.h"
+#include "targets/cpu/passes.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -26,7 +35,8 @@ static void disarm_divisor(Module *module, LLVMValueRef division, bool is_signed
     LLVMSetOperand(division, 1, LLVMBuildSelect(builder, traps, const_int(type, 1), divisor, ""));
 }
 
-void disarm_division(Module *module) {
+// Makes integer division give some value where the processor would trap.
+static void disarm_division(Module *module) {
     each_function(function, module->llvm)
         each_instruction_in(instruction, function) {
             LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
@@ -291,7 +301,9 @@ static void add_argument_objects(Checker *checker, EntryPoint *kernel) {
     }
 }
 
-void check_bounds(Module *module, EntryPoint *kernel, bool reports) {
+// Guards accesses to variables. With `reports`, guards those through arguments too, for which the
+// kernel gains a size argument each, and a failed check ends the work-item with a fault record.
+static void check_kernel(Module *module, EntryPoint *kernel, bool reports) {
     Checker checker = {module, reports};
     if (reports)
         add_argument_objects(&checker, kernel);
@@ -310,3 +322,12 @@ void check_bounds(Module *module, EntryPoint *kernel, bool reports) {
     vec_each(instruction, &instructions)
         check_instruction(&checker, *instruction);
 }
+
+// Under Direct3D's rule a stray index is harmless and silent. In OpenCL C it is a mistake to report.
+static void check_bounds(Module *module) {
+    vec_each(entry, &module->interface.entries)
+        check_kernel(module, entry, !began_as_shaders(module));
+}
+
+const Pass disarm_division_pass = {"disarm_division", disarm_division};
+const Pass check_bounds_pass = {"check_bounds", check_bounds, FORM_KERNELS};

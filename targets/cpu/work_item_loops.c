@@ -1,10 +1,14 @@
 // Sub-CFG formation: the code between barriers is copied into a loop over the group's work-items.
 // After a loop, the barrier that the work-items reached picks the loop to run next.
+//
+//     before:  a(id); barrier(); b(id);
+//     after:   for (each id) a(id); for (each id) b(id);
 #include "targets/cpu/group_function.h"
 
 #include "ir/passes/optimize/llvm_passes.h"
 #include "ir/values.h"
 #include "targets/cpu/cpu_shim.h"
+#include "targets/cpu/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -526,7 +530,7 @@ static LLVMBasicBlockRef separate_allocas(Module *module, LLVMBasicBlockRef entr
     return LLVMGetInstructionParent(first);
 }
 
-void form_work_item_loops(GroupFunction *group) {
+static void form_loops_in(GroupFunction *group) {
     Module *module = group->module;
     Former former = {group, module, group->entry->function};
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(former.function);
@@ -560,3 +564,14 @@ void form_work_item_loops(GroupFunction *group) {
     LLVMSetSuccessor(LLVMGetBasicBlockTerminator(entry), 0, former.regions.items[0]->launch);
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, former.function);
 }
+
+static void form_work_item_loops(Module *module) {
+    GroupFunctions *groups = module->target_state;
+    vec_each(group, groups)
+        if (!module->diagnostics->error_count) {
+            form_loops_in(group);
+            export_group_function(group);
+        }
+}
+
+const Pass form_work_item_loops_pass = {"form_work_item_loops", form_work_item_loops, .is_chained = true};

@@ -108,8 +108,6 @@ PackedElement *accessed_element(const Shader *shader, const DxValue *instruction
 // dependencies.c
 void find_dependencies(Program *program, Shader *shader);
 
-// rules.c: reports what the validator would refuse.
-void check_shader(Program *program, const Shader *shader);
 // shapes.c: code that is valid but that dxc never writes, and so drivers have never seen, is Kiln's own
 // fault.
 void verify_shapes(Program *program);
@@ -129,7 +127,3 @@ Bytes write_runtime_data(Program *program);
 
 // debug_info.c: gives the instructions their places, so it comes after all other writing.
 void add_debug_info(Program *program, DxNamedNodes *metadata);
-
-// parts.c
-Container assemble_container(Program *program);
-Bytes write_root_signature_only(Module *module);

@@ -1,4 +1,8 @@
 // Reports at their source lines the faults for which the validator would refuse a program.
+//
+//     before:  buffer.IncrementCounter(); buffer.DecrementCounter();
+//     after:   an error at the second call
+#include "targets/dxil/passes.h"
 #include "targets/dxil/program.h"
 
 enum { STATUS_MEMBER = 4, LEAST_BIAS = -16, ROW_SIZE = 16 };
@@ -173,7 +177,7 @@ static void check_function(Program *program, const Shader *shader, const DxSymbo
     }
 }
 
-void check_shader(Program *program, const Shader *shader) {
+static void check_shader(Program *program, const Shader *shader) {
     uint32_t error_count = program->module->diagnostics->error_count;
     check_entry_point(program, shader);
     check_function(program, shader, shader->function);
@@ -182,3 +186,13 @@ void check_shader(Program *program, const Shader *shader) {
     if (program->module->diagnostics->error_count == error_count)
         check_model(program, shader, "a feature that this entry point uses", model_for_flags(shader->flags));
 }
+
+static void check_dxil_rules(Module *module) {
+    Program *program = module->target_state;
+    vec_each(shader, &program->shaders)
+        check_shader(program, shader);
+    if (!module->diagnostics->error_count)
+        verify_shapes(program);
+}
+
+const Pass check_dxil_rules_pass = {"check_dxil_rules", check_dxil_rules, .is_chained = true};

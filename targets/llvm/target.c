@@ -1,3 +1,8 @@
+// Saved IR, as text.
+//
+// save_ir
+//     before:  the module, and its interface in C structs
+//     after:   define void @main() ...     !kiln.interface = !{...}
 #include "targets/llvm/target.h"
 
 #include "ir/interface_text.h"
@@ -8,9 +13,6 @@
 #include <llvm-c/IRReader.h>
 #include <string.h>
 
-// -O0 shows what the front end made.
-static const PassStep PIPELINE[] = {{&inline_all_pass, OPT_DEBUG}, {&optimize_pass, OPT_DEBUG}};
-
 static void print_module(Arena *arena, LLVMModuleRef llvm, Bytes *output) {
     LLVMSetModuleIdentifier(llvm, "", 0);
     LLVMSetSourceFileName(llvm, "", 0);
@@ -19,9 +21,7 @@ static void print_module(Arena *arena, LLVMModuleRef llvm, Bytes *output) {
     LLVMDisposeMessage(text);
 }
 
-static void write_text(Module *module, Bytes *output) {
-    if (!run_passes(module, PIPELINE, COUNT_OF(PIPELINE)))
-        return;
+static void save_ir(Module *module) {
     if (!module->options->debug_info)
         LLVMStripModuleDebugInfo(module->llvm);
     vec_each(entry, &module->interface.entries)
@@ -29,8 +29,14 @@ static void write_text(Module *module, Bytes *output) {
     module->interface.ieee_strict = module->options->ieee_strict;
     module->interface.opencl_flags = module->options->opencl_flags;
     interface_to_metadata(module);
-    print_module(module->arena, module->llvm, output);
+    print_module(module->arena, module->llvm, &module->output);
 }
+
+const Pass save_ir_pass = {"save_ir", save_ir, .is_chained = true};
+
+// -O0 shows what the front end made.
+static const PassStep PIPELINE[] = {
+    {&inline_all_pass, OPT_DEBUG}, {&optimize_pass, OPT_DEBUG}, {&save_ir_pass}, {0}};
 
 // NULL for no text.
 static LLVMModuleRef read_back(Module *module, LLVMContextRef context, Bytes text) {
@@ -56,4 +62,4 @@ static Bytes join_texts(Module *module, Bytes plain, Bytes for_vulkan) {
     return output;
 }
 
-const Target llvm_target = {{.has_pointers = true, .has_opencl_builtins = true}, write_text, join_texts};
+const Target llvm_target = {{.has_pointers = true, .has_opencl_builtins = true}, PIPELINE, join_texts};

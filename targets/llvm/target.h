@@ -4,3 +4,4 @@
 #include "ir/part.h"
 
 extern const Target llvm_target;
+extern const Pass save_ir_pass;

@@ -1,3 +1,12 @@
+// Direct3D's helper lanes, where Vulkan has other rules.
+//
+// exclude_helper_lanes
+//     before:  wave_product(x)
+//     after:   wave_product(is_helper_lane() ? 1 : x)
+//
+// defer_discards
+//     before:  discard(c); y = ddx(x); out[i] = y; return;
+//     after:   gone = c; y = ddx(x); if (!gone) out[i] = y; discard(gone); return;
 #include "targets/spirv/helper_lanes.h"
 
 #include "ir/build.h"

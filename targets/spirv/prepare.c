@@ -1,3 +1,7 @@
+// Rewrites what Vulkan has only in another form.
+//
+//     before:  kiln.discard(%c)
+//     after:   if (%c) { kiln.discard(%c); unreachable }
 #include "targets/spirv/prepare.h"
 
 #include "ir/build.h"

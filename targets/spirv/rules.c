@@ -1,3 +1,7 @@
+// Reports what a source can ask for but Vulkan does not allow.
+//
+//     before:  two blocks with [[vk::push_constant]], both used
+//     after:   an error at the second
 #include "targets/spirv/rules.h"
 
 #include "targets/spirv/interface/bindings.h"

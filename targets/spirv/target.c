@@ -1,54 +1,33 @@
+// The Vulkan target's pipeline.
 #include "targets/spirv/target.h"
 
 #include "ir/passes/control_flow/loop_pins.h"
 #include "ir/passes/legalize/expand_wave_partitions.h"
 #include "ir/passes/legalize/legalize.h"
 #include "ir/passes/memory/flatten_memory.h"
-#include "ir/passes/memory/lower_buffer_paths.h"
 #include "ir/passes/memory/pointers_to_buffers.h"
 #include "ir/passes/passes.h"
 #include "ir/spirv_output.h"
 #include "targets/spirv/helper_lanes.h"
 #include "targets/spirv/interface/bindings.h"
-#include "targets/spirv/interface/requirements.h"
+#include "targets/spirv/passes.h"
 #include "targets/spirv/prepare.h"
 #include "targets/spirv/rules.h"
 #include "targets/spirv/writer.h"
 
-#include <string.h>
-
-static void expand_foreign_math(Module *module) {
-    expand_math(module, is_native_math);
-}
-
-// Vulkan has no linking, so a library's exported functions have no place in the output.
-static void drop_exports(Module *module) {
-    Interface *interface = &module->interface;
-    uint32_t kept = 0;
-    vec_each(entry, &interface->entries)
-        if (entry->stage != STAGE_LIBRARY)
-            interface->entries.items[kept++] = *entry;
-    interface->entries.count = kept;
-    if (!kept)
-        report_error(module->diagnostics, (Location){.file = module->options->input},
-                     "Vulkan SPIR-V needs an entry point, and the input has none");
-}
-
-static const Pass drop_exports_pass = {"drop_exports", drop_exports};
-static const Pass expand_foreign_math_pass = {"expand_math", expand_foreign_math};
-
+// clang-format off
 static const PassStep PIPELINE[] = {
     {&drop_exports_pass},
     {&inline_all_pass},
     {&optimize_pass},
     {&resolve_handles_pass},
     {&pointers_to_buffers_pass},
-    {&expand_foreign_math_pass},
+    {&expand_math_pass},
     {&exclude_helper_lanes_pass},
     {&defer_discards_pass},
     {&expand_wave_partitions_pass},
     {&legalize_intrinsics_pass},
-    {&flatten_memory_keeping_vectors_pass},
+    {&flatten_memory_pass},
     {&legalize_types_pass},
     {&common_values_pass, OPT_1},
     {&release_loop_pins_pass},
@@ -56,148 +35,20 @@ static const PassStep PIPELINE[] = {
     {&mark_used_resources_pass},
     {&assign_bindings_pass},
     {&check_vulkan_rules_pass},
+    {&write_spirv_pass},
+    {&list_vulkan_requirements_pass},
+    {&validate_for_vulkan_pass, .applies = validates},
+    {&disassemble_spirv_pass, .applies = wants_assembly},
+    {0},
 };
-
-typedef struct Versions {
-    uint32_t vulkan, spirv;
-    const char *reason;
-} Versions;
-
-static Versions least_versions(Module *module) {
-    if (group_sizes_need_ids(&module->interface))
-        return (Versions){13, 16, "mixing kernels that require a group size with kernels that do not"};
-    vec_each(entry, &module->interface.entries)
-        if (stage_has(entry->stage, RAY_PIPELINE | MESH_PIPELINE))
-            return (Versions){11, 14, "this stage"};
-    if (module_uses(module, OP_RAY_QUERY))
-        return (Versions){11, 14, "a ray query"};
-    if (module_uses_any(module, FAMILIES_OF_WAVES))
-        return (Versions){11, 13, "a wave operation"};
-    vec_each(entry, &module->interface.entries)
-        if (entry->stage == STAGE_PIXEL && entry->wave_ops_include_helper_lanes)
-            return (Versions){11, 13, "[WaveOpsIncludeHelperLanes]"};
-    if (extension_is_named(module->options, "SPV_KHR_float_controls2"))
-        return (Versions){11, 13, "SPV_KHR_float_controls2"};
-    return (Versions){10, 10};
-}
-
-static Versions choose_versions(Module *module) {
-    const Options *options = module->options;
-    Versions least = least_versions(module);
-    if (!options->spirv_version)
-        return least;
-    if (options->spirv_version < least.spirv)
-        report_error_at(module, NULL, "%s needs -fspv-target-env=vulkan1.%u or later", least.reason,
-                        least.spirv == 14 ? 2 : least.vulkan % 10);
-    return (Versions){options->vulkan_version, options->spirv_version};
-}
-
-// A buffer has one type, so if any access needs its words, all go by address. Atomics on floats do.
-static void classify_resources(Writer *writer) {
-    Module *module = writer->module;
-    vec_each(resource, &module->interface.resources)
-        resource_state(writer, resource)->is_raw = resource->kind == RESOURCE_RAW_BUFFER;
-    each_function(function, module->llvm) {
-        Op op = op_of_function(module, function);
-        bool needs_words =
-            op_is(op, FAMILY_RAW) ||
-            (op == OP_BUFFER_ATOMIC && is_float_type(LLVMGetReturnType(LLVMGlobalGetValueType(function))));
-        if (!needs_words && op != OP_TEXTURE_ATOMIC)
-            continue;
-        each_use(use, function) {
-            ResourceState *state = resource_state(
-                writer, handle_resource(module, op_operand(LLVMGetUser(use), ACCESSED_HANDLE)));
-            state->is_raw |= needs_words;
-            state->has_atomics |= op == OP_TEXTURE_ATOMIC;
-        }
-    }
-}
-
-static bool is_raw(void *writer, const Resource *resource) {
-    return resource_state(writer, resource)->is_raw;
-}
-
-// A long text goes on in further instructions, split between characters.
-static void embed_source(Binary *binary, const SourceFile *file) {
-    uint32_t model = binary->module->interface.shader_model;
-    enum { MOST_BYTES = 200 * 1000 };
-    Id name = string_id(binary, file->path);
-    for (const char *rest = file->data; rest == file->data || *rest;) {
-        size_t length = strnlen(rest, MOST_BYTES);
-        while (length > 1 && (rest[length] & 0xc0) == 0x80)
-            length--;
-        const char *part = arena_strndup(binary->module->arena, rest, length);
-        if (rest == file->data)
-            write_with_text(binary, SECTION_SOURCES, SpvOpSource,
-                            WORDS(model ? SpvSourceLanguageHLSL : SpvSourceLanguageUnknown, model * 10, name),
-                            part, NO_WORDS);
-        else
-            write_with_text(binary, SECTION_SOURCES, SpvOpSourceContinued, NO_WORDS, part, NO_WORDS);
-        if (!length)
-            break;
-        rest += length;
-    }
-}
-
-static void write_module_wide(Writer *writer) {
-    Module *module = writer->module;
-    Binary *binary = &writer->binary;
-    vec_each(extension, &module->interface.spirv_extensions)
-        declare_extension(binary, *extension);
-    vec_each(capability, &module->interface.spirv_capabilities) {
-        need_capability(binary, *capability);
-        if (*capability == SpvCapabilityShaderClockKHR) // vk::ReadClock names no extension
-            need_extension(binary, "SPV_KHR_shader_clock", 0);
-    }
-    if (writer->has_float_controls) {
-        need_capability(binary, LATER_CAPABILITY_FLOAT_CONTROLS_2);
-        need_extension(binary, "SPV_KHR_float_controls2", 0);
-    }
-    if (module->options->debug_info && !module->options->strip_debug)
-        vec_each(file, &module->sources->files)
-            if (strlen((*file)->data) == (*file)->size)
-                embed_source(binary, *file);
-    // Reflection tools name a buffer after its variable, not its type, only where they see this.
-    if (module->interface.shader_model && !module->options->debug_info && !module->options->strip_debug)
-        write_instruction(binary, SECTION_SOURCES, SpvOpSource, SpvSourceLanguageHLSL,
-                          module->interface.shader_model * 10);
-    write_instruction(binary, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
-                      writer->uses_addresses ? SpvAddressingModelPhysicalStorageBuffer64
-                                             : SpvAddressingModelLogical,
-                      SpvMemoryModelGLSL450);
-}
-
-static void write_spirv(Module *module, Bytes *output) {
-    if (!run_passes(module, PIPELINE, COUNT_OF(PIPELINE)))
-        return;
-    double start = pass_clock(module);
-    Versions versions = choose_versions(module);
-    Writer writer = {
-        .binary = {module, versions.spirv},
-        .module = module,
-        .resources = arena_array(module->arena, ResourceState, module->interface.resources.count),
-        .spec_constants = arena_array(module->arena, Id, module->interface.spec_constants.count),
-        .has_float_controls = extension_is_named(module->options, "SPV_KHR_float_controls2"),
-        .demotes = discard_demotes(module),
-    };
-    classify_resources(&writer);
-    lower_paths_of(module, is_raw, &writer);
-    need_capability(&writer.binary, SpvCapabilityShader);
-    vec_each(entry, &module->interface.entries)
-        write_entry_point(&writer, entry);
-    write_module_wide(&writer);
-    report_pass_time(module, "writing", start);
-    Bytes binary = finish_binary(&writer.binary);
-    if (module->diagnostics->error_count)
-        return;
-    record_vulkan_requirements(module, binary, versions.vulkan);
-    spirv_finish(module, binary.items, binary.count, versions.vulkan, output);
-}
+// clang-format on
 
 const Target spirv_target = {{.is_vulkan = true,
                               .has_descriptor_sets = true,
                               .has_spec_constants = true,
                               .lacks_image_borders = true,
                               .rounds_doubles = true,
-                              .lacks_exact_fma = true},
-                             write_spirv};
+                              .lacks_exact_fma = true,
+                              .has_vector_variables = true,
+                              .has_math = is_native_math},
+                             PIPELINE};

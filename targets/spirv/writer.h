@@ -106,7 +106,7 @@ LLVMValueRef known_component(LLVMValueRef value, unsigned index, double magnitud
 bool has_known_component(LLVMValueRef value, double magnitude);
 
 // math.c
-bool is_native_math(Module *module, Op op, LLVMValueRef call);
+bool is_native_math(Module *module, LLVMValueRef call);
 Id write_intrinsic(Writer *writer, LLVMValueRef call, const char *name);
 Id write_math(Writer *writer, Op op, LLVMValueRef call);
 

@@ -1,4 +1,7 @@
 // Expresses what remains of a shader's operations with OpenCL's built-in functions.
+//
+//     before:  %id = kiln.group_id().x
+//     after:   %id = trunc (call @_Z12get_group_idj(0))
 #include "targets/spirv_cl/ops_to_opencl.h"
 
 #include "ir/back_end/lower_ops.h"
@@ -67,8 +70,8 @@ static const OpLowering LOWERINGS[] = {
     {OP_LOOP_PIN, drop_loop_pin},
 };
 
-bool is_lowered_for_opencl(Module *module, Op op, LLVMValueRef call) {
-    (void)module, (void)call;
+bool is_lowered_for_opencl(Module *module, LLVMValueRef call) {
+    Op op = op_of(module, call);
     return op == OP_F16_TO_F32;
 }
 
@@ -91,4 +94,4 @@ static void ops_to_opencl(Module *module) {
                          "has no counterpart in OpenCL; use Vulkan's SPIR-V (-t spirv, --on vulkan)");
 }
 
-const Pass ops_to_opencl_pass = {"ops_to_opencl", ops_to_opencl};
+const Pass ops_to_opencl_pass = {"ops_to_opencl", ops_to_opencl, FORM_KERNELS};

@@ -7,4 +7,4 @@
 extern const Pass ops_to_opencl_pass;
 
 // The arithmetic that the pass does better than expand_math.
-bool is_lowered_for_opencl(Module *module, Op op, LLVMValueRef call);
+bool is_lowered_for_opencl(Module *module, LLVMValueRef call);

@@ -1,3 +1,8 @@
+// Keeps from LLVM's SPIR-V back end what it gets wrong, and mends what is left in its binary.
+//
+// avoid_back_end_faults
+//     before:  select i1 %c, <4 x float> %a, <4 x float> %b
+//     after:   select <4 x i1> <%c, %c, %c, %c>, <4 x float> %a, <4 x float> %b
 #include "targets/spirv_cl/workarounds.h"
 
 #include "formats/spirv/instructions.h"
@@ -131,7 +136,7 @@ void repair_binary(Bytes *binary, bool strips_names, bool has_halves) {
     binary->count = kept * sizeof *words;
 }
 
-void avoid_back_end_faults(Module *module) {
+static void avoid_back_end_faults(Module *module) {
     each_function(function, module->llvm)
         fold_constant_operands(function);
     expand_bit_reversals(module);
@@ -143,3 +148,5 @@ void avoid_back_end_faults(Module *module) {
             if (called_function(call) && LLVMIsDeclaration(called_function(call)))
                 retype_builtin_pointers(module, call);
 }
+
+const Pass avoid_back_end_faults_pass = {"avoid_back_end_faults", avoid_back_end_faults};

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from generator import GROUP, ITEMS, Program, generate
-from seeds import DEVICES, check_seeds, output_of
+from seeds import DEVICE_OPTIONS, check_seeds, output_of
 
 
 def reference(source: Path, program: Program) -> list[str]:
@@ -55,7 +55,7 @@ def agrees(source: Path, program: Program, expected: list[str], options: list[st
 
 
 def check(seed: int, folder: Path, devices: list[str], levels: list[str]) -> bool:
-    variants = [[*DEVICES[device], level] for device in devices for level in levels]
+    variants = [[*DEVICE_OPTIONS[device], level] for device in devices for level in levels]
     program = generate(seed)
     sources = {folder / f"seed{seed}.cl": program.opencl}
     if program.hlsl:

@@ -11,20 +11,20 @@ import sys
 
 from hlsl_model.data import unpack
 from hlsl_model.program import THREADS, generate
-from seeds import DEVICES, check_seeds, output_of
+from seeds import DEVICE_OPTIONS, check_seeds, output_of
 
 
 def where(device, program, devices):
     """The options that run a program on a device, or None if it cannot. Only Vulkan has waves, and PoCL lacks halves."""
     if device in ("dxil", "dxc"):
         host = where("vulkan" if program.has_waves else "cpu", program, devices)
-        through = DEVICES["dxil"] if device == "dxil" else []
+        through = DEVICE_OPTIONS["dxil"] if device == "dxil" else []
         return host[:2] + through if "vulkan" in devices or not program.has_waves else None
     if device == "vulkan":
-        return DEVICES[device] + program.vulkan_options
+        return DEVICE_OPTIONS[device] + program.vulkan_options
     if device == "opencl":  # PoCL 7 miscompiles some loops over the work-items of a group, as in seed 102
-        return None if program.has_waves or program.has_halves else [*DEVICES[device], "-D", "GROUP=1"]
-    return None if program.has_waves else DEVICES[device]
+        return None if program.has_waves or program.has_halves else [*DEVICE_OPTIONS[device], "-D", "GROUP=1"]
+    return None if program.has_waves else DEVICE_OPTIONS[device]
 
 
 def agrees(program, source, options):

@@ -1,15 +1,12 @@
 """The command line that the comparisons of seeded programs share."""
 import argparse
 import subprocess
+import sys
 from pathlib import Path
 
-# "dxil" stands for the CPU, by way of DXIL and back.
-DEVICES = {
-    "cpu": ["--on", "cpu"],
-    "vulkan": ["--on", "vulkan"],
-    "opencl": ["--on", "opencl"],
-    "dxil": ["--through", "dxil"],
-}
+sys.path.append(str(Path(__file__).resolve().parent.parent))
+from ways import DEVICE_OPTIONS
+
 SECONDS_ALLOWED = 120
 
 
@@ -26,7 +23,7 @@ def check_seeds(description, check):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="how many seeds")
-    parser.add_argument("--on", default=",".join(DEVICES), help="some of %(default)s")
+    parser.add_argument("--on", default=",".join(DEVICE_OPTIONS), help="some of %(default)s")
     parser.add_argument("--levels", default="0,3", help="optimization levels (default %(default)s)")
     parser.add_argument("--folder", type=Path, default=Path("."), help="where programs are written")
     options = parser.parse_args()

@@ -176,6 +176,7 @@ TESTED_ELSEWHERE = {
     "--cache-size": "build/incremental.test",
     "--flatten": "build/shadermake_lines.test",
     "--sourceDir": "build/shadermake_lines.test",
+    "--passes": "driver/passes.test",
     "--verify-each": "launch.py",
     "-cl-": "opencl/build_options.test",
 }

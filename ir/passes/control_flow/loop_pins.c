@@ -1,3 +1,8 @@
+// Pins the exits of loops with wave operations, as loop_pins.h explains, and drops the idle pins.
+//
+// release_loop_pins
+//     before:  loop { sum = wave_sum(k); if (done && loop_pin()) break; }
+//     after:   loop { sum = wave_sum(k); if (done) break; }
 #include "ir/passes/control_flow/loop_pins.h"
 
 #include "ir/build.h"

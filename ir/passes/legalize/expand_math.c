@@ -1,4 +1,7 @@
 // Defines the arithmetic operations of ops.def in plain LLVM, for targets that lack them.
+//
+//     before:  %y = kiln.saturate(%x)
+//     after:   %y = llvm.minnum(llvm.maxnum(%x, 0), 1)
 #include "ir/build.h"
 #include "ir/passes/passes.h"
 
@@ -6,7 +9,7 @@ enum { MOST_SIDE = 4, MOST_OPERANDS = 3 };
 
 typedef struct Expander {
     Module *module;
-    bool (*is_native)(Module *module, Op op, LLVMValueRef call);
+    bool (*is_native)(Module *module, LLVMValueRef call);
 } Expander;
 
 static LLVMValueRef expand(const Expander *expander, Op op, LLVMTypeRef type, const LLVMValueRef *operands);
@@ -19,7 +22,7 @@ static bool stays(const Expander *expander, Op op, LLVMValueRef call) {
     LLVMValueRef divisor = op_is(op, FAMILY_DIVISION) ? op_operand(call, DIVISION_DIVISOR) : NULL;
     bool is_plain_division = divisor && LLVMIsAConstantInt(divisor) && LLVMConstIntGetSExtValue(divisor) > 0;
     return !all_constant && !is_plain_division && expander->is_native &&
-           expander->is_native(expander->module, op, call);
+           expander->is_native(expander->module, call);
 }
 
 // One operation in terms of another, which the target may have or lack in turn.
@@ -322,7 +325,7 @@ static LLVMValueRef expand(const Expander *expander, Op op, LLVMTypeRef type, co
     }
 }
 
-void expand_math(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call)) {
+void expand_math(Module *module, bool (*is_native)(Module *module, LLVMValueRef call)) {
     if (!module_uses_any(module, FAMILIES_OF_MATH))
         return;
     const Expander expander = {module, is_native};
@@ -340,8 +343,8 @@ void expand_math(Module *module, bool (*is_native)(Module *module, Op op, LLVMVa
     }
 }
 
-static void expand_all_math(Module *module) {
-    expand_math(module, NULL);
+static void expand_foreign_math(Module *module) {
+    expand_math(module, module->target->has_math);
 }
 
-const Pass expand_all_math_pass = {"expand_all_math", expand_all_math};
+const Pass expand_math_pass = {"expand_math", expand_foreign_math};

@@ -1,3 +1,7 @@
+// Builds the operations on parts of a wave from those on all of it.
+//
+//     before:  lanes = wave_match(x)
+//     after:   do { mine = x == wave_read_first(x); lanes = wave_ballot(mine); } while (!mine);
 #include "ir/passes/legalize/expand_wave_partitions.h"
 
 #include "ir/build.h"

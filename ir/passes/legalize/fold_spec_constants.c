@@ -1,4 +1,7 @@
 // Gives specialization constants their defaults, for the targets that cannot specialize.
+//
+//     before:  store kiln.spec_constant(0), @count
+//     after:   store 42, @count
 #include "ir/build.h"
 #include "ir/passes/passes.h"
 

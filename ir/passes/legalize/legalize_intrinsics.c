@@ -1,4 +1,7 @@
 // Rewrites the intrinsics that neither graphics API has, for scalars and vectors alike.
+//
+//     before:  %y = llvm.fshl(%x, %x, 3)
+//     after:   %y = %x << 3 | %x >> 29
 #include "ir/build.h"
 #include "ir/ops.h"
 #include "ir/passes/legalize/legalize.h"

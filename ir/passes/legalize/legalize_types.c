@@ -1,5 +1,10 @@
 // Splits wide vectors into scalars, and keeps integers of odd widths in the next wider type. The bits
 // above such an integer's own are always zero.
+//
+//     before:  %v = fadd <8 x float> %a, %b
+//              %n = add i8 %c, 1
+//     after:   %v0 = fadd float %a0, %b0     and seven more
+//              %n = and (add i32 %c, 1), 255
 #include "ir/cfg.h"
 #include "ir/ops.h"
 #include "ir/passes/legalize/legalize.h"
@@ -390,4 +395,4 @@ static void legalize_types(Module *module) {
             legalize_function(module, function);
 }
 
-const Pass legalize_types_pass = {"legalize_types", legalize_types};
+const Pass legalize_types_pass = {"legalize_types", legalize_types, FORM_FLAT_MEMORY, FORM_LEGAL_TYPES};

@@ -1,10 +1,12 @@
 // Turns shaders into kernels, for the targets that have pointers and no bindings.
+//
+//     before:  define @main() { %x = kiln.raw_load(kiln.handle(0), %i, 0) }
+//     after:   define @main(ptr %data, i32 %size) { %x = %i < %size / 4 ? load %data[%i] : 0 }
 #include "ir/passes/memory/buffers_to_pointers.h"
 
 #include "ir/descriptors.h"
 #include "ir/guard.h"
 #include "ir/kernel_signature.h"
-#include "ir/passes/passes.h"
 
 enum { CONSTANT_ROW = 16, MAX_COMPONENTS = 4 };
 
@@ -306,22 +308,6 @@ static void buffers_to_pointers(Module *module) {
     }
 }
 
-const Pass buffers_to_pointers_pass = {"buffers_to_pointers", buffers_to_pointers};
-
-bool has_shaders(const Module *module) {
-    vec_each(entry, &module->interface.entries)
-        if (!entry->is_kernel)
-            return true;
-    return false;
-}
-
-bool lower_to_pointers(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call)) {
-    static const PassStep SHADER_STEPS[] = {
-        {&fold_spec_constants_pass}, {&inline_all_pass},         {&optimize_pass},
-        {&resolve_handles_pass},     {&lower_buffer_paths_pass}, {&mark_used_resources_pass},
-    };
-    if (has_shaders(module) && !run_passes(module, SHADER_STEPS, COUNT_OF(SHADER_STEPS)))
-        return false;
-    expand_math(module, is_native);
-    return run_pass(module, &buffers_to_pointers_pass);
-}
+const Pass buffers_to_pointers_pass = {
+    "buffers_to_pointers", buffers_to_pointers,
+    FORM_DIRECT_HANDLES | FORM_BUFFERS_BY_ADDRESS | FORM_MARKED_RESOURCES | FORM_LINKED_IMAGES, FORM_KERNELS};

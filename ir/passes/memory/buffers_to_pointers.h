@@ -3,6 +3,7 @@
 
 #include "ir/back_end/lower_ops.h"
 #include "ir/pass.h"
+#include "ir/passes/passes.h"
 
 // Each resource that is used becomes arguments, in order of declaration:
 //
@@ -15,11 +16,16 @@
 // for the target to lower. A kernel's image parameters become pointers to descriptors too.
 extern const Pass buffers_to_pointers_pass;
 
-bool has_shaders(const Module *module); // as opposed to kernels
-
-// Runs all that a module needs up to and including that pass, and expands the arithmetic operations
-// that `is_native` does not accept. Returns whether there was no error.
-bool lower_to_pointers(Module *module, bool (*is_native)(Module *module, Op op, LLVMValueRef call));
+// What shaders need before expand_math and that pass, as steps of a pipeline.
+// clang-format off
+#define STEPS_FOR_SHADERS \
+    {&fold_spec_constants_pass, .applies = began_as_shaders}, \
+    {&inline_all_pass, .applies = began_as_shaders}, \
+    {&optimize_pass, .applies = began_as_shaders}, \
+    {&resolve_handles_pass, .applies = began_as_shaders}, \
+    {&lower_buffer_paths_pass, .applies = began_as_shaders}, \
+    {&mark_used_resources_pass, .applies = began_as_shaders}
+// clang-format on
 
 // The address of the descriptor behind a handle operation. An index past an array's end picks the last.
 LLVMValueRef build_descriptor_address(Module *module, LLVMValueRef handle, uint32_t descriptor_size);

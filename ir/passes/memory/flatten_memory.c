@@ -1,5 +1,8 @@
 // Rewrites each variable to an array of the one type that its accesses move, or of words where they
 // disagree. The padding between its members is left out.
+//
+//     before:  @pairs = [64 x <2 x float>]     store %x, @pairs[%i].y
+//     after:   @pairs = [128 x float]          store %x, @pairs[%i * 2 + 1]
 #include "ir/passes/memory/flatten_memory.h"
 
 #include "ir/llvm_shim.h"
@@ -96,7 +99,7 @@ static Survey survey_accesses(Module *module, const AccessGroup *group, uint64_t
 }
 
 // Sets the element and the stride. Returns whether every access moves whole elements.
-static bool choose_element(Module *module, FlatArray *array, const Survey *survey, bool keeps_vectors) {
+static bool choose_element(Module *module, FlatArray *array, const Survey *survey) {
     uint32_t size = survey->sizes;
     bool is_uniform = size && !(size & (size - 1)) && size <= 8 && !survey->is_misaligned;
     bool is_storable = size >= WORD_SIZE || (size == 2 && module->interface.native_16bit_types);
@@ -110,7 +113,7 @@ static bool choose_element(Module *module, FlatArray *array, const Survey *surve
                      : survey->scalar && !survey->atomic_sizes
                          ? survey->scalar
                          : LLVMIntTypeInContext(module->context, size * 8);
-    if (keeps_vectors && is_storable && survey->vector && !survey->atomic_sizes &&
+    if (module->target->has_vector_variables && is_storable && survey->vector && !survey->atomic_sizes &&
         component_count(survey->vector) <= MOST_COMPONENTS && component_bits(survey->vector) == size * 8) {
         array->element = survey->vector;
         array->stride = type_size(module, survey->vector);
@@ -304,7 +307,7 @@ static uint64_t variable_size(Module *module, LLVMValueRef variable) {
                : UINT64_MAX;
 }
 
-static void flatten_variable(Module *module, const AccessGroup *group, bool keeps_vectors) {
+static void flatten_variable(Module *module, const AccessGroup *group) {
     LLVMValueRef old = group->root, first_access = group->accesses.items[0].instruction;
     bool is_global = LLVMIsAGlobalVariable(old) != NULL;
     uint64_t size = variable_size(module, old);
@@ -326,7 +329,7 @@ static void flatten_variable(Module *module, const AccessGroup *group, bool keep
         return;
     }
     uint32_t launch_length = is_global ? launch_length_of(module, old) : UNSET;
-    if (choose_element(module, &array, &survey, keeps_vectors) && launch_length == UNSET)
+    if (choose_element(module, &array, &survey) && launch_length == UNSET)
         drop_padding(module, &array, group, survey.period);
     uint32_t periods = launch_length != UNSET || !size
                            ? 1
@@ -354,12 +357,12 @@ static ValueVec all_variables(Module *module) {
     return variables;
 }
 
-static void flatten(Module *module, bool keeps_vectors) {
+static void flatten_memory(Module *module) {
     ValueVec variables = all_variables(module);
     AccessGroups groups = variables.count ? group_accesses(module) : (AccessGroups){0};
     vec_each(group, &groups)
         if (LLVMIsAAllocaInst(group->root) || LLVMIsAGlobalVariable(group->root))
-            flatten_variable(module, group, keeps_vectors);
+            flatten_variable(module, group);
     vec_each(variable, &variables) {
         erase_derived_pointers(*variable);
         if (LLVMGetFirstUse(*variable))
@@ -372,13 +375,5 @@ static void flatten(Module *module, bool keeps_vectors) {
     share_local_memory(module);
 }
 
-static void flatten_to_scalars(Module *module) {
-    flatten(module, false);
-}
-
-static void flatten_keeping_vectors(Module *module) {
-    flatten(module, true);
-}
-
-const Pass flatten_memory_pass = {"flatten_memory", flatten_to_scalars};
-const Pass flatten_memory_keeping_vectors_pass = {"flatten_memory", flatten_keeping_vectors};
+const Pass flatten_memory_pass = {"flatten_memory", flatten_memory, FORM_INLINED | FORM_SHADERS,
+                                  FORM_FLAT_MEMORY};

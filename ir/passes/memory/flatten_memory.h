@@ -5,9 +5,6 @@
 
 extern const Pass flatten_memory_pass;
 
-// The same, but a variable whose accesses all move one vector type becomes an array of that vector.
-extern const Pass flatten_memory_keeping_vectors_pass;
-
 // The index of the specialization constant that gives a local array's length; or UNSET.
 uint32_t launch_length_of(Module *module, LLVMValueRef global);
 void set_launch_length(Module *module, LLVMValueRef global, uint32_t spec_constant);

@@ -1,4 +1,7 @@
 // Turns member paths into addresses, by each resource's layout.
+//
+//     before:  kiln.buffer_store(%out, %x, %i, 1)     member 1 of struct { float3; uint; }
+//     after:   kiln.raw_store(%out, %x, %i, 12)
 #include "ir/passes/memory/lower_buffer_paths.h"
 
 #include "ir/build.h"
@@ -210,4 +213,5 @@ static void lower_buffer_paths(Module *module) {
     lower_paths_of(module, NULL, NULL);
 }
 
-const Pass lower_buffer_paths_pass = {"lower_buffer_paths", lower_buffer_paths};
+const Pass lower_buffer_paths_pass = {"lower_buffer_paths", lower_buffer_paths, FORM_DIRECT_HANDLES,
+                                      FORM_BUFFERS_BY_ADDRESS};

@@ -1,4 +1,7 @@
 // Records in the interface which resources the code still touches.
+//
+//     before:  kiln.buffer_count(kiln.handle(1), 1)
+//     after:   the same, and resource 1 has is_used and has_counter
 #include "ir/passes/passes.h"
 
 static void mark_used_resources(Module *module) {
@@ -20,4 +23,5 @@ static void mark_used_resources(Module *module) {
     }
 }
 
-const Pass mark_used_resources_pass = {"mark_used_resources", mark_used_resources};
+const Pass mark_used_resources_pass = {"mark_used_resources", mark_used_resources, FORM_DIRECT_HANDLES,
+                                       FORM_MARKED_RESOURCES};

@@ -1,4 +1,7 @@
 // Turns a kernel into a shader: pointers become raw buffers, and values lie in one constant buffer.
+//
+//     before:  define @scale(ptr addrspace(1) %data) { %x = load %data[%i] }
+//     after:   define @scale() { %x = kiln.raw_load(kiln.handle(data), 0, %i * 4) }
 #include "ir/passes/memory/pointers_to_buffers.h"
 
 #include "ir/kernel_signature.h"
@@ -304,4 +307,5 @@ static void pointers_to_buffers(Module *module) {
             convert_kernel(&(Converter){.module = module, .kernel = entry, .groups = by_root});
 }
 
-const Pass pointers_to_buffers_pass = {"pointers_to_buffers", pointers_to_buffers};
+const Pass pointers_to_buffers_pass = {"pointers_to_buffers", pointers_to_buffers,
+                                       FORM_INLINED | FORM_LINKED_IMAGES, FORM_SHADERS};

@@ -1,5 +1,9 @@
 // Traces every handle back to its resource. A handle that went through a phi, a select or memory
 // travels as two integers instead: which origin, and which index into it.
+//
+//     before:  kiln.buffer_store(%odd ? kiln.handle(1) : kiln.handle(0), %x, %i)
+//     after:   if (%odd) kiln.buffer_store(kiln.handle(1), %x, %i)
+//              else kiln.buffer_store(kiln.handle(0), %x, %i)
 #include "ir/build.h"
 #include "ir/llvm_shim.h"
 #include "ir/passes/optimize/dead_code.h"
@@ -296,4 +300,4 @@ static void resolve_handles(Module *module) {
     settle_nonuniform(module);
 }
 
-const Pass resolve_handles_pass = {"resolve_handles", resolve_handles};
+const Pass resolve_handles_pass = {"resolve_handles", resolve_handles, FORM_INLINED, FORM_DIRECT_HANDLES};

@@ -1,3 +1,7 @@
+// Computes each value once.
+//
+//     before:  %a = mul %i, 5     %b = mul %i, 5     use(%a, %b)
+//     after:   %a = mul %i, 5     use(%a, %a)
 #include "ir/passes/optimize/common_values.h"
 
 #include "ir/build.h"

@@ -1,4 +1,7 @@
 // Inlines every call into the entry points, simplifying each callee once before it is copied.
+//
+//     before:  define @thrice(%x) { ret %x * 3 }     define @main() { %y = call @thrice(%a) }
+//     after:   define @main() { %y = %a * 3 }
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/passes/control_flow/loop_pins.h"
@@ -214,9 +217,11 @@ static void inline_all(Module *module) {
             return;
     drop_inlined_functions(module);
     localize_globals(module);
-    sroa_pass.run(module);
+    each_function(function, module->llvm)
+        if (!LLVMIsDeclaration(function))
+            promote_variables(module, function);
     if (has_precise)
         settle_precise(module);
 }
 
-const Pass inline_all_pass = {"inline_all", inline_all};
+const Pass inline_all_pass = {"inline_all", inline_all, .gives = FORM_INLINED};

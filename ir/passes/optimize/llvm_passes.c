@@ -3,7 +3,6 @@
 #include "ir/build.h"
 #include "ir/passes/optimize/promote_slots.h"
 #include "ir/passes/optimize/split_members.h"
-#include "ir/passes/passes.h"
 
 bool run_llvm_pass(Module *module, LlvmPass pass, LLVMValueRef function) {
     return llvm_run_pass(&module->llvm_passes, pass, function);
@@ -82,27 +81,3 @@ void promote_variables(Module *module, LLVMValueRef function) {
     vec_each(pin, &pins)
         LLVMInstructionEraseFromParent(*pin);
 }
-
-static void run_sroa(Module *module) {
-    each_function(function, module->llvm)
-        if (!LLVMIsDeclaration(function))
-            promote_variables(module, function);
-}
-
-const Pass sroa_pass = {"sroa", run_sroa};
-
-static void run_everywhere(Module *module, LlvmPass pass) {
-    each_function(function, module->llvm)
-        if (!LLVMIsDeclaration(function))
-            run_llvm_pass(module, pass, function);
-}
-
-#define WRAP_LLVM_PASS(name, pass) \
-    static void run_##name(Module *module) { \
-        run_everywhere(module, pass); \
-    } \
-    const Pass name##_pass = {#name, run_##name}
-
-WRAP_LLVM_PASS(lower_switch, LLVM_PASS_LOWER_SWITCH);
-WRAP_LLVM_PASS(fix_irreducible, LLVM_PASS_FIX_IRREDUCIBLE);
-WRAP_LLVM_PASS(remove_unreachable, LLVM_PASS_REMOVE_UNREACHABLE);

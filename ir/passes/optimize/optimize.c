@@ -1,4 +1,7 @@
 // The short optimizer. Drivers optimize again, so it does only what pays for itself.
+//
+//     before:  sum = 0; [unroll] for (k = 1; k <= 4; k++) sum += k; out[i] = sum;
+//     after:   out[i] = 10;
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/passes/control_flow/loop_pins.h"
@@ -101,8 +104,8 @@ static void fold(Module *module, LLVMValueRef function) {
         warn_of_unroll_limit(module, too_long);
 }
 
-static bool every_call_is_native(Module *module, Op op, LLVMValueRef call) {
-    (void)module, (void)op, (void)call;
+static bool every_call_is_native(Module *module, LLVMValueRef call) {
+    (void)module, (void)call;
     return true;
 }
 

@@ -1,6 +1,20 @@
 // Gathers the parts of the container, and the outputs that go beside it.
+//
+// write_root_signature
+//     before:  "CBV(b0)"
+//     after:   a container with an RTS0 part
+//
+// write_container
+//     before:  the Program
+//     after:   a signed container with the parts SFI0, ISG1, OSG1, PSV0, DXIL and so on
+//
+// disassemble_dxil
+//     before:  that container
+//     after:   %id = call i32 @dx.op.threadId.i32(i32 93, i32 0)
+#include "formats/dxil/disassemble.h"
 #include "formats/dxil/program_database.h"
 #include "targets/dxil/container/root_bindings.h"
+#include "targets/dxil/passes.h"
 #include "targets/dxil/program.h"
 
 #include <string.h>
@@ -35,14 +49,17 @@ static Bytes root_signature_container(Arena *arena, Bytes blob) {
     return write_container(arena, &container);
 }
 
-Bytes write_root_signature_only(Module *module) {
+static void write_root_signature_only(Module *module) {
     RootSignature signature;
-    if (read_root_signature(module, module->interface.root_signature,
+    if (module->interface.root_signature &&
+        read_root_signature(module, module->interface.root_signature,
                             (Location){.file = module->options->input}, false, &signature))
         module->root_signature_output =
             root_signature_container(module->arena, write_root_signature(module->arena, &signature));
-    return module->root_signature_output;
+    module->output = module->root_signature_output;
 }
+
+const Pass write_root_signature_pass = {"write_root_signature", write_root_signature_only};
 
 static void add_root_signature_part(Program *program, Container *container) {
     Module *module = program->module;
@@ -135,7 +152,7 @@ static void add_code_parts(Program *program, Container *container) {
     add_module_part(program, container, "DXIL", bitcode);
 }
 
-Container assemble_container(Program *program) {
+static Container assemble_container(Program *program) {
     Container container = {0};
     uint64_t features = feature_bits(program->flags);
     Bytes feature_part = {0};
@@ -151,3 +168,23 @@ Container assemble_container(Program *program) {
     add_code_parts(program, &container);
     return container;
 }
+
+static void write_program(Module *module) {
+    Program *program = module->target_state;
+    if (1U << program->kind & IN_RASTER)
+        find_dependencies(program, program->shaders.items);
+    Container container = assemble_container(program);
+    module->output = write_container(module->arena, &container);
+}
+
+const Pass write_container_pass = {"write_container", write_program, .is_chained = true};
+
+static void list_program(Module *module) {
+    Bytes binary = module->output;
+    module->output = (Bytes){0};
+    const char *problem = disassemble_dxil(module->arena, binary.items, binary.count, &module->output);
+    if (problem)
+        report_fault(module->diagnostics, "%s", problem);
+}
+
+const Pass disassemble_dxil_pass = {"disassemble_dxil", list_program, .is_chained = true};

@@ -265,7 +265,8 @@ static DxValue *translate_dot(Translator *t) {
     return call_with(t, DXOP_DOT2 + left->count - 2, type, &factors);
 }
 
-bool is_dxil_math(Module *module, Op op, LLVMValueRef call) {
+bool is_dxil_math(Module *module, LLVMValueRef call) {
+    Op op = op_of(module, call);
     if (op == OP_DOT || op == OP_FRAC || op == OP_RSQRT)
         return component_type(LLVMTypeOf(call)) != module->f64;
     DxOp native = op_info(op)->dxil_opcode;

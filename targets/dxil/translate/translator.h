@@ -78,7 +78,7 @@ Parts *each_component(Translator *t, DxOp op);
 // The same bits as `count` scalars of `type`.
 Parts *reinterpret_parts(Translator *t, const Parts *parts, DxType *type, uint32_t count);
 // Whether the translator takes this call to one of expand_math's operations.
-bool is_dxil_math(Module *module, Op op, LLVMValueRef call);
+bool is_dxil_math(Module *module, LLVMValueRef call);
 
 // Each of these returns NULL for an operation that is not its own. One without a result has no parts.
 Parts *translate_math_op(Translator *t, Op op);

@@ -59,7 +59,8 @@ static const enum GLSLstd450 OPERATIONS[OP_COUNT] = {
     [OP_FIRST_BIT_SIGNED] = GLSLstd450FindSMsb,
 };
 
-bool is_native_math(Module *module, Op op, LLVMValueRef call) {
+bool is_native_math(Module *module, LLVMValueRef call) {
+    Op op = op_of(module, call);
     (void)module;
     LLVMValueRef last = op_operand(call, op_operand_count(call) - 1);
     switch (op) {

@@ -1,3 +1,7 @@
+// Gives resources their places in Vulkan, by dxc's rules.
+//
+//     before:  register(u3, space2), with -fvk-u-shift 10 2
+//     after:   set 2, binding 13
 #include "targets/spirv/interface/bindings.h"
 
 #include "ir/ops.h"
@@ -234,4 +238,5 @@ static void assign_bindings(Module *module) {
     bind_heaps(&binder);
 }
 
-const Pass assign_bindings_pass = {"assign_bindings", assign_bindings};
+const Pass assign_bindings_pass = {"assign_bindings", assign_bindings,
+                                   FORM_DIRECT_HANDLES | FORM_MARKED_RESOURCES};

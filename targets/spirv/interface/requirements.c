@@ -263,7 +263,7 @@ StringVec vulkan_requirements(Module *module, Bytes binary, uint32_t vulkan_vers
 
 void record_vulkan_requirements(Module *module, Bytes binary, uint32_t vulkan_version) {
     Arena *arena = module->arena;
-    uint32_t spirv_version = ((const uint32_t *)binary.items)[VERSION_WORD] >> 8 & 0xff;
+    uint32_t spirv_version = spirv_minor_version((const uint32_t *)binary.items);
     module->required_features = vulkan_requirements(module, binary, vulkan_version);
     vec_push(arena, &module->baselines, {"vulkan_version", arena_printf(arena, "1.%u", vulkan_version % 10)});
     vec_push(arena, &module->baselines, {"spirv_version", arena_printf(arena, "1.%u", spirv_version)});

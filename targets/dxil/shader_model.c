@@ -1,0 +1,34 @@
+// A source without a shader model gets the oldest that has what it uses.
+//
+//     before:  a kernel with an atomic operation on 64 bits
+//     after:   shader model 6.6
+#include "ir/ops.h"
+#include "targets/dxil/passes.h"
+
+static bool has_wide_atomics(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function)
+            if ((LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction) ||
+                 op_of(module, instruction) == OP_RAW_ATOMIC) &&
+                LLVMTypeOf(LLVMGetOperand(instruction, LLVMIsACallInst(instruction) ? ATOMIC_VALUE : 1)) ==
+                    module->i64)
+                return true;
+    return false;
+}
+
+static void settle_shader_model(Module *module) {
+    Interface *interface = &module->interface;
+    const Options *options = module->options;
+    if (options->has_profile && options->shader_model > interface->shader_model)
+        interface->shader_model = options->shader_model;
+    if (!interface->shader_model)
+        interface->shader_model = has_wide_atomics(module) ? 66 : interface->native_16bit_types ? 62 : 60;
+    Location file = {.file = options->input};
+    if (interface->native_16bit_types && interface->shader_model < 62)
+        report_error(module->diagnostics, file, "16-bit types need shader model 6.2");
+    if (options->validator_version && options->validator_version % 100 < interface->shader_model % 10)
+        report_error(module->diagnostics, file, "shader model 6.%u needs validator version 1.%u or later",
+                     interface->shader_model % 10, interface->shader_model % 10);
+}
+
+const Pass settle_shader_model_pass = {"settle_shader_model", settle_shader_model};

@@ -1,0 +1,10 @@
+// RUN: %pass %s %t -t cpu -T cs_6_0 --saved-after inline_all,optimize,resolve_handles,lower_buffer_paths \
+// RUN:   --chained-to mark_used_resources,buffers_to_pointers
+// CHECK-NOT: call {{.*}}@kiln.texture_load
+// CHECK: call {{.*}}@kiln_texture_load
+
+RWStructuredBuffer<float> Out;
+Texture2D<float> Image;
+[numthreads(64, 1, 1)] void main(uint i : SV_DispatchThreadID) {
+    Out[i] = Image[uint2(i, 0)];
+}
