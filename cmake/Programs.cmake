@@ -51,6 +51,21 @@ add_custom_command(TARGET kiln POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_sym
 add_executable(Kiln::compiler ALIAS kiln)
 install(TARGETS kiln EXPORT KilnTargets DESTINATION bin)
 
+# What kiln_add_shaders knows of each target travels with the program, into the installed package too.
+file(READ driver/target_table.h table)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS driver/target_table.h)
+string(REGEX MATCHALL [[X\("[^)]*]] rows "${table}")
+foreach(row IN LISTS rows)
+  string(REGEX MATCH [["([^"]+)", "\.([^"]+)"]] found "${row}")
+  set(name ${CMAKE_MATCH_1})
+  set_property(TARGET kiln PROPERTY KILN_EXTENSION_${name} ${CMAKE_MATCH_2})
+  set_property(TARGET kiln APPEND PROPERTY EXPORT_PROPERTIES KILN_EXTENSION_${name})
+  if(row MATCHES [[processor_prefix = "([^"]*)"]])
+    set_property(TARGET kiln PROPERTY KILN_PROCESSOR_OPTION_${name} -mcpu=${CMAKE_MATCH_1})
+    set_property(TARGET kiln APPEND PROPERTY EXPORT_PROPERTIES KILN_PROCESSOR_OPTION_${name})
+  endif()
+endforeach()
+
 # Only Kiln's functions are exported, so a static LLVM inside cannot clash with a host's or a driver's own.
 add_library(kiln_library SHARED driver/api.c driver/parts.c)
 target_compile_definitions(kiln_library PRIVATE KILN_FULL)

@@ -7,6 +7,7 @@
 #include "support/files.h"
 #include "support/guest.h"
 
+#include <assert.h>
 #include <string.h>
 #include <strings.h>
 
@@ -150,6 +151,7 @@ static void translate(Compilation *compilation, const Route *route) {
         !run_pass(module, LINK_BUILTINS))
         return;
     run_passes(module, route->pipeline);
+    assert(module->output.count || module->diagnostics->error_count);
     compilation->output = module->output;
     report_pass_time(module, "in all", start);
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 // X(name as -t spells it, extension, descriptor, the builds that have it, the other fields of its TargetRow).
-// AND and OR stand between the rows, for lists in prose.
+// AND and OR stand between the rows, for lists in prose. cmake/Programs.cmake reads the rows too.
 // clang-format off
 #define EACH_TARGET(X, AND, OR) \
-    X("dxil", ".dxil", dxil_target, IN_EVERY_BUILD, .is_for_graphics_api = true) AND \
+    X("dxil", ".dxil", dxil_target, IN_EVERY_BUILD, .is_for_graphics_api = true, .has_pdb = true) AND \
     X("spirv", ".spv", spirv_target, IN_EVERY_BUILD, .is_for_graphics_api = true, .shifts_registers = true, .shadermake_extension = ".spirv") AND \
     X("spirv-cl", ".spv", spirv_cl_target, IN_FULL_BUILD, ) AND \
     X("amdgpu", ".hsaco", amdgpu_target, IN_FULL_BUILD, .processor_prefix = "gfx") AND \

@@ -87,41 +87,6 @@ LLVMValueRef build_offset(Module *module, const Address *address, uint32_t unit)
                : LLVMBuildLShr(module->builder, sum, const_i32(module, __builtin_ctz(unit / scale)), "");
 }
 
-static bool is_far_from_root(LLVMValueRef pointer) {
-    enum { MOST_STEPS = 8 };
-    unsigned steps = 0;
-    for (; steps <= MOST_STEPS && is_derived(pointer); steps++)
-        pointer = LLVMGetOperand(pointer, 0);
-    return steps > MOST_STEPS;
-}
-
-// The same pointer, in two steps from its root that keep what is known of its alignment.
-static LLVMValueRef rebuild_pointer(Module *module, LLVMValueRef pointer) {
-    Address address = address_of(module, pointer);
-    LLVMValueRef constant = LLVMConstInt(module->i64, (uint64_t)address.constant, true),
-                 rebuilt = address.root;
-    uint32_t unit = LARGEST_ALIGNMENT;
-    vec_each(term, &address.terms)
-        unit = common_alignment(unit, term->stride);
-    address.constant = 0;
-    if (address.terms.count)
-        rebuilt = LLVMBuildGEP2(module->builder, LLVMArrayType2(module->i8, unit), rebuilt,
-                                VALUE_LIST(build_offset(module, &address, unit)), "");
-    rebuilt = LLVMBuildGEP2(module->builder, module->i8, rebuilt, &constant, 1, "");
-    return LLVMBuildPointerCast(module->builder, rebuilt, LLVMTypeOf(pointer), "");
-}
-
-// A pointer that was advanced again and again would make each access add up all the steps before it.
-static void shorten_pointer_chains(Module *module, LLVMValueRef function) {
-    each_instruction_in(step, function) {
-        if (!LLVMIsAGetElementPtrInst(step) || !is_memory_pointer(LLVMTypeOf(step)) ||
-            !is_far_from_root(step))
-            continue;
-        position_before(module, step);
-        replace_instruction(step, rebuild_pointer(module, step));
-    }
-}
-
 int pointer_operand(LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
@@ -148,26 +113,38 @@ Access describe_access(Module *module, LLVMValueRef instruction) {
     return access;
 }
 
-AccessGroups group_accesses(Module *module) {
-    legalize_copies(module);
-    AccessGroups groups = {0};
-    Map positions = {0};
-    each_function(function, module->llvm) {
-        shorten_pointer_chains(module, function);
-        legalize_pointers(module, function);
-        each_instruction_in(instruction, function) {
-            if (pointer_operand(instruction) < 0)
-                continue;
-            Access access = describe_access(module, instruction);
-            if (!map_get_number(&positions, access.address.root)) {
-                vec_push(module->arena, &groups, (AccessGroup){access.address.root});
-                map_put_number(module->arena, &positions, access.address.root, groups.count);
-            }
-            vec_push(module->arena,
-                     &groups.items[map_get_number(&positions, access.address.root) - 1].accesses, access);
-        }
+static bool is_far_from_root(LLVMValueRef pointer) {
+    enum { MOST_STEPS = 8 };
+    unsigned steps = 0;
+    for (; steps <= MOST_STEPS && is_derived(pointer); steps++)
+        pointer = LLVMGetOperand(pointer, 0);
+    return steps > MOST_STEPS;
+}
+
+// The same pointer, in two steps from its root that keep what is known of its alignment.
+static LLVMValueRef rebuild_pointer(Module *module, LLVMValueRef pointer) {
+    Address address = address_of(module, pointer);
+    LLVMValueRef constant = LLVMConstInt(module->i64, (uint64_t)address.constant, true),
+                 rebuilt = address.root;
+    uint32_t unit = LARGEST_ALIGNMENT;
+    vec_each(term, &address.terms)
+        unit = common_alignment(unit, term->stride);
+    address.constant = 0;
+    if (address.terms.count)
+        rebuilt = LLVMBuildGEP2(module->builder, LLVMArrayType2(module->i8, unit), rebuilt,
+                                VALUE_LIST(build_offset(module, &address, unit)), "");
+    rebuilt = LLVMBuildGEP2(module->builder, module->i8, rebuilt, &constant, 1, "");
+    return LLVMBuildPointerCast(module->builder, rebuilt, LLVMTypeOf(pointer), "");
+}
+
+void shorten_pointer_chains(Module *module, LLVMValueRef function) {
+    each_instruction_in(step, function) {
+        if (!LLVMIsAGetElementPtrInst(step) || !is_memory_pointer(LLVMTypeOf(step)) ||
+            !is_far_from_root(step))
+            continue;
+        position_before(module, step);
+        replace_instruction(step, rebuild_pointer(module, step));
     }
-    return groups;
 }
 
 void erase_derived_pointers(LLVMValueRef root) {

@@ -44,16 +44,8 @@ int pointer_operand(LLVMValueRef instruction);
 Access describe_access(Module *module, LLVMValueRef instruction);
 bool is_memory_pointer(LLVMTypeRef type); // and not a handle
 
-// Rewrites copies to accesses, and gives each access a root that is an alloca, a global or a
-// parameter. Returns them all, in order of first use.
-AccessGroups group_accesses(Module *module);
+// A pointer that was advanced again and again would make each access add up all the steps before it.
+void shorten_pointer_chains(Module *module, LLVMValueRef function);
 
 // Erases the GEPs and casts that lead on from `root`, once no access uses them.
 void erase_derived_pointers(LLVMValueRef root);
-
-// legalize_copies.c: memcpy, memmove and memset become loads and stores.
-void legalize_copies(Module *module);
-
-// legalize_pointers.c: a pointer that is chosen at run time, kept in memory or turned into an integer
-// becomes an object's number and an offset. An access through it is repeated for each object.
-void legalize_pointers(Module *module, LLVMValueRef function);

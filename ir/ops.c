@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/llvm_shim.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -44,6 +45,7 @@ static const char PREFIX[] = "kiln.";
 enum { PREFIX_LENGTH = sizeof PREFIX - 1, INLINE_OPERANDS = 16 };
 
 const OpInfo *op_info(Op op) {
+    assert(op < OP_COUNT);
     return &OPS[op];
 }
 
@@ -151,7 +153,10 @@ unsigned op_operand_count(LLVMValueRef call) {
     return LLVMGetNumArgOperands(call);
 }
 
+#define has_operand(call, index) ((int)(index) < LLVMGetNumOperands(call) - (LLVMIsACallInst(call) != NULL))
+
 LLVMValueRef op_operand(LLVMValueRef call, unsigned index) {
+    assert(has_operand(call, index));
     LLVMValueRef operand = LLVMGetOperand(call, index);
     LLVMTypeRef type = LLVMTypeOf(operand);
     bool is_absent = LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 0;
@@ -159,6 +164,7 @@ LLVMValueRef op_operand(LLVMValueRef call, unsigned index) {
 }
 
 uint32_t op_constant(LLVMValueRef call, unsigned index) {
+    assert(has_operand(call, index));
     LLVMValueRef operand = LLVMGetOperand(call, index);
     return LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;
 }
@@ -166,6 +172,7 @@ uint32_t op_constant(LLVMValueRef call, unsigned index) {
 Resource *handle_resource(Module *module, LLVMValueRef handle) {
     if (!handle || op_of(module, handle) != OP_HANDLE)
         return NULL;
+    assert(op_constant(handle, HANDLE_RESOURCE) < module->interface.resources.count);
     return &module->interface.resources.items[op_constant(handle, HANDLE_RESOURCE)];
 }
 
@@ -195,6 +202,7 @@ ValueVec calls_to(Module *module, Op op) {
 }
 
 unsigned buffer_path_start(Op op) {
+    assert(op_is(op, FAMILY_PATH));
     return op == OP_BUFFER_LOAD    ? BUFFER_LOAD_PATH
            : op == OP_BUFFER_STORE ? BUFFER_STORE_PATH
                                    : BUFFER_ATOMIC_PATH;

@@ -82,6 +82,10 @@ typedef enum Atomic { // as in DXIL, up to EXCHANGE; each gives the old value
     ATOMIC_COMPARE_EXCHANGE,
 } Atomic;
 
+static inline bool is_exchange(Atomic atomic) { // and so for floats too
+    return atomic == ATOMIC_EXCHANGE || atomic == ATOMIC_COMPARE_EXCHANGE;
+}
+
 typedef enum Reduction { // MIN and MAX are for floats and signed integers
     REDUCE_SUM,
     REDUCE_PRODUCT,

@@ -3,6 +3,7 @@
 #include "ir/llvm_shim.h"
 #include "ir/normalize/reader.h"
 #include "ir/normalize/retype_shim.h"
+#include "ir/passes/memory/group_accesses.h"
 #include "ir/storage.h"
 
 #include <string.h>

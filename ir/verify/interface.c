@@ -207,7 +207,9 @@ static bool fits_parameter(const KernelArgument *argument, LLVMValueRef function
     case ARGUMENT_GLOBAL: return !by_value && (space == SPACE_GLOBAL || space == SPACE_GENERIC);
     case ARGUMENT_CONSTANT: return !by_value && space == SPACE_CONSTANT;
     case ARGUMENT_LOCAL: return !by_value && space == SPACE_LOCAL;
-    case ARGUMENT_IMAGE: return is_opaque(type, "spirv.Image") && argument->shape <= SHAPE_3D;
+    case ARGUMENT_IMAGE:
+        return is_opaque(type, "spirv.Image") && argument->shape != SHAPE_CUBE &&
+               argument->shape != SHAPE_SUBPASS;
     case ARGUMENT_SAMPLER: return is_opaque(type, "spirv.Sampler");
     default:
         return by_value ? space == SPACE_PRIVATE
@@ -290,7 +292,7 @@ static const char *check_entry(Checker *checker, const EntryPoint *entry) {
     if (!*entry->name || entry_of(checker->module, entry->function) != entry)
         return "name or function";
     if (entry->is_kernel != interface->entries.items[0].is_kernel || entry->stage == STAGE_ROOT_SIGNATURE ||
-        (entry->stage >= STAGE_RAY_GENERATION && !interface->is_library))
+        (!stage_has(entry->stage, OWN_PROFILE) && !interface->is_library))
         return "stage";
     if (entry->denormals > DENORM_FLUSH)
         return "mode for denormals";

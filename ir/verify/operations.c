@@ -344,7 +344,7 @@ static bool has_fitting_atomic(const Call *call) {
     Atomic operation = op_constant(call->value, ATOMIC_OPERATION);
     LLVMTypeRef type = LLVMTypeOf(call->value);
     return (operation == ATOMIC_COMPARE_EXCHANGE) == !!op_operand(call->value, ATOMIC_COMPARAND) &&
-           component_bits(type) >= 32 && (!is_float_type(type) || operation >= ATOMIC_EXCHANGE);
+           component_bits(type) >= 32 && (!is_float_type(type) || is_exchange(operation));
 }
 
 static bool do_operands_agree(const Call *call) {
@@ -382,7 +382,8 @@ static bool do_operands_agree(const Call *call) {
     case OP_RAY_VALUE: return result == type_of_ray_value(module, op_constant(value, RAY_VALUE_WHICH));
     case OP_QUERY_VALUE: {
         RayValue which = op_constant(value, QUERY_VALUE_WHICH);
-        return which > RAY_LAUNCH_SIZE && which != RAY_HIT_KIND && result == type_of_ray_value(module, which);
+        return which != RAY_LAUNCH_ID && which != RAY_LAUNCH_SIZE && which != RAY_HIT_KIND &&
+               result == type_of_ray_value(module, which);
     }
     default: return true;
     }

@@ -32,3 +32,12 @@ float varying(float2 v : V) : SV_Target { return extract(v, v.x); }
 // INVALID: error: with what the source spells in vk::, the SPIR-V is invalid
 // INVALID: status 1
 float beyond(float2 v : V) : SV_Target { return extract(v, 2); }
+
+// The linked validator may predate what the source spells. What it does not know is left out, and the rest is judged.
+// RUN: kiln compile %s -T ps_6_0 -t spirv -E later -o %t
+[[vk::ext_capability(5087), vk::ext_extension("SPV_KHR_quad_control"), vk::ext_instruction(5110)]] bool quad_all(bool x);
+float later(float x : X) : SV_Target { return quad_all(x > 0); }
+
+// RUN: %status kiln compile %s -T ps_6_0 -t spirv -E cut_short -o %t | FileCheck %s --check-prefix=INVALID
+[[vk::ext_capability(5055), vk::ext_extension("SPV_KHR_shader_clock"), vk::ext_instruction(5056)]] uint2 no_scope();
+uint2 cut_short() : SV_Target { return no_scope(); }

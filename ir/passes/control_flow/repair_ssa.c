@@ -1,3 +1,7 @@
+// Gives phis to the values that rewired edges have cut off from their uses.
+//
+//     before:  a: %x = ...; br join     b: br join     join: use(%x)
+//     after:   join: %y = phi [%x, a], [undef, b]; use(%y)
 #include "ir/passes/control_flow/repair_ssa.h"
 
 #include "ir/build.h"

@@ -1,3 +1,7 @@
+// Leads the inputs of phis through the blocks that were put on their edges.
+//
+//     before:  a, b -> new -> end     end: phi [1, a], [2, b]
+//     after:   new: %n = phi [1, a], [2, b]     end: phi [%n, new]
 #include "ir/passes/control_flow/reroute_phis.h"
 
 #include "ir/build.h"

@@ -1,5 +1,8 @@
 // Turns the structure tree back into blocks. SPIR-V can leave only the innermost loop or switch, so a
 // longer jump leaves one construct at a time, and a selector says at each merge where it is bound.
+//
+//     before:  loop { loop { if (c) goto done; } } done:
+//     after:   loop { loop { if (c) { way = DONE; break; } } if (way == DONE) break; }
 #include "ir/passes/control_flow/structurize.h"
 
 #include "ir/ops.h"

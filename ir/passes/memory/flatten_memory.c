@@ -7,6 +7,7 @@
 
 #include "ir/llvm_shim.h"
 
+#include "ir/passes/memory/group_accesses.h"
 #include "ir/passes/memory/launch_sizes.h"
 #include "ir/storage.h"
 

@@ -1,6 +1,9 @@
 // Rewrites memcpy, memmove and memset to loads and stores, in a loop where there are many.
-#include "ir/addresses.h"
+//
+//     before:  memcpy(%to, %from, 8)
+//     after:   store (load %from[0]), %to[0]     store (load %from[1]), %to[1]
 #include "ir/llvm_shim.h"
+#include "ir/passes/memory/group_accesses.h"
 
 #include <string.h>
 

@@ -1,8 +1,11 @@
 // Replaces the pointers whose object is not known at compile time with an object's number and an offset.
-#include "ir/addresses.h"
+//
+//     before:  store %x, (%c ? @a : @b)[%i]
+//     after:   switch (%c ? 1 : 2) { 1: store %x, @a[%i]     2: store %x, @b[%i] }
 #include "ir/guard.h"
 #include "ir/kernel_signature.h"
 #include "ir/llvm_shim.h"
+#include "ir/passes/memory/group_accesses.h"
 #include "ir/passes/memory/pointer_identities.h"
 
 // Pointers that may meet, and so the objects that any of them may point into.

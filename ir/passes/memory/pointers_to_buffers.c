@@ -5,6 +5,7 @@
 #include "ir/passes/memory/pointers_to_buffers.h"
 
 #include "ir/kernel_signature.h"
+#include "ir/passes/memory/group_accesses.h"
 #include "ir/passes/memory/launch_sizes.h"
 #include "ir/passes/memory/pointer_identities.h"
 #include "ir/storage.h"

@@ -1,3 +1,7 @@
+// Keeps only what an effect depends on.
+//
+//     before:  if (c) unused = a * b; out[i] = 1;
+//     after:   out[i] = 1;
 #include "ir/passes/optimize/dead_code.h"
 
 #include "ir/build.h"

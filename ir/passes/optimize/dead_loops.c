@@ -1,3 +1,7 @@
+// Leads control around the loops that do nothing.
+//
+//     before:  for (k = 0; k < n; k++) unused += in[k]; out[i] = 1;
+//     after:   out[i] = 1;
 #include "ir/passes/optimize/dead_loops.h"
 
 #include "ir/build.h"

@@ -1,4 +1,7 @@
 // Replaces a load whose possible values are all known, and differ only in an index that follows its own.
+//
+//     before:  copy[0] = in[0]; copy[1] = in[1]; x = copy[i];
+//     after:   x = in[i];
 #include "ir/llvm_shim.h"
 #include "ir/ops.h"
 #include "ir/passes/optimize/variables.h"

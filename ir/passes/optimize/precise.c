@@ -1,3 +1,7 @@
+// Makes all that leads to a `precise` value strict.
+//
+//     before:  %p = fmul fast %a, %b     use(kiln.precise(%p))
+//     after:   %p = fmul %a, %b          use(%p)
 #include "ir/passes/optimize/precise.h"
 
 #include "ir/build.h"

@@ -1,3 +1,7 @@
+// Turns stack slots into values.
+//
+//     before:  store 1, %slot     if (c) store 2, %slot     use(load %slot)
+//     after:   use(phi [1, 2])
 #include "ir/passes/optimize/promote_slots.h"
 
 #include "ir/build.h"

@@ -1,3 +1,7 @@
+// Gives each member of a variable a variable of its own.
+//
+//     before:  %pair = alloca {float, i32}     store %x, %pair.1
+//     after:   %first = alloca float     %second = alloca i32     store %x, %second
 #include "ir/passes/optimize/split_members.h"
 
 #include "ir/build.h"

@@ -1,3 +1,7 @@
+// Copies the body of each loop marked [unroll], folding as it goes.
+//
+//     before:  [unroll] for (k = 0; k < 2; k++) out[k] = k * 3;
+//     after:   out[0] = 0; out[1] = 3;
 #include "ir/passes/optimize/unroll.h"
 
 #include "ir/build.h"

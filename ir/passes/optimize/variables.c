@@ -1,3 +1,7 @@
+// Splits a variable where no access reaches across.
+//
+//     before:  struct { float table[8]; float sum; } s; s.sum += s.table[i];
+//     after:   float table[8], sum; sum += table[i];
 #include "ir/passes/optimize/variables.h"
 
 #include "ir/storage.h"

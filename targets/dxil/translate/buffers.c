@@ -184,7 +184,7 @@ static Parts *store_raw(Translator *t) {
 Parts *translate_atomic(Translator *t, const Parts *address) {
     Atomic atomic = op_constant(t->instruction, ATOMIC_OPERATION);
     DxType *type = result_scalar(t), *bits = type->size == 64 ? t->dx->i64 : t->dx->i32;
-    if (type->size < 32 || (type != bits && atomic < ATOMIC_EXCHANGE))
+    if (type->size < 32 || (type != bits && !is_exchange(atomic)))
         return refuse_instruction(t, "DXIL has no such atomic operation for this type");
     bool compares = atomic == ATOMIC_COMPARE_EXCHANGE;
     Arguments arguments = {{operand_scalar(t, ACCESSED_HANDLE), dx_i32(t->dx, atomic)}, compares ? 1 : 2};

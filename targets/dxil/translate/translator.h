@@ -4,6 +4,8 @@
 #include "ir/build.h"
 #include "targets/dxil/program.h"
 
+#include <assert.h>
+
 typedef struct Parts {
     uint32_t count;
     DxValue *at[];
@@ -57,6 +59,7 @@ typedef struct Arguments {
 } Arguments;
 
 static inline void add_argument(Arguments *arguments, DxValue *value) {
+    assert(arguments->count < COUNT_OF(arguments->items));
     arguments->items[arguments->count++] = value;
 }
 
@@ -70,7 +73,7 @@ static inline DxValue *call_with(Translator *t, DxOp op, DxType *overload, const
     return dx_call_array(t->builder, op, overload, arguments->items, arguments->count);
 }
 
-// translate_math.c
+// math.c
 Parts *translate_arithmetic(Translator *t); // NULL if the instruction is none
 Parts *translate_intrinsic(Translator *t, const char *name);
 // Calls `op` for each component of the operands. The first one's type is the overload, if it has one.
@@ -88,7 +91,7 @@ Parts *translate_wave_op(Translator *t, Op op);
 Parts *translate_stage_op(Translator *t, Op op);
 Parts *translate_ray_op(Translator *t, Op op);
 
-// translate_buffers.c
+// buffers.c
 Binding *operand_binding(Translator *t, unsigned index);
 // The operands from 1 on are the Atomic, the value and the comparand.
 Parts *translate_atomic(Translator *t, const Parts *address);
@@ -96,17 +99,17 @@ Parts *translate_atomic(Translator *t, const Parts *address);
 uint32_t loaded_count(Translator *t);
 Parts *with_status(Translator *t, Parts *values, DxValue *result);
 
-// translate_stages.c
+// stages.c
 void begin_stage(Translator *t);
 // Calls `op` for each part of the result, with `query` if it is given and the part's number if it takes one.
 Parts *read_components(Translator *t, DxOp op, DxValue *query);
 // Calls `op` with the parts of all the current call's operands.
 Parts *pass_operands(Translator *t, DxOp op, DxType *overload);
 
-// translate_rays.c
+// rays.c
 DxValue *payload_address(Translator *t, const Resource *resource);
 
-// translate_linkage.c
+// linkage.c
 void declare_function(Translator *t, const char *name);
 Parts *translate_return(Translator *t); // also stands for `unreachable`, which only libraries may hold
 Parts *translate_import_call(Translator *t);

@@ -154,7 +154,7 @@ static void set_geometry_modes(Writer *writer) {
         [PRIMITIVE_LINE_ADJACENCY] = SpvExecutionModeInputLinesAdjacency,
         [PRIMITIVE_TRIANGLE_ADJACENCY] = SpvExecutionModeInputTrianglesAdjacency};
     const EntryPoint *entry = writer->entry;
-    if (entry->input_primitive >= PRIMITIVE_PATCH) {
+    if (entry->input_primitive == PRIMITIVE_PATCH) {
         refuse(writer, "a geometry shader that takes a patch");
         return;
     }

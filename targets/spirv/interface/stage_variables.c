@@ -52,7 +52,7 @@ static uint32_t vertices_of(const EntryPoint *entry, const SignatureElement *ele
         return 0;
     if (entry->stage == STAGE_PIXEL)
         return TRIANGLE_VERTICES;
-    return entry->stage == STAGE_GEOMETRY && entry->input_primitive < PRIMITIVE_PATCH
+    return entry->stage == STAGE_GEOMETRY && entry->input_primitive != PRIMITIVE_PATCH
                ? BY_PRIMITIVE[entry->input_primitive]
                : entry->input_control_points;
 }
