@@ -1,7 +1,7 @@
 // LLVM checks neither the allocation of a memory buffer, nor the texts that its C API copies.
 #include "driver/wraps.h"
 #include "support/escape_shim.h"
-#include "support/guest.h"
+#include "support/platform/guest.h"
 
 static void *checked(void *memory) {
     if (!memory && is_guest())

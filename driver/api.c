@@ -1,7 +1,7 @@
 // kiln.h, over the pipeline.
 #include "driver/compile.h"
 #include "driver/option_table.h"
-#include "support/guest.h"
+#include "support/platform/guest.h"
 
 #include <kiln.h>
 #include <stdlib.h>

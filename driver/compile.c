@@ -5,7 +5,7 @@
 #include "ir/verify.h"
 #include "support/encoding.h"
 #include "support/files.h"
-#include "support/guest.h"
+#include "support/platform/guest.h"
 
 #include <assert.h>
 #include <string.h>

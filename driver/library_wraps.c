@@ -1,6 +1,6 @@
 // In the two libraries, the linker sends these calls of LLVM's, Clang's and LLD's here.
 #include "driver/wraps.h"
-#include "support/guest.h"
+#include "support/platform/guest.h"
 
 #include <pthread.h>
 

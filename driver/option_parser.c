@@ -1,8 +1,9 @@
 // Matches arguments against the option table, and describes the table for --help.
 #include "driver/option_table.h"
 
+#include "support/platform/file_system.h"
+
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_VALUES = 4, HELP_COLUMN = 34 };
 
@@ -43,7 +44,7 @@ static Match find_option(const char *argument) {
     for (const OptionRow *row = OPTION_TABLE; row->help; row++) {
         for (const char *spelling = row->spellings, *end; spelling && *spelling;
              spelling = end + (*end == ' ')) {
-            end = strchrnul(spelling, ' ');
+            end = spelling + strcspn(spelling, " ");
             size_t length = (size_t)(end - spelling);
             if (length > best.length && spelling[1] == argument[1] && fits(row, spelling, length, argument))
                 best = (Match){row, length, spelling[length - 1] == '='};
@@ -54,7 +55,7 @@ static Match find_option(const char *argument) {
 
 // dxc's options may start with a slash, and so may the path of its input.
 static const char *with_dash(Arena *arena, Scope scope, const char *argument) {
-    if (scope != IN_DXC || argument[0] != '/' || access(argument, F_OK) == 0)
+    if (scope != IN_DXC || argument[0] != '/' || file_status(argument, &(FileStatus){0}))
         return argument;
     const char *dashed = arena_printf(arena, "-%s", argument + 1);
     return find_option(dashed).row ? dashed : argument;

@@ -20,7 +20,6 @@ typedef struct TargetRow {
     bool is_for_graphics_api;     // Direct3D or Vulkan, whose shaders dxc compiles too
     bool shifts_registers;        // to make bindings of them, by -fvk-t-shift and its kin
     bool has_pdb;                 // its debug information can lie in a file beside it
-    bool depends_on_host;         // the processor, unless -mcpu names one
 } TargetRow;
 
 // Both end with a row that has no name.

@@ -9,7 +9,7 @@
     X("spirv", ".spv", spirv_target, IN_EVERY_BUILD, .is_for_graphics_api = true, .shifts_registers = true, .shadermake_extension = ".spirv") AND \
     X("spirv-cl", ".spv", spirv_cl_target, IN_FULL_BUILD, ) AND \
     X("amdgpu", ".hsaco", amdgpu_target, IN_FULL_BUILD, .processor_prefix = "gfx") AND \
-    X("cpu", ".o", cpu_target, IN_FULL_BUILD, .processor_prefix = "", .depends_on_host = true) OR \
+    X("cpu", ".o", cpu_target, IN_FULL_BUILD, .processor_prefix = "") OR \
     X("llvm", ".ll", llvm_target, IN_FULL_BUILD, .is_text = true)
 // clang-format on
 

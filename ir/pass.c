@@ -1,8 +1,7 @@
 #include "ir/pass.h"
 
 #include "ir/verify.h"
-
-#include <time.h>
+#include "support/platform/system.h"
 
 #ifdef NDEBUG
 enum { ASSERTS = false };
@@ -10,20 +9,14 @@ enum { ASSERTS = false };
 enum { ASSERTS = true };
 #endif
 
-static double milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 double pass_clock(const Module *module) {
-    return module->options->time_passes ? milliseconds_now() : 0;
+    return module->options->time_passes ? monotonic_seconds() * 1e3 : 0;
 }
 
 void report_pass_time(Module *module, const char *name, double start) {
     if (module->options->time_passes)
-        bytes_printf(module->arena, &module->diagnostics->text, "%9.3f ms  %s\n", milliseconds_now() - start,
-                     name);
+        bytes_printf(module->arena, &module->diagnostics->text, "%9.3f ms  %s\n",
+                     monotonic_seconds() * 1e3 - start, name);
 }
 
 bool began_as_shaders(const Module *module) {

@@ -1,9 +1,9 @@
 #include "support/escape.h"
 
 #include "support/escape_shim.h"
+#include "support/platform/threads.h"
 
 #include <llvm-c/ErrorHandling.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -30,9 +30,9 @@ static void install_handlers(void) {
 }
 
 Escape *escape_open(Escape *point) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static Once once = NEW_ONCE;
     if (!innermost)
-        pthread_once(&once, install_handlers);
+        do_once(&once, install_handlers);
     point->outer = innermost;
     point->locks_before = lock_count;
     point->reason = ESCAPE_NONE;

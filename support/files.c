@@ -1,29 +1,25 @@
 #include "support/files.h"
 
+#include "support/platform/file_system.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { READ_STEP = 64 * 1024, LARGEST_FILE = 1 << 30 };
 
-static bool read_all(Arena *arena, int file, Bytes *content) {
-    struct stat status;
-    if (fstat(file, &status) != 0)
+static bool read_all(Arena *arena, FileHandle file, Bytes *content) {
+    FileStatus status;
+    if (!open_file_status(file, &status))
         return false;
-    size_t step = S_ISREG(status.st_mode) ? (size_t)status.st_size + 1 : READ_STEP;
+    size_t step = status.kind == FILE_REGULAR ? (size_t)status.size + 1 : READ_STEP;
     for (*content = (Bytes){0};; step = content->capacity > content->count + 1 ? 1 : READ_STEP) {
         if (content->count + step > LARGEST_FILE) {
             errno = EFBIG;
             return false;
         }
         vec_reserve(arena, content, (uint32_t)(content->count + step + 1));
-        ssize_t got = read(file, content->items + content->count, content->capacity - content->count - 1);
+        ptrdiff_t got =
+            read_some(file, content->items + content->count, content->capacity - content->count - 1);
         if (got <= 0)
             return got == 0;
         content->count += (uint32_t)got;
@@ -32,106 +28,42 @@ static bool read_all(Arena *arena, int file, Bytes *content) {
 
 bool read_file(Arena *arena, const char *path, Bytes *content) {
     if (strcmp(path, "-") == 0)
-        return read_all(arena, STDIN_FILENO, content);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    bool done = read_all(arena, file, content);
-    int reason = errno;
-    close(file);
-    errno = reason;
-    return done;
-}
-
-bool write_all(int file, const char *data, size_t size) {
-    while (size) {
-        ssize_t written = write(file, data, size);
-        if (written < 0)
-            return false;
-        data += written;
-        size -= (size_t)written;
-    }
-    return true;
-}
-
-static bool write_and_close(const char *path, int flags, const void *data, size_t size) {
-    int file = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
-    if (file < 0)
-        return false;
-    bool written = write_all(file, data, size);
-    return close(file) == 0 && written;
-}
-
-// The file has no name until it is whole, so not even a kill leaves a part of it. This fails if `path`
-// exists, and on file systems without such files.
-static bool write_then_name(Arena *arena, const char *path, const void *data, size_t size) {
-    int file = open(path_folder(arena, path), O_WRONLY | O_CLOEXEC | O_TMPFILE, 0666);
-    if (file < 0)
-        return false;
-    bool done = write_all(file, data, size) && linkat(AT_FDCWD, arena_printf(arena, "/proc/self/fd/%d", file),
-                                                      AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-    close(file);
+        return read_all(arena, standard_stream(STANDARD_INPUT), content);
+    FileHandle file = open_to_read(path);
+    bool done = file != NO_FILE && read_all(arena, file, content);
+    close_file(file);
     return done;
 }
 
 bool write_file(Arena *arena, const char *path, const void *data, size_t size) {
-    if (strcmp(path, "-") == 0)
-        return write_all(STDOUT_FILENO, data, size);
-    struct stat status;
-    bool exists = lstat(path, &status) == 0;
-    char resolved[PATH_MAX];
-    if (exists && S_ISLNK(status.st_mode) && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-        realpath(path, resolved))
-        path = resolved;
-    if (exists && !S_ISREG(status.st_mode)) // a device or a pipe cannot be replaced
-        return write_and_close(path, 0, data, size);
-
-    if (!exists && write_then_name(arena, path, data, size))
-        return true;
-
-    // Ctrl-C waits until the temporary file is gone, one way or the other.
-    sigset_t held, before;
-    sigemptyset(&held);
-    sigaddset(&held, SIGINT);
-    sigaddset(&held, SIGTERM);
-    sigaddset(&held, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &held, &before);
-    const char *temporary = arena_printf(arena, "%s.%d.kiln-tmp", path, gettid());
-    bool done = (write_then_name(arena, temporary, data, size) ||
-                 write_and_close(temporary, O_CREAT | O_TRUNC, data, size)) &&
-                rename(temporary, path) == 0;
-    int reason = errno;
-    if (!done)
-        unlink(temporary);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    errno = reason;
-    return done;
+    return strcmp(path, "-") == 0 ? write_all(standard_stream(STANDARD_OUTPUT), data, size)
+                                  : replace_file(arena, path, data, size);
 }
 
 bool are_one_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && S_ISREG(a.st_mode) && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    FileStatus a, b;
+    return file_status(first, &a) && a.kind == FILE_REGULAR && file_status(second, &b) &&
+           a.identity == b.identity;
 }
 
 bool make_folders(Arena *arena, const char *path) {
-    if (mkdir(path, 0777) == 0 || errno == EEXIST)
+    if (make_folder(path))
         return true;
     const char *parent = path_folder(arena, path);
-    return errno == ENOENT && strcmp(parent, path) != 0 && make_folders(arena, parent) &&
-           (mkdir(path, 0777) == 0 || errno == EEXIST);
+    return errno == ENOENT && strcmp(parent, path) != 0 && make_folders(arena, parent) && make_folder(path);
 }
 
 const char *path_folder(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (!slash)
+    size_t length = (size_t)(path_file_name(path) - path);
+    if (!length)
         return ".";
-    return slash == path ? "/" : arena_strndup(arena, path, (size_t)(slash - path));
+    return arena_strndup(arena, path, length > path_root_length(path) ? length - 1 : length);
 }
 
 const char *path_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    for (const char *separator; (separator = strpbrk(path, FOLDER_SEPARATORS));)
+        path = separator + 1;
+    return path;
 }
 
 const char *path_extension(const char *path) {
@@ -140,7 +72,7 @@ const char *path_extension(const char *path) {
 }
 
 const char *path_join(Arena *arena, const char *folder, const char *path) {
-    if (path[0] == '/' || strcmp(folder, ".") == 0)
+    if (path_root_length(path) || strcmp(folder, ".") == 0)
         return path;
     return arena_printf(arena, "%s/%s", folder, path);
 }

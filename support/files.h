@@ -21,6 +21,3 @@ const char *path_extension(const char *path);                              // wi
 const char *path_join(Arena *arena, const char *folder, const char *path); // an absolute path stays
 const char *path_without_dots(Arena *arena, const char *path);             // as if no folder were a link
 char *path_with_slashes(Arena *arena, const char *path);                   // in place of backslashes
-
-// Goes on after a short write, so that errno names the cause of a failure.
-bool write_all(int file, const char *data, size_t size);

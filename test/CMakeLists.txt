@@ -30,6 +30,9 @@ add_test(NAME guest COMMAND guest_test)
 # A shared LLVM shares the host's C++ runtime and environment, as docs/api.md says.
 set_tests_properties(guest PROPERTIES DISABLED ${KILN_SHARED_LLVM})
 
+add_executable(platform_test platform/platform_test.c)
+target_link_libraries(platform_test PRIVATE kiln_everything)
+
 foreach(table intrinsics options)
   add_executable(list_${table} tables/list_${table}.c)
   target_link_libraries(list_${table} PRIVATE kiln_everything)

@@ -10,8 +10,8 @@
 #include "tools/run/run.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #ifdef KILN_FULL
 #define IN_FULL_BUILD(command) command
@@ -38,11 +38,16 @@ static void print_usage(FILE *stream) {
     fputs("\n'kiln COMMAND --help' lists a command's options.\n", stream);
 }
 
+static bool is_called(const char *program, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(program, name, length) == 0 && (!program[length] || strcmp(program + length, ".exe") == 0);
+}
+
 static int dispatch(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : "", *program = argc ? path_file_name(argv[0]) : "";
-    if (strcmp(program, "kiln-dxc") == 0 || strcmp(program, "dxc") == 0)
+    if (is_called(program, "kiln-dxc") || is_called(program, "dxc"))
         return dxc_command(argc - 1, argv + 1);
-    if (strcmp(program, "kiln-worker") == 0)
+    if (is_called(program, "kiln-worker"))
         return worker_command(argc - 1, argv + 1);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         if (strcmp(name, COMMANDS[i].name) == 0)
@@ -71,9 +76,9 @@ static int dispatch_or_escape(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    command_start(argv);
+    argv = command_start(argv);
     int status = dispatch_or_escape(argc, argv);
     if (fflush(stdout) != 0 && status == STATUS_DONE)
         status = fail(STATUS_BAD_INPUT, "cannot write to standard output");
-    _exit(status); // LLVM's destructors would only cost time
+    _Exit(status); // LLVM's destructors would only cost time
 }

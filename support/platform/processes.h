@@ -3,14 +3,19 @@
 
 #include "support/vec.h"
 
-typedef struct Channel {
-    intptr_t from, to;
-} Channel;
+typedef intptr_t Channel;
 
 bool channel_send(Channel channel, const void *data, size_t size); // false once the other side is gone
 
 // Waits for at least one byte, and returns how many came: 0 once the other side is gone.
 size_t channel_receive(Channel channel, void *data, size_t most);
+
+static inline bool channel_receive_all(Channel channel, void *data, size_t size) {
+    for (size_t done = 0, got; done < size; done += got)
+        if (!(got = channel_receive(channel, (char *)data + done, size - done)))
+            return false;
+    return true;
+}
 
 typedef struct Process {
     intptr_t id; // 0 while none runs
@@ -20,13 +25,20 @@ typedef struct Process {
 
 typedef Vec(Process *) ProcessVec;
 
-typedef struct Launch {
+typedef struct Invocation {
     StringVec arguments; // the first is the program, which is looked for on PATH unless it names a folder
     StringVec settings;  // NAME=VALUE, on top of this process's environment
     bool sends_errors;   // its standard error goes to the channel too
-} Launch;
+} Invocation;
 
-bool process_start(Arena *arena, Process *process, const Launch *launch); // on failure, errno says why
+bool process_start(Arena *arena, Process *process,
+                   const Invocation *invocation); // on failure, errno says why
+
+typedef enum ProcessCopy { COPY_IMPOSSIBLE, COPY_FAILED, COPY_IN_PARENT, COPY_IN_CHILD } ProcessCopy;
+
+// Where the system can: goes on in two processes, and gives each its end of a channel. Both keep the streams.
+ProcessCopy copy_process(Process *process);
+
 void process_kill(const Process *process);
 
 typedef struct ProcessEnd {
@@ -44,8 +56,5 @@ void wait_for_news(Arena *arena, const ProcessVec *processes, double seconds);
 // process when its parent ends.
 Channel channel_to_parent(void);
 
-const char *own_program(Arena *arena); // its absolute path, or NULL
-uint32_t core_count(void);             // that this process may use
-
-// NAME=VALUE for a Launch, with `folder` first on PATH.
+// NAME=VALUE for an Invocation, with `folder` first on PATH.
 const char *search_path_setting(Arena *arena, const char *folder);

@@ -4,9 +4,8 @@
 #include "ir/back_end/back_end.h"
 #include "ir/back_end/unroll_hints.h"
 #include "ir/passes/memory/buffers_to_pointers.h"
+#include "support/platform/threads.h"
 #include "targets/amdgpu/passes.h"
-
-#include <pthread.h>
 
 static void initialize_once(void) {
     LLVMInitializeAMDGPUTargetInfo();
@@ -17,8 +16,8 @@ static void initialize_once(void) {
 }
 
 void initialize_amdgpu_target(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, initialize_once);
+    static Once once = NEW_ONCE;
+    do_once(&once, initialize_once);
 }
 
 static bool needs_linking(const Module *module) {

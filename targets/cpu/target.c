@@ -6,9 +6,8 @@
 #include "ir/builtins/printf.h"
 #include "ir/builtins/software_textures.h"
 #include "ir/passes/memory/buffers_to_pointers.h"
+#include "support/platform/threads.h"
 #include "targets/cpu/passes.h"
-
-#include <pthread.h>
 
 static void initialize_once(void) {
     LLVMInitializeNativeTarget();
@@ -16,8 +15,8 @@ static void initialize_once(void) {
 }
 
 void initialize_native_target(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, initialize_once);
+    static Once once = NEW_ONCE;
+    do_once(&once, initialize_once);
 }
 
 static bool began_as_kernels(const Module *module) {

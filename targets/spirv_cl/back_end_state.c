@@ -1,13 +1,14 @@
 #include "targets/spirv_cl/back_end_state.h"
 
+#include "support/platform/threads.h"
+
 #include <llvm-c/Target.h>
-#include <pthread.h>
 #include <string.h>
 
 extern char llvm_analysis[KILN_SPIRV_STATE_SIZE] __asm__("_ZN4llvm19SPIRVModuleAnalysis3MAIE");
 void llvm_destroy_analysis(void *analysis) __asm__("_ZN4llvm5SPIRV18ModuleAnalysisInfoD2Ev");
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = NEW_MUTEX;
 
 // Its constructor is inlined, but the new object owns no memory, so its bytes serve as well.
 static char new_analysis[KILN_SPIRV_STATE_SIZE];
@@ -21,13 +22,13 @@ static void initialize_once(void) {
 }
 
 void acquire_spirv_back_end(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, initialize_once);
-    pthread_mutex_lock(&lock);
+    static Once once = NEW_ONCE;
+    do_once(&once, initialize_once);
+    mutex_lock(&lock);
 }
 
 void release_spirv_back_end(void) {
     llvm_destroy_analysis(llvm_analysis);
     memcpy(llvm_analysis, new_analysis, sizeof new_analysis);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }

@@ -3,6 +3,7 @@
 #include "driver/option_values.h"
 #include "support/files.h"
 #include "support/platform/file_system.h"
+#include "support/platform/system.h"
 #include "tools/build/blobs.h"
 #include "tools/build/cache.h"
 #include "tools/build/coordinator.h"
@@ -10,7 +11,6 @@
 #include "tools/build/index.h"
 #include "tools/build/ninja.h"
 #include "tools/build/pdbs.h"
-#include "tools/common/clock.h"
 
 #include <errno.h>
 #include <string.h>
@@ -19,13 +19,12 @@ static const char USAGE[] = "kiln build MANIFEST -t TARGET[,TARGET...] -o DIR [-
 
 static const char *read_targets(Arena *arena, Plan *plan) {
     if (!plan->request.options.target)
-        return "no target is given; -t takes dxil, spirv, spirv-cl, amdgpu, cpu or llvm, separated by commas";
+        return "no target is given; -t takes " TARGET_NAMES_IN_PROSE ", separated by commas";
     for (char *rest = arena_strdup(arena, plan->request.options.target); rest;) {
         const char *name = strsep(&rest, ",");
         const TargetRow *target = find_target(name);
         if (!target)
-            return arena_printf(
-                arena, "there is no target '%s'; -t takes dxil, spirv, spirv-cl, amdgpu, cpu or llvm", name);
+            return arena_printf(arena, "there is no target '%s'; -t takes " TARGET_NAMES_IN_PROSE, name);
         vec_each(earlier, &plan->targets)
             if (*earlier == target)
                 return arena_printf(arena, "the target '%s' is given twice", name);

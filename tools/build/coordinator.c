@@ -1,7 +1,7 @@
 #include "tools/build/coordinator.h"
 
+#include "support/platform/system.h"
 #include "tools/build/messages.h"
-#include "tools/common/clock.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "tools/build/digest.h"
 
 #include "support/files.h"
+#include "support/platform/system.h"
 
-#include <link.h>
 #include <string.h>
 
 void hash_start(Hasher *hasher) {
@@ -44,26 +44,22 @@ bool digests_equal(Digest a, Digest b) {
 
 extern const char KILN_IDENTITY[]; // cmake/WriteIdentity.cmake writes it
 
-// A shared library may be replaced after the build. Its build id is among its notes.
-static int hash_shared_library(struct dl_phdr_info *library, size_t size, void *hasher) {
-    (void)size;
-    const char *name = path_file_name(library->dlpi_name);
-    if (!strstr(name, "LLVM") && !strstr(name, "clang") && !strstr(name, "lld") && !strstr(name, "SPIRV"))
-        return 0;
-    hash_bytes(hasher, library->dlpi_phdr, library->dlpi_phnum * sizeof *library->dlpi_phdr);
-    for (size_t i = 0; i < library->dlpi_phnum; i++)
-        if (library->dlpi_phdr[i].p_type == PT_NOTE)
-            hash_bytes(hasher, (const void *)(library->dlpi_addr + library->dlpi_phdr[i].p_vaddr),
-                       library->dlpi_phdr[i].p_memsz);
-    return 0;
+// A shared library may be replaced after the build.
+static void hash_shared_library(void *hasher, const char *path, const void *mark, size_t size) {
+    const char *name = path_file_name(path);
+    if (strstr(name, "LLVM") || strstr(name, "clang") || strstr(name, "lld") || strstr(name, "SPIRV"))
+        hash_bytes(hasher, mark, size);
 }
 
 Digest program_digest(void) {
+    static Digest known; // only the programs ask, and on one thread
+    if (!digests_equal(known, (Digest){0}))
+        return known;
     Hasher hasher;
     hash_start(&hasher);
     hash_text(&hasher, KILN_IDENTITY);
-    dl_iterate_phdr(hash_shared_library, &hasher);
-    return hash_finish(&hasher);
+    visit_library_marks(hash_shared_library, &hasher);
+    return known = hash_finish(&hasher);
 }
 
 DigestIndex digest_index(Arena *arena, const Digest *first_digest, size_t stride, uint32_t count) {

@@ -4,12 +4,10 @@
 #include "tools/build/outputs.h"
 #include "tools/build/products.h"
 
-#include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { INDEX_VERSION = 1 };
 
@@ -42,49 +40,44 @@ static json_t *describe_job(Arena *scratch, const Jobs *jobs, const JobSpec *spe
     return failures ? NULL : job;
 }
 
-// One job at a time, on a line of its own, so that a large index takes little memory.
-static bool print_index(const Jobs *jobs, FILE *stream) {
+// A job's line, or NULL. One job at a time, so that a large index takes little memory.
+static const char *index_line(Arena *scratch, const Jobs *jobs, uint32_t number) {
+    JobSpec spec = job_spec_of(scratch, jobs->plan, number);
+    json_t *job =
+        describe_job(scratch, jobs, &spec, journal_note(jobs->journal, jobs->items[number].note).pdb_name);
+    char *dumped = job ? json_dumps(job, 0) : NULL;
+    const char *line = dumped ? arena_strdup(scratch, dumped) : NULL;
+    if (!line)
+        fprintf(stderr, "%s:%u: error: the line is not UTF-8, which " INDEX_FILE " needs\n",
+                spec.permutation.location.file, spec.permutation.location.line);
+    free(dumped);
+    json_decref(job);
+    return line;
+}
+
+// Room for the longest usual lines spares the copies that growing would leave behind, and costs only what is
+// used.
+bool write_index(const Jobs *jobs) {
+    enum { LONG_LINE = 512, MOST_ROOM = 1 << 29 };
+    Arena arena = {0};
+    Bytes text = {0};
+    vec_reserve(&arena, &text,
+                jobs->count < MOST_ROOM / LONG_LINE ? (jobs->count + 1) * LONG_LINE : MOST_ROOM);
+    bytes_printf(&arena, &text, "{\"version\": %d, \"outputs\": [", INDEX_VERSION);
     bool is_whole = true;
-    fprintf(stream, "{\"version\": %d, \"outputs\": [", INDEX_VERSION);
     for (uint32_t i = 0, written = 0; i < jobs->count && is_whole; i++) {
         if (!job_has_output(&jobs->items[i]))
             continue;
         Arena scratch = {0};
-        JobSpec spec = job_spec_of(&scratch, jobs->plan, i);
-        json_t *job =
-            describe_job(&scratch, jobs, &spec, journal_note(jobs->journal, jobs->items[i].note).pdb_name);
-        char *line = job ? json_dumps(job, 0) : NULL;
-        if ((is_whole = line != NULL))
-            fprintf(stream, "%s\n  %s", written++ ? "," : "", line);
-        else
-            fprintf(stderr, "%s:%u: error: the line is not UTF-8, which " INDEX_FILE " needs\n",
-                    spec.permutation.location.file, spec.permutation.location.line);
-        free(line);
-        json_decref(job);
+        const char *line = index_line(&scratch, jobs, i);
+        is_whole = line != NULL;
+        bytes_append_text(&arena, &text, written++ ? ",\n  " : "\n  ");
+        bytes_append_text(&arena, &text, line ? line : "");
         arena_free(&scratch);
     }
-    fputs("\n]}\n", stream);
+    bytes_append_text(&arena, &text, "\n]}\n");
+    is_whole = is_whole && update_output(&arena, path_join(&arena, jobs->plan->output_folder, INDEX_FILE),
+                                         text.items, text.count);
+    arena_free(&arena);
     return is_whole;
-}
-
-// A file in memory grows without the copies that a buffer would leave behind.
-bool write_index(const Jobs *jobs) {
-    FILE *stream = fdopen(memfd_create(INDEX_FILE, MFD_CLOEXEC), "w");
-    if (stream && !print_index(jobs, stream)) {
-        fclose(stream);
-        return false;
-    }
-    size_t size = stream && fflush(stream) == 0 && !ferror(stream) ? (size_t)ftell(stream) : 0;
-    void *text = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(stream), 0) : MAP_FAILED;
-    Arena scratch = {0};
-    const char *path = path_join(&scratch, jobs->plan->output_folder, INDEX_FILE);
-    bool is_written = text != MAP_FAILED && update_output(&scratch, path, text, size);
-    if (text == MAP_FAILED)
-        fprintf(stderr, "%s: error: cannot write the file: %s\n", path, strerror(errno));
-    else
-        munmap(text, size);
-    if (stream)
-        fclose(stream);
-    arena_free(&scratch);
-    return is_written;
 }

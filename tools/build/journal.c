@@ -1,13 +1,9 @@
 #include "tools/build/journal.h"
 
 #include "support/files.h"
-#include "support/platform/file_system.h"
 #include "tools/build/wire.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 static const char HEADER[] = "Kiln build journal 2\n";
 
@@ -110,25 +106,24 @@ static bool rewrite(Journal *journal, Arena *scratch, const char *path) {
 }
 
 bool journal_open(Journal *journal, const char *folder, Inputs *inputs) {
-    *journal = (Journal){.inputs = inputs, .file = -1, .lock = -1};
+    *journal = (Journal){.inputs = inputs, .file = NO_FILE, .lock = NO_FILE};
     Arena scratch = {0};
     const char *path = path_join(&journal->arena, folder, ".kiln-journal");
     if (!make_folders(&journal->arena, folder) ||
-        (journal->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
+        (journal->lock = lock_folder(&journal->arena, folder)) == NO_FILE)
         return false;
-    flock(journal->lock, LOCK_EX); // where a file system has no locks, two builds only repeat work
     Bytes content = {0};
     if (!read_file(&scratch, path, &content))
         content = (Bytes){0};
     if (read_frames(journal, content) || rewrite(journal, &scratch, path))
-        journal->file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        journal->file = open_to_append(path);
     arena_free(&scratch);
-    return journal->file >= 0;
+    return journal->file != NO_FILE;
 }
 
 void journal_close(Journal *journal) {
-    close(journal->file);
-    close(journal->lock);
+    close_file(journal->file);
+    close_file(journal->lock);
     arena_free(&journal->arena);
 }
 
@@ -204,9 +199,9 @@ void journal_add(Journal *journal, JournalRecord record) {
     Arena scratch = {0};
     WireWriter frames = {&scratch};
     append_record(journal, &frames, &record);
-    if (journal->file >= 0 && !write_all(journal->file, frames.bytes.items, frames.bytes.count)) {
-        close(journal->file);
-        journal->file = -1;
+    if (journal->file != NO_FILE && !write_all(journal->file, frames.bytes.items, frames.bytes.count)) {
+        close_file(journal->file);
+        journal->file = NO_FILE;
     }
     arena_free(&scratch);
 }

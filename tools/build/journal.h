@@ -2,6 +2,7 @@
 // a build that is cut short resumes. The journal only saves work: one that cannot be read is dropped.
 #pragma once
 
+#include "support/platform/file_system.h"
 #include "tools/build/inputs.h"
 
 // What a job left beside its files. Jobs that left the same share one.
@@ -22,7 +23,7 @@ typedef struct JournalRecord {
 typedef struct Journal {
     Arena arena;
     Inputs *inputs;
-    int file, lock;
+    FileHandle file, lock;
     Vec(JournalRecord) records;
     DigestIndex by_output;
     KeyMap attachments; // lists of inputs, and notes, by their digests

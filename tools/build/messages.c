@@ -18,19 +18,12 @@ void send_message(Channel channel, MessageKind kind, Bytes body) {
     arena_free(&scratch);
 }
 
-static bool receive_all(Channel channel, void *data, size_t size) {
-    for (size_t done = 0, got; done < size; done += got)
-        if (!(got = channel_receive(channel, (char *)data + done, size - done)))
-            return false;
-    return true;
-}
-
 MessageKind receive_message(Arena *arena, Channel channel, WireReader *body) {
     Header header;
-    if (!receive_all(channel, &header, sizeof header) || header.kind > MESSAGE_REPORT)
+    if (!channel_receive_all(channel, &header, sizeof header) || header.kind > MESSAGE_REPORT)
         return MESSAGE_NONE;
     *body = (WireReader){{arena_alloc(arena, (size_t)header.size + 1), header.size}};
-    return receive_all(channel, body->rest.items, header.size) ? header.kind : MESSAGE_NONE;
+    return channel_receive_all(channel, body->rest.items, header.size) ? header.kind : MESSAGE_NONE;
 }
 
 const char *worker_program(Arena *arena, bool needs_full_build) {
@@ -40,7 +33,7 @@ const char *worker_program(Arena *arena, bool needs_full_build) {
 bool start_worker(Process *process, const char *program) {
     Arena scratch = {0};
     const char *arguments[] = {program, "worker", "--serve"};
-    bool is_started = process_start(&scratch, process, &(Launch){{arguments, COUNT_OF(arguments)}});
+    bool is_started = process_start(&scratch, process, &(Invocation){{arguments, COUNT_OF(arguments)}});
     arena_free(&scratch);
     return is_started;
 }

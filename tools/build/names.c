@@ -84,9 +84,9 @@ void name_outputs(Arena *arena, const Plan *plan, Permutation *permutation) {
 
 const char *output_file(Arena *arena, const Plan *plan, const TargetRow *target, const char *stem) {
     const char *extension = target->extension;
-    if (plan->request.build.shadermake && strcmp(target->name, "spirv") == 0)
-        extension = ".spirv";
-    bool is_listing = plan->request.options.assembly && strcmp(target->name, "llvm") != 0;
+    if (plan->request.build.shadermake && target->shadermake_extension)
+        extension = target->shadermake_extension;
+    bool is_listing = plan->request.options.assembly && !target->is_text;
     if (is_listing)
         extension = ".s";
     if (plan->request.build.extension)

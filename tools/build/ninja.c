@@ -7,43 +7,46 @@
 #include "tools/build/products.h"
 #include "tools/common/ninja_deps.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct Graph {
-    FILE *stream;
+    Arena *arena;
+    Bytes text;
     const char *problem; // what Ninja cannot express
 } Graph;
+
+static void put(Graph *graph, const char *text) {
+    bytes_append_text(graph->arena, &graph->text, text);
+}
 
 static void put_escaped(Graph *graph, const char *text, const char *special) {
     for (; *text; text++) {
         if (*text == '\n' || *text == '\r')
             graph->problem = "a path or an option has a line break, which Ninja cannot express";
         if (!strchr(special, *text))
-            fputc(*text, graph->stream);
+            bytes_append(graph->arena, &graph->text, text, 1);
         else if (*text == '|') // it has no escape, but a variable may hold it
-            fputs("${bar}", graph->stream);
+            put(graph, "${bar}");
         else
-            fprintf(graph->stream, "$%c", *text);
+            bytes_printf(graph->arena, &graph->text, "$%c", *text);
     }
 }
 
 static void put_path(Graph *graph, const char *path) {
-    fputc(' ', graph->stream);
+    put(graph, " ");
     put_escaped(graph, path, "$ :|");
 }
 
 static void put_variable(Graph *graph, const char *name, const char *value) {
-    fprintf(graph->stream, "%s = ", name);
+    bytes_printf(graph->arena, &graph->text, "%s = ", name);
     put_escaped(graph, value, "$");
-    fputc('\n', graph->stream);
+    put(graph, "\n");
 }
 
 static void put_rules(Graph *graph, Arena *arena, const Plan *plan, const char *program,
                       const StringVec *arguments) {
     const char *launcher = plan->request.build.launcher;
-    fputs("# Written by kiln build --ninja.\n", graph->stream);
+    put(graph, "# Written by kiln build --ninja.\n");
     put_variable(graph, "bar", "|");
     put_variable(graph, "builddir", plan->output_folder);
     put_variable(graph, "launcher", launcher ? launcher : "");
@@ -52,16 +55,16 @@ static void put_rules(Graph *graph, Arena *arena, const Plan *plan, const char *
                  arena_printf(arena, "cd %s && %s build %s",
                               shell_words(arena, &(StringVec){(const char **)&plan->base_folder, 1}),
                               shell_words(arena, &(StringVec){&program, 1}), shell_words(arena, arguments)));
-    fputs("\nrule compile\n"
-          "  command = $launcher $kiln compile $arguments -o $out --ninja-deps\n"
-          "  description = $file\n  deps = msvc\n"
-          "rule compile_with_depfile\n"
-          "  command = $launcher $kiln compile $arguments -o $out -MD -MF $out.d\n"
-          "  description = $file\n  depfile = $dependencies\n  deps = gcc\n"
-          "rule gather\n  command = $kiln_build --gather\n  description = " INDEX_FILE "\n  restat = 1\n"
-          "rule configure\n  command = $kiln_build\n  description = Reading the manifest\n  generator = 1\n  "
-          "restat = 1\n\n",
-          graph->stream);
+    put(graph,
+        "\nrule compile\n"
+        "  command = $launcher $kiln compile $arguments -o $out --ninja-deps\n"
+        "  description = $file\n  deps = msvc\n"
+        "rule compile_with_depfile\n"
+        "  command = $launcher $kiln compile $arguments -o $out -MD -MF $out.d\n"
+        "  description = $file\n  depfile = $dependencies\n  deps = gcc\n"
+        "rule gather\n  command = $kiln_build --gather\n  description = " INDEX_FILE "\n  restat = 1\n"
+        "rule configure\n  command = $kiln_build\n  description = Reading the manifest\n  generator = 1\n  "
+        "restat = 1\n\n");
 }
 
 // The words that ask for the files beside the output. Ninja cannot be told a PDB's name beforehand.
@@ -90,7 +93,7 @@ static void put_job(Graph *graph, Arena *arena, const Plan *plan, JobSpec *spec,
     StringVec arguments = job_arguments(arena, spec);
     bool needs_depfile = false, fits_depfile = fits_ninja_depfile(spec->path);
     vec_each(word, &arguments) {
-        if (**word != '/')
+        if (!path_root_length(*word))
             continue;
         needs_depfile |= is_ignored_by_ninja(*word);
         fits_depfile &= fits_ninja_depfile(*word);
@@ -100,15 +103,15 @@ static void put_job(Graph *graph, Arena *arena, const Plan *plan, JobSpec *spec,
             "under " IGNORED_BY_NINJA ", Ninja cannot follow a path with one of " UNFIT_FOR_NINJA_DEPFILE;
     if (strchr(spec->path, '\t'))
         graph->problem = "an output's path has a tab, which Ninja's log cannot hold";
-    fputs("build", graph->stream);
+    put(graph, "build");
     put_path(graph, spec->path);
     StringVec beside = side_outputs(arena, plan, spec, &arguments);
-    fputs(beside.count ? " |" : "", graph->stream);
+    put(graph, beside.count ? " |" : "");
     vec_each(path, &beside)
         put_path(graph, *path);
-    fputs(needs_depfile ? ": compile_with_depfile" : ": compile", graph->stream);
+    put(graph, needs_depfile ? ": compile_with_depfile" : ": compile");
     put_path(graph, spec->permutation.path);
-    fputs(" |", graph->stream);
+    put(graph, " |");
     put_path(graph, program);
     put_variable(graph, "\n  arguments", shell_words(arena, &arguments));
     if (needs_depfile)
@@ -119,28 +122,26 @@ static void put_job(Graph *graph, Arena *arena, const Plan *plan, JobSpec *spec,
 // Ninja knows its own file by the name that it was given, which depends on where it runs.
 static void put_regeneration(Graph *graph, Arena *arena, const Plan *plan) {
     const char *ninja = plan->request.build.ninja;
-    fputs("\nbuild", graph->stream);
+    put(graph, "\nbuild");
     put_path(graph, path_file_name(ninja));
     if (strchr(ninja, '/') && strcmp(path_folder(arena, ninja), ".") != 0)
         put_path(graph, ninja);
-    fputs(": configure", graph->stream);
+    put(graph, ": configure");
     put_path(graph, path_join(arena, plan->base_folder, plan->request.options.input));
 }
 
 bool write_ninja(const Jobs *jobs, const StringVec *arguments) {
     const Plan *plan = jobs->plan;
     Arena arena = {0};
-    char *text = NULL;
-    size_t size = 0;
-    Graph graph = {open_memstream(&text, &size)};
+    Graph graph = {&arena};
     const char *program = installed_path(&arena, "bin/kiln"),
                *index = path_join(&arena, plan->output_folder, INDEX_FILE);
     put_rules(&graph, &arena, plan, program, arguments);
     for (int is_gathering = 0; is_gathering < 2; is_gathering++) {
         if (is_gathering) {
-            fputs("\nbuild", graph.stream);
+            put(&graph, "\nbuild");
             put_path(&graph, index);
-            fputs(": gather", graph.stream);
+            put(&graph, ": gather");
         }
         for (uint32_t i = 0; i < jobs->count; i++) {
             Arena scratch = {0};
@@ -154,14 +155,13 @@ bool write_ninja(const Jobs *jobs, const StringVec *arguments) {
     }
     put_path(&graph, path_join(&arena, plan->base_folder, plan->request.options.input));
     put_regeneration(&graph, &arena, plan);
-    fputs("\ndefault", graph.stream);
+    put(&graph, "\ndefault");
     put_path(&graph, index);
-    fputc('\n', graph.stream);
+    put(&graph, "\n");
     if (graph.problem)
         fail(STATUS_BAD_INPUT, "%s", graph.problem);
-    bool is_done = fclose(graph.stream) == 0 && !graph.problem &&
-                   update_output(&arena, plan->request.build.ninja, text, size);
-    free(text);
+    bool is_done = !graph.problem &&
+                   update_output(&arena, plan->request.build.ninja, graph.text.items, graph.text.count);
     arena_free(&arena);
     return is_done;
 }

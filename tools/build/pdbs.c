@@ -47,7 +47,7 @@ bool has_separate_pdb(Arena *arena, const JobSpec *spec) {
     Request request = default_request(IN_BUILD);
     const Options *options = &request.options;
     parse_options(arena, IN_BUILD, spec->words.others.items, spec->words.others.count, &request);
-    return strcmp(spec->target->name, "dxil") == 0 && options->debug_info && options->strip_debug &&
+    return spec->target->has_pdb && options->debug_info && options->strip_debug &&
            options->stage != STAGE_ROOT_SIGNATURE;
 }
 

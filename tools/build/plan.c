@@ -208,13 +208,21 @@ static const char *full_profile(Arena *arena, const Plan *plan, const Permutatio
     return profile;
 }
 
+static bool allows_16bit_types(const char *profile) {
+    enum { MAJOR = 6, MINOR = 2 };
+    char *end;
+    unsigned long major = strtoul(strchr(profile, '_') + 1, &end, 10);
+    return major > MAJOR ||
+           (major == MAJOR && *end && (end[1] == 'x' || strtoul(end + 1, NULL, 10) >= MINOR));
+}
+
 // What ShaderMake passes without being asked. It comes first, so that other options override it.
 static void add_shadermake_words(Arena *arena, const Plan *plan, const char *profile, bool is_spirv,
                                  StringVec *words) {
     static const char *const SHIFTS[][2] = {
         {"-fvk-s-shift", "100"}, {"-fvk-t-shift", "200"}, {"-fvk-b-shift", "300"}, {"-fvk-u-shift", "400"}};
     static const char *const SPACES[] = {"0", "1", "2", "3", "4", "5", "6", "7"};
-    if (strverscmp(strchr(profile, '_'), "_6_2") >= 0)
+    if (allows_16bit_types(profile))
         vec_push(arena, words, "-enable-16bit-types");
     if (!is_spirv)
         return;
@@ -276,7 +284,7 @@ JobSpec job_spec(Arena *arena, const Plan *plan, const Permutation *permutation,
     JobSpec spec = {*permutation, plan->targets.items[target]};
     StringVec *others = &spec.words.others;
     const char *profile = full_profile(arena, plan, permutation);
-    bool is_spirv = strcmp(spec.target->name, "spirv") == 0;
+    bool is_spirv = spec.target->shifts_registers;
     add_option(arena, others, "-t", spec.target->name);
     if (plan->request.build.shadermake && profile)
         add_shadermake_words(arena, plan, profile, is_spirv, others);
@@ -285,7 +293,7 @@ JobSpec job_spec(Arena *arena, const Plan *plan, const Permutation *permutation,
     add_option(arena, others, "-E", permutation->entry);
     add_target_words(arena, plan, &spec, &permutation->words.others);
     add_preprocessor_words(arena, plan, &spec);
-    if (is_spirv || strcmp(spec.target->name, "dxil") == 0) {
+    if (spec.target->is_for_graphics_api) {
         const StringVec *own = is_spirv ? &permutation->spirv_words : &permutation->dxil_words;
         // ShaderMake hands these to a compiler that runs in the working folder.
         const char *folder = plan->request.build.shadermake ? plan->base_folder : plan->source_folder;

@@ -1,19 +1,19 @@
 #include "tools/build/progress.h"
 
-#include "tools/common/clock.h"
+#include "support/platform/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SECONDS_BETWEEN_DRAWINGS 0.05
 enum { BAR_WIDTH = 40 };
 
 Progress progress_start(const Jobs *jobs, double start) {
     const char *terminal = getenv("TERM");
-    Progress progress = {jobs, isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
-                         .start = start};
+    Progress progress = {
+        jobs, is_terminal(standard_stream(STANDARD_OUTPUT)) && !(terminal && strcmp(terminal, "dumb") == 0),
+        .start = start};
     for (uint32_t i = 0; i < jobs->count; i++)
         progress.total += jobs->items[i].outcome == OUTCOME_PENDING;
     return progress;

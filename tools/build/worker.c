@@ -2,10 +2,10 @@
 
 #include "driver/reflection.h"
 #include "support/files.h"
+#include "support/platform/system.h"
 #include "tools/build/cache.h"
 #include "tools/build/messages.h"
 #include "tools/build/products.h"
-#include "tools/common/clock.h"
 
 #include <errno.h>
 #include <string.h>
@@ -194,8 +194,8 @@ static void run_task(Worker *worker, Arena *scratch, const Orders *orders) {
 }
 
 Status serve_parent(void) {
-    static Worker worker;          // the process ends with it
-    leave_crashes_to_the_system(); // the parent reports one, with the permutation
+    static Worker worker; // the process ends with it
+    on_crash(NULL);       // the parent reports one, with the permutation
     worker = (Worker){channel_to_parent(), .inputs = {&worker.arena, ask_through_parent, &worker}};
     for (WireReader task = {0};;) {
         Arena scratch = {0};

@@ -1,16 +1,15 @@
 #include "tools/common/command.h"
 
 #include "support/files.h"
-#include "support/platform/processes.h"
+#include "support/platform/file_system.h"
+#include "support/platform/system.h"
 #include "tools/common/response_files.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-// A signal handler has no other way to these.
+// The handler of a crash has no other way to these.
 static char **command_line;
 static const char *volatile blamed;
 static _Thread_local const Compilation *volatile watched;
@@ -26,8 +25,7 @@ Status fail(Status status, const char *format, ...) {
 }
 
 static void say(const char *text, size_t length) {
-    while (write(STDERR_FILENO, text, length) < 0 && errno == EINTR)
-        continue;
+    write_all(standard_stream(STANDARD_ERROR), text, length);
 }
 
 static void say_text(const char *text) {
@@ -51,33 +49,21 @@ static void say_how_to_reproduce(void) {
     say_text("\n");
 }
 
-static void report_crash(int signal_number) {
-    (void)signal_number;
+static int report_crash(void) {
     if (blamed || (watched && watched->unread_bitcode)) {
         say_text(blamed ? blamed : watched->unread_bitcode);
         say_text(blamed ? ": error: the file is damaged\n" : ": error: the bitcode is damaged\n");
-        _exit(STATUS_BAD_INPUT);
+        return STATUS_BAD_INPUT;
     }
     say_text("kiln: error: internal fault: the compiler crashed\n");
     say_how_to_reproduce();
-    _exit(STATUS_FAULT);
+    return STATUS_FAULT;
 }
 
-static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-
-void leave_crashes_to_the_system(void) {
-    for (size_t i = 0; i < COUNT_OF(CRASHES); i++)
-        signal(CRASHES[i], SIG_DFL);
-}
-
-void command_start(char **argv) {
-    enum { HANDLER_STACK = 64 * 1024 };
-    static char stack[HANDLER_STACK]; // its own, as the crash may be an overflow
-    command_line = argv;
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    for (size_t i = 0; i < COUNT_OF(CRASHES); i++)
-        sigaction(CRASHES[i], &(struct sigaction){.sa_handler = report_crash, .sa_flags = SA_ONSTACK}, NULL);
-    signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
+char **command_start(char **argv) {
+    command_line = start_program(argv);
+    on_crash(report_crash);
+    return command_line;
 }
 
 void blame_crashes_on(const char *path) {
@@ -139,7 +125,7 @@ Status hand_over_to_full_build(void) {
     Arena arena = {0};
     const char *full = full_program(&arena);
     if (!IS_FULL_BUILD)
-        execv(full, command_line);
+        become_program(full, command_line);
     return fail(STATUS_FAULT, "cannot run %s: %s", full, strerror(errno));
 }
 

@@ -8,8 +8,7 @@
 Status fail(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // Remembers the command line, and turns a crash into a message that cites it.
-void command_start(char **argv);
-void leave_crashes_to_the_system(void);
+char **command_start(char **argv); // returns the arguments to use
 
 // Reads the options and requires an input. Returns false if the command is over, with `*status`:
 // after --help, --version or an error.

@@ -1,8 +1,8 @@
 #include "tools/common/ninja_deps.h"
 
 #include "support/files.h"
+#include "support/platform/file_system.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool fits_ninja_depfile(const char *path) {
@@ -15,11 +15,8 @@ bool is_ignored_by_ninja(const char *path) {
 
 // Ninja takes "link/.." for the folder that holds the link.
 static const char *without_dots(Arena *arena, const char *path) {
-    char *folder = strstr(path, "/../") ? realpath(path_folder(arena, path), NULL) : NULL;
-    if (folder)
-        path = path_join(arena, arena_strdup(arena, folder), path_file_name(path));
-    free(folder);
-    return path;
+    const char *folder = strstr(path, "/../") ? resolved_path(arena, path_folder(arena, path)) : NULL;
+    return folder ? path_join(arena, folder, path_file_name(path)) : path;
 }
 
 Bytes ninja_dependency_lines(Diagnostics *diagnostics, const Sources *sources) {

@@ -12,7 +12,7 @@ static const char *default_output(Arena *arena, const Request *request) {
     const TargetRow *target = find_target(options->target);
     if (request->outputs.header)
         return NULL;
-    if (!target || options->assembly || options->preprocess_only || strcmp(target->name, "llvm") == 0 ||
+    if (!target || options->assembly || options->preprocess_only || target->is_text ||
         strcmp(options->input, "-") == 0)
         return "-";
     return name_after_input(arena, options, target->extension);

@@ -8,7 +8,7 @@ static const char UNKNOWN_ID[] = "00000000-0000-0000-c000-000000000046";
 bool is_among(const GUID *id, const char *ids) {
     char text[sizeof UNKNOWN_ID];
     const uint8_t *tail = id->Data4;
-    (void)snprintf(text, sizeof text, "%08x-%04x-%04x-%02x%02x-%02x%02x%02x%02x%02x%02x", id->Data1,
+    (void)snprintf(text, sizeof text, "%08x-%04x-%04x-%02x%02x-%02x%02x%02x%02x%02x%02x", (unsigned)id->Data1,
                    id->Data2, id->Data3, tail[0], tail[1], tail[2], tail[3], tail[4], tail[5], tail[6],
                    tail[7]);
     return strstr(ids, text) != NULL;

@@ -1,14 +1,23 @@
-// COM objects in C, laid out as dxc's Linux headers declare them.
+// COM objects in C, laid out as dxc's headers declare them.
 #pragma once
 
 #include "support/escape.h"
 #include "support/vec.h"
 
 #define CONST_VTABLE
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#define NOGDI
+#include <objbase.h>
+#define ALLOCATE_FOR_CLIENT CoTaskMemAlloc
+#else
+#define ALLOCATE_FOR_CLIENT malloc
 #include <wsl/winadapter.h>
+#endif
 // It needs the types of the header above.
 #include <directx/d3d12shader.h>
 #undef interface
+#undef RegisterClass
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 #include "driver/compile.h"
 #include "driver/option_table.h"
 #include "formats/dxil/disassemble.h"
-#include "support/guest.h"
+#include "support/platform/guest.h"
 #include "tools/dxcompiler/objects.h"
 
 #include <stdlib.h>
@@ -196,6 +196,12 @@ static HRESULT disassemble_blob(Facet *self, void *binary, Object **text) {
     return status;
 }
 
+static wchar_t *copy_for_client(const wchar_t *text) {
+    size_t size = (wcslen(text) + 1) * sizeof *text;
+    void *copy = ALLOCATE_FOR_CLIENT(size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
 static HRESULT compile_with_debug(Facet *self, void *source, const wchar_t *name, const wchar_t *entry,
                                   const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
                                   const Define *defines, uint32_t define_count, void *handler,
@@ -209,7 +215,8 @@ static HRESULT compile_with_debug(Facet *self, void *source, const wchar_t *name
         return E_OUTOFMEMORY;
     }
     if (debug_name)
-        *debug_name = found ? wcsdup(widen(&(*result)->object.arena, (*result)->names[OUT_PDB])) : NULL;
+        *debug_name =
+            found ? copy_for_client(widen(&(*result)->object.arena, (*result)->names[OUT_PDB])) : NULL;
     if (debug_name && found && !*debug_name)
         escape(ESCAPE_NO_MEMORY);
     if (debug && (*debug = found))

@@ -1,7 +1,11 @@
 // The two functions that libdxcompiler.so exports.
 #include "tools/dxcompiler/objects.h"
 
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
 #define EXPORTED __attribute__((visibility("default")))
+#endif
 #define CLASS_NOT_REGISTERED ((HRESULT)0x80040154)
 
 EXPORTED HRESULT DxcCreateInstance(const GUID *class_id, const GUID *id, void **result);

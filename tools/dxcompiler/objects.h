@@ -6,7 +6,8 @@
 
 #include <wchar.h>
 
-enum { CODE_PAGE_UNKNOWN = 0, CODE_PAGE_UTF16 = 1200, CODE_PAGE_WIDE = 12000, CODE_PAGE_UTF8 = 65001 };
+enum { CODE_PAGE_UNKNOWN = 0, CODE_PAGE_UTF16 = 1200, CODE_PAGE_UTF32 = 12000, CODE_PAGE_UTF8 = 65001 };
+enum { CODE_PAGE_WIDE = sizeof(wchar_t) == 2 ? CODE_PAGE_UTF16 : CODE_PAGE_UTF32 };
 
 // DxcBuffer
 typedef struct Buffer {

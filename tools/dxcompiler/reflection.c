@@ -2,7 +2,7 @@
 #include "driver/compile.h"
 #include "driver/option_table.h"
 #include "frontends/dxil/frontend.h"
-#include "support/guest.h"
+#include "support/platform/guest.h"
 #include "targets/dxil/program.h"
 #include "tools/dxcompiler/objects.h"
 #include "tools/dxcompiler/reflected_resources.h"

@@ -4,7 +4,6 @@
 #include "tools/inspect/inspection.h"
 #include "tools/inspect/object_shim.h"
 
-#include <elf.h>
 #include <inttypes.h>
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Object.h>
@@ -38,13 +37,15 @@ static const char *text_in(const json_t *record, const char *key) {
 }
 
 static void read_notes(Reader *reader, const char *notes, uint64_t size) {
-    Elf64_Nhdr note;
+    struct {
+        uint32_t name_size, size, type;
+    } note;
     for (uint64_t at = 0; at + sizeof note <= size && !reader->metadata;
-         at += align_up(note.n_descsz, NOTE_ALIGNMENT)) {
+         at += align_up(note.size, NOTE_ALIGNMENT)) {
         memcpy(&note, notes + at, sizeof note);
-        at += sizeof note + align_up(note.n_namesz, NOTE_ALIGNMENT);
-        if (note.n_type == METADATA_NOTE && at + note.n_descsz <= size)
-            reader->metadata = json_from_message_pack(notes + at, note.n_descsz);
+        at += sizeof note + align_up(note.name_size, NOTE_ALIGNMENT);
+        if (note.type == METADATA_NOTE && at + note.size <= size)
+            reader->metadata = json_from_message_pack(notes + at, note.size);
     }
 }
 
@@ -214,9 +215,7 @@ static const char *read_object(Reader *reader) {
     object_visit_functions(reader->object, add_function, reader);
     put_text(facts, "processor", reader->processor);
     put_text(facts, "target", text_in(reader->metadata, "amdhsa.target"));
-    json_object_set_new(
-        facts, "loadable",
-        json_boolean(((const Elf64_Ehdr *)reader->inspection->content.items)->e_type == ET_DYN));
+    json_object_set_new(facts, "loadable", json_boolean(object_is_loadable(reader->object)));
     add_entries(reader);
     json_decref(reader->metadata);
     // LLVM's disassembler starts with gfx8.

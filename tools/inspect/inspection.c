@@ -1,10 +1,11 @@
 #include "tools/inspect/inspection.h"
 
+#include "support/platform/file_system.h"
+
 #include "ir/options.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 json_t *json_text(const char *text) {
     json_t *string = json_string(text);
@@ -42,8 +43,8 @@ json_t *add_row(json_t *object, const char *key) {
 }
 
 void append_source_line(Inspection *inspection, const char *file, uint32_t line, const char *source) {
-    struct stat status;
-    if (!source && stat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+    FileStatus status;
+    if (!source && file_status(file, &status) && status.kind == FILE_REGULAR &&
         sources_open(inspection->sources, file))
         source = sources_open(inspection->sources, file)->data;
     for (uint32_t skipped = 1; source && skipped < line; skipped++)

@@ -14,6 +14,10 @@ const char *object_processor(LLVMBinaryRef object) {
                                                    : nullptr;
 }
 
+bool object_is_loadable(LLVMBinaryRef object) {
+    return cast<object::ELFObjectFileBase>(object::unwrap(object))->getEType() == ELF::ET_DYN;
+}
+
 // A stripped code object has only its dynamic symbols.
 void object_visit_functions(LLVMBinaryRef object, FunctionVisitor *visit, void *user) {
     const auto *elf = cast<object::ELFObjectFileBase>(object::unwrap(object));

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 const char *object_processor(LLVMBinaryRef object); // NULL unless it is for AMDGPU
+bool object_is_loadable(LLVMBinaryRef object);      // of one that is
 
 typedef void FunctionVisitor(void *user, const char *name, uint64_t address, const char *code, uint64_t size);
 void object_visit_functions(LLVMBinaryRef object, FunctionVisitor *visit, void *user);

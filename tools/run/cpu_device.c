@@ -1,6 +1,7 @@
 // Loads the CPU target's object with LLVM's JIT, and runs its groups on all cores.
 
 #include "ir/build.h"
+#include "support/platform/threads.h"
 #include "targets/cpu/processor.h"
 #include "targets/cpu/target.h"
 #include "tools/run/packed_arguments.h"
@@ -8,7 +9,6 @@
 #include <inttypes.h>
 #include <kiln_cpu.h>
 #include <llvm-c/LLJIT.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -34,7 +34,7 @@ typedef struct Worker {
     KilnCpuFault fault;
     KilnCpuGroup group;
     uint64_t group_number;
-    pthread_t thread;
+    Thread thread;
 } Worker;
 
 static bool succeeded(Launch *launch, LLVMErrorRef error) {
@@ -73,7 +73,7 @@ static uintptr_t find_symbol(Launch *launch, LLVMOrcLLJITRef jit, const char *su
     return address;
 }
 
-static void *work(void *worker_pointer) {
+static void work(void *worker_pointer) {
     Worker *worker = worker_pointer;
     Job *job = worker->job;
     KilnCpuGroup group = worker->group;
@@ -93,7 +93,6 @@ static void *work(void *worker_pointer) {
                 break;
             }
         }
-    return NULL;
 }
 
 static void report_out_of_bounds(Launch *launch, const KilnCpuFault *fault) {
@@ -143,22 +142,20 @@ static bool check_faults(Launch *launch, const Worker *workers, uint32_t count) 
 }
 
 static bool run_once(Launch *launch, Worker *workers, uint32_t count) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, workers->job->stack_bytes);
     atomic_store(&workers->job->next_group, 0);
     uint32_t started = 0;
-    while (started < count &&
-           pthread_create(&workers[started].thread, &attributes, work, &workers[started]) == 0)
-        started++;
-    pthread_attr_destroy(&attributes);
+    for (; started < count; started++) {
+        workers[started].thread = (Thread){work, &workers[started]};
+        if (!thread_start(&workers[started].thread, workers->job->stack_bytes))
+            break;
+    }
     if (!started) {
         report_error(launch->module->diagnostics, launch->entry->location,
                      "cannot start a thread with %" PRIu64 " bytes of stack", workers->job->stack_bytes);
         return false;
     }
     for (uint32_t i = 0; i < started; i++)
-        pthread_join(workers[i].thread, NULL);
+        thread_join(&workers[i].thread);
     fflush(stdout);
     return check_faults(launch, workers, count);
 }
@@ -184,11 +181,8 @@ static uint64_t fill_arguments(const Launch *launch, Block **blocks, char *argum
 
 // A kernel that prints runs on one thread, so that its lines come in the order of the groups.
 static uint32_t count_workers(const Job *job) {
-    cpu_set_t cores;
-    if (job->launch->module->interface.strings.count || sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return 1;
-    return job->group_total < (uint64_t)CPU_COUNT(&cores) ? (uint32_t)job->group_total + !job->group_total
-                                                          : (uint32_t)CPU_COUNT(&cores);
+    uint32_t cores = job->launch->module->interface.strings.count ? 1 : core_count();
+    return job->group_total < cores ? (uint32_t)job->group_total + !job->group_total : cores;
 }
 
 // Nothing recurses, so all functions together are a bound. A double cannot overflow.

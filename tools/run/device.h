@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/part.h"
-#include "tools/common/clock.h"
+#include "support/platform/system.h"
 
 // Numbered as in the job files' order; the ranges and defaults are Direct3D's.
 typedef enum AddressMode {

@@ -1,12 +1,12 @@
 #include "tools/run/isolation.h"
 
-#include "tools/common/command.h"
+#include "support/platform/processes.h"
+#include "support/platform/system.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // The messages and the arrays follow it.
 typedef struct Reply {
@@ -16,53 +16,50 @@ typedef struct Reply {
 } Reply;
 
 static _Noreturn void run_and_reply(const Device *device, Launch *launch, const NamedArrays *arrays,
-                                    FILE *pipe) {
+                                    Channel parent) {
     const Diagnostics *diagnostics = launch->module->diagnostics;
-    leave_crashes_to_the_system();
+    on_crash(NULL);
     Reply reply = {device->run(launch), launch->seconds, diagnostics->error_count, diagnostics->text.count};
     fflush(stdout);
-    fwrite(&reply, sizeof reply, 1, pipe);
-    if (reply.message_size)
-        fwrite(diagnostics->text.items, 1, reply.message_size, pipe);
+    channel_send(parent, &reply, sizeof reply);
+    channel_send(parent, diagnostics->text.items, reply.message_size);
     vec_each(named, arrays)
-        fwrite(named->array.bytes, 1, named->array.size, pipe);
-    _exit(fclose(pipe) != 0);
+        channel_send(parent, named->array.bytes, named->array.size);
+    _Exit(EXIT_SUCCESS);
 }
 
-static bool receive(FILE *pipe, Launch *launch, const NamedArrays *arrays, Reply *reply) {
+static bool receive(Channel child, Launch *launch, const NamedArrays *arrays, Reply *reply) {
     Diagnostics *diagnostics = launch->module->diagnostics;
-    if (fread(reply, sizeof *reply, 1, pipe) != 1)
+    if (!channel_receive_all(child, reply, sizeof *reply))
         return false;
     diagnostics->text = (Bytes){0};
     bytes_append_zeros(diagnostics->arena, &diagnostics->text, reply->message_size);
     diagnostics->error_count = reply->error_count;
     launch->seconds = reply->seconds;
-    bool is_whole = fread(diagnostics->text.items, 1, reply->message_size, pipe) == reply->message_size;
+    bool is_whole = channel_receive_all(child, diagnostics->text.items, reply->message_size);
     vec_each(named, arrays)
-        is_whole = is_whole && fread(named->array.bytes, 1, named->array.size, pipe) == named->array.size;
+        is_whole = is_whole && channel_receive_all(child, named->array.bytes, named->array.size);
     return is_whole;
 }
 
 LaunchResult run_isolated(const Device *device, Launch *launch, const NamedArrays *arrays) {
     Diagnostics *diagnostics = launch->module->diagnostics;
-    int ends[2], status = 0;
+    Process process;
     fflush(stdout);
-    pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0) {
+    switch (copy_process(&process)) {
+    case COPY_IMPOSSIBLE: return device->run(launch); // Windows keeps the symbols of libraries apart
+    case COPY_FAILED:
         report_error(diagnostics, (Location){0}, "cannot start a process for the device: %s",
                      strerror(errno));
         return LAUNCH_FAILED;
+    case COPY_IN_CHILD: run_and_reply(device, launch, arrays, process.channel);
+    case COPY_IN_PARENT: break;
     }
-    close(ends[child != 0]);
-    if (!child)
-        run_and_reply(device, launch, arrays, fdopen(ends[1], "w"));
-    FILE *replies = fdopen(ends[0], "r");
     Reply reply;
-    bool is_whole = receive(replies, launch, arrays, &reply);
-    fclose(replies);
-    waitpid(child, &status, 0);
+    bool is_whole = receive(process.channel, launch, arrays, &reply);
+    ProcessEnd end = process_finish(&process);
     if (!is_whole)
         report_error(diagnostics, (Location){0}, "the %s driver ended the run: %s", device->name,
-                     WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
+                     end.crash ? end.crash : "it exited");
     return is_whole ? reply.result : LAUNCH_FAILED;
 }

@@ -1,11 +1,11 @@
 // Runs Kiln's OpenCL SPIR-V on a device that the OpenCL loader offers.
 #include "ir/kernel_metadata.h"
+#include "support/platform/system.h"
 #include "tools/run/packed_arguments.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,13 +44,14 @@ static bool check(Session *session, cl_int status, const char *action) {
 }
 
 static bool open_loader(Session *session) {
-    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *loader = open_library(LIBRARY_OPENCL);
     bool is_complete = loader != NULL;
-#define X(name) is_complete = is_complete && (session->name = (__typeof__(name) *)dlsym(loader, #name));
+#define X(name) \
+    is_complete = is_complete && (session->name = (__typeof__(name) *)library_function(loader, #name));
     EACH_FUNCTION(X)
 #undef X
     if (!is_complete)
-        report_error(session->diagnostics, (Location){0}, "no OpenCL loader: %s", dlerror());
+        report_error(session->diagnostics, (Location){0}, "no OpenCL loader: %s", library_problem());
     return is_complete;
 }
 

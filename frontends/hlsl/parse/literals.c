@@ -2,7 +2,6 @@
 #include "frontends/hlsl/check/check.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,10 +24,8 @@ static Base float_base_for(const Parser *p, const char *suffix) {
 }
 
 static Expr *parse_float(Parser *p, const Token *token) {
-    locale_t neutral = newlocale(LC_ALL_MASK, "C", NULL); // the host program may have a decimal comma
     char *end;
-    Constant value = {.real = strtod_l(token->text, &end, neutral)};
-    freelocale(neutral);
+    Constant value = {.real = strtod(token->text, &end)};
     const char *suffix = end;
     if (next_is(p, TOKEN_HASH) && strncmp(token_spelling(peek(p, 1)), "INF", strlen("INF")) == 0) {
         advance(p);

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -16,7 +15,7 @@
 
 bool channel_send(Channel channel, const void *data, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t sent = send((int)channel.to, (const char *)data + done, size - done, MSG_NOSIGNAL);
+        ssize_t sent = send((int)channel, (const char *)data + done, size - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR)
             return false;
         done += sent < 0 ? 0 : (size_t)sent;
@@ -26,7 +25,7 @@ bool channel_send(Channel channel, const void *data, size_t size) {
 
 size_t channel_receive(Channel channel, void *data, size_t most) {
     ssize_t got;
-    while ((got = read((int)channel.from, data, most)) < 0 && errno == EINTR)
+    while ((got = read((int)channel, data, most)) < 0 && errno == EINTR)
         continue;
     return got < 0 ? 0 : (size_t)got;
 }
@@ -53,28 +52,40 @@ static char **environment_with(Arena *arena, const StringVec *settings) {
     return with_null(arena, &all);
 }
 
-bool process_start(Arena *arena, Process *process, const Launch *launch) {
+bool process_start(Arena *arena, Process *process, const Invocation *invocation) {
     int sockets[2];
     *process = (Process){0};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
         return false;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int stream = STDIN_FILENO; stream <= (launch->sends_errors ? STDERR_FILENO : STDOUT_FILENO);
+    for (int stream = STDIN_FILENO; stream <= (invocation->sends_errors ? STDERR_FILENO : STDOUT_FILENO);
          stream++)
         posix_spawn_file_actions_adddup2(&actions, sockets[1], stream);
     pid_t id;
-    int error =
-        posix_spawnp(&id, launch->arguments.items[0], &actions, NULL, with_null(arena, &launch->arguments),
-                     environment_with(arena, &launch->settings));
+    int error = posix_spawnp(&id, invocation->arguments.items[0], &actions, NULL,
+                             with_null(arena, &invocation->arguments),
+                             environment_with(arena, &invocation->settings));
     posix_spawn_file_actions_destroy(&actions);
     close(sockets[1]);
     if (error)
         close(sockets[0]);
     else
-        *process = (Process){id, {sockets[0], sockets[0]}};
+        *process = (Process){id, sockets[0]};
     errno = error;
     return !error;
+}
+
+ProcessCopy copy_process(Process *process) {
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+        return COPY_FAILED;
+    pid_t id = fork();
+    *process = (Process){id, sockets[id == 0]};
+    close(sockets[id != 0]);
+    if (id < 0)
+        close(sockets[0]);
+    return id < 0 ? COPY_FAILED : id ? COPY_IN_PARENT : COPY_IN_CHILD;
 }
 
 void process_kill(const Process *process) {
@@ -83,7 +94,7 @@ void process_kill(const Process *process) {
 
 ProcessEnd process_finish(Process *process) {
     int status = 0;
-    close((int)process->channel.from);
+    close((int)process->channel);
     while (waitpid((pid_t)process->id, &status, 0) < 0 && errno == EINTR)
         continue;
     *process = (Process){0};
@@ -95,7 +106,7 @@ void wait_for_news(Arena *arena, const ProcessVec *processes, double seconds) {
     uint32_t count = processes->count;
     struct pollfd *waits = arena_array(arena, struct pollfd, count + 1);
     for (size_t i = 0; i < count; i++)
-        waits[i] = (struct pollfd){(int)processes->items[i]->channel.from, POLLIN};
+        waits[i] = (struct pollfd){(int)processes->items[i]->channel, POLLIN};
     bool has_any = poll(waits, count, seconds < INT_MAX / 1e3 ? (int)(seconds * 1e3) : INT_MAX) > 0;
     for (size_t i = 0; i < count; i++)
         processes->items[i]->has_news = has_any && waits[i].revents;
@@ -108,17 +119,7 @@ Channel channel_to_parent(void) {
     dup2(nothing, STDIN_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     close(nothing);
-    return (Channel){own, own};
-}
-
-const char *own_program(Arena *arena) {
-    char *path = arena_alloc(arena, PATH_MAX);
-    return readlink("/proc/self/exe", path, PATH_MAX - 1) < 0 ? NULL : path;
-}
-
-uint32_t core_count(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+    return own;
 }
 
 const char *search_path_setting(Arena *arena, const char *folder) {

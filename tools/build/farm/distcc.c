@@ -21,7 +21,7 @@ typedef struct Shipment {
 } Shipment;
 
 static bool start_distcc(Distcc *distcc, Arena *arena, Process *process, StringVec arguments) {
-    return process_start(arena, process, &(Launch){arguments, distcc->settings, .sends_errors = true});
+    return process_start(arena, process, &(Invocation){arguments, distcc->settings, .sends_errors = true});
 }
 
 // Returns whether there was more.

@@ -1,8 +1,8 @@
 // PNG files with 8 bits a channel.
+#include "support/platform/system.h"
 #include "tools/run/data/formats.h"
 #include "tools/run/data/numbers.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <png.h>
 
@@ -22,12 +22,13 @@ typedef struct Png {
 
 // It is not linked, since this code lies in libkiln, whose hosts need not have it.
 static const char *open_png(Arena *arena, Png *png) {
-    void *library = dlopen("libpng16.so.16", RTLD_NOW | RTLD_LOCAL);
+    void *library = open_library(LIBRARY_PNG);
     bool is_complete = library != NULL;
-#define X(name) is_complete = is_complete && (png->name = (__typeof__(name) *)dlsym(library, #name));
+#define X(name) \
+    is_complete = is_complete && (png->name = (__typeof__(name) *)library_function(library, #name));
     EACH_FUNCTION(X)
 #undef X
-    return is_complete ? NULL : arena_printf(arena, "PNG files need libpng: %s", dlerror());
+    return is_complete ? NULL : arena_printf(arena, "PNG files need libpng: %s", library_problem());
 }
 
 static double full_scale(Scalar scalar) {

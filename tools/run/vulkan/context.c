@@ -1,6 +1,6 @@
 #include "tools/run/vulkan/context.h"
 
-#include <dlfcn.h>
+#include "support/platform/system.h"
 
 enum { MOST_DEVICES = 16, MOST_QUEUE_FAMILIES = 16 };
 
@@ -22,11 +22,11 @@ void check_call(Vulkan *vulkan, VkResult result, const char *function) {
 }
 
 static VkInstance open_instance(Vulkan *vulkan) {
-    void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *loader = open_library(LIBRARY_VULKAN);
     PFN_vkGetInstanceProcAddr find =
-        loader ? (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr") : NULL;
+        loader ? (PFN_vkGetInstanceProcAddr)library_function(loader, "vkGetInstanceProcAddr") : NULL;
     if (!find)
-        give_up(vulkan, LAUNCH_UNAVAILABLE, "no Vulkan loader: %s", dlerror());
+        give_up(vulkan, LAUNCH_UNAVAILABLE, "no Vulkan loader: %s", library_problem());
     VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "kiln",
                                      .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};

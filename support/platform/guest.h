@@ -4,6 +4,9 @@
 
 #include "support/escape.h"
 
+// Several times what the limits on nesting allow. Only the part that is touched takes memory.
+enum { GUEST_STACK_BYTES = 64 << 20 };
+
 // Inside other such work, it only catches the escape.
 EscapeReason run_as_guest(Work *work, void *user);
 

@@ -1,4 +1,4 @@
-#include "support/guest.h"
+#include "support/platform/guest.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -12,8 +12,7 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
-// Several times what the limits on nesting allow. Only the part that is touched takes memory.
-enum { STACK_BYTES = 64 << 20, GUARD_BYTES = 1 << 20 };
+enum { GUARD_BYTES = 1 << 20 };
 
 // One of the two stacks, and where its code waits.
 typedef struct Side {
@@ -85,9 +84,9 @@ static void resume_guest(Visit *visit, locale_t plain_locale) {
 }
 
 static EscapeReason run_on_stack(char *stack, locale_t plain_locale, Work *work, void *user) {
-    Visit visit = {.guest = {.stack = stack, .stack_bytes = STACK_BYTES}, .work = work, .user = user};
+    Visit visit = {.guest = {.stack = stack, .stack_bytes = GUEST_STACK_BYTES}, .work = work, .user = user};
     getcontext(&visit.guest.context);
-    visit.guest.context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
+    visit.guest.context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = GUEST_STACK_BYTES};
     makecontext(&visit.guest.context, start_guest, 0);
     for (resume_guest(&visit, plain_locale); visit.work; resume_guest(&visit, plain_locale))
         run_without_escapes(visit.work, visit.user);
@@ -101,12 +100,12 @@ EscapeReason run_as_guest(Work *work, void *user) {
     if (!plain_locale)
         return ESCAPE_NO_MEMORY;
     EscapeReason reason = ESCAPE_NO_MEMORY;
-    char *guard = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE,
+    char *guard = mmap(NULL, GUARD_BYTES + GUEST_STACK_BYTES, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
     if (guard != MAP_FAILED) {
-        if (mprotect(guard + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) == 0)
+        if (mprotect(guard + GUARD_BYTES, GUEST_STACK_BYTES, PROT_READ | PROT_WRITE) == 0)
             reason = run_on_stack(guard + GUARD_BYTES, plain_locale, work, user);
-        munmap(guard, GUARD_BYTES + STACK_BYTES);
+        munmap(guard, GUARD_BYTES + GUEST_STACK_BYTES);
     }
     freelocale(plain_locale);
     return reason;
