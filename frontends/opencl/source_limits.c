@@ -6,6 +6,7 @@ enum {
     MOST_OPERATORS = 8192, // the parser reads a chain in a loop, but all after it recurse
     MOST_DIMENSIONS = 128,
     MOST_TYPE_LEVELS = 2048,
+    MOST_TYPES = 1 << 16, // debug information follows pointers from struct to struct by recursion
 };
 
 typedef struct RecordSize {
@@ -90,6 +91,8 @@ static uint32_t levels_of(const SourceLimits *limits, const void *type) {
 const char *count_type(SourceLimits *limits, const void *type, const void *inner) {
     uintptr_t levels = levels_of(limits, inner) + 1;
     map_put(limits->arena, &limits->type_levels, type, (void *)levels);
+    if (++limits->type_count > MOST_TYPES)
+        return arena_printf(limits->arena, "the source has more than %d types", MOST_TYPES);
     return check_type_levels(limits, levels);
 }
 

@@ -29,6 +29,7 @@ typedef struct SourceLimits {
     Arena *arena;
     BracketLevel level;
     Vec(BracketLevel) outer_levels;
+    uint32_t type_count;
     Map records, type_levels;
 } SourceLimits;
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_CHANNELS = 4, MOST_COMPONENTS = 16 };
+enum { MOST_CHANNELS = 4, MOST_COMPONENTS = 16, MOST_TEXEL_BITS = 128 };
 
 // One result or operand of a row: "w3?:name".
 typedef struct Spec {
@@ -216,6 +216,9 @@ static const char *check_texels(const Call *call, const Resource *texture) {
         : operand_named(call, "compare")                   ? component_count(texel) != 1
                                                            : component_count(texel) > MOST_CHANNELS)
         return "the texel has the wrong number of channels";
+    if (call->op != OP_GATHER && call->op != OP_GATHER_RAW &&
+        component_count(texel) * component_bits(texel) > MOST_TEXEL_BITS)
+        return "the texel is too large";
     if (is_filtered &&
         (texture->is_multisampled || texture->shape == SHAPE_BUFFER || texture->shape == SHAPE_SUBPASS))
         return "the texture cannot be sampled";

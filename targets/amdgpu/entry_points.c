@@ -21,9 +21,17 @@ bool is_for_compute(const Module *module) {
 
 static void check_gpu_stages(Module *module) {
     Gpu gpu;
+    if (!module->interface.entries.count) {
+        report_error_at(module, NULL, "the AMDGPU target needs an entry point, and the input has none");
+        return;
+    }
     if (!choose_gpu(module, &gpu))
         return;
     vec_each(entry, &module->interface.entries) {
+        vec_each(element, &entry->elements)
+            if (scalar_size(element->scalar) > sizeof(uint32_t))
+                report_error(module->diagnostics, element->location, "the input or output '%s' has 64 bits",
+                             element->name);
         bool is_graphics = entry->stage == STAGE_VERTEX || entry->stage == STAGE_PIXEL;
         if (entry->stage != STAGE_COMPUTE && (!is_graphics || module->interface.entries.count > 1))
             report_error(module->diagnostics, entry->location,

@@ -112,10 +112,26 @@ static Variable *read_variable(Parser *p, Template *template, TemplateArguments 
     return variable;
 }
 
+enum { MAX_NAMED_TYPES = 2048 };
+
+// Adds the types that spelling the arguments would name, up to the limit. Typedefs can double them at each
+// step.
+static uint32_t count_named_types(const TemplateArguments *arguments, uint32_t count) {
+    vec_each(argument, arguments)
+        for (const Type *type = argument->type; type && count <= MAX_NAMED_TYPES; type = type->element)
+            count = count_named_types(type->record ? &type->record->arguments : &type->arguments, count + 1);
+    return count;
+}
+
 const Symbol *instantiate(Parser *p, const Token *at, Template *template, TemplateArguments arguments) {
     bool is_builtin = template->kind <= TEMPLATE_OBJECT;
     if (!is_builtin && !add_default_arguments(p, template, &arguments)) {
         error_at(p, at, "the arguments do not fit the template '%s'", template->name->text);
+        return template->kind == TEMPLATE_VARIABLE ? &unknown_symbol : type_symbol(p, template, &error_type);
+    }
+    if (count_named_types(&arguments, 0) > MAX_NAMED_TYPES) {
+        stop_at_limit(p, at, "the template's arguments name more than %d types, with their own",
+                      MAX_NAMED_TYPES);
         return template->kind == TEMPLATE_VARIABLE ? &unknown_symbol : type_symbol(p, template, &error_type);
     }
     if (template->kind == TEMPLATE_ALIAS)
