@@ -2,6 +2,8 @@
 
 #ifdef KILN_PORTABLE
 
+#include "support/escape_shim.h"
+
 // LLVM's own switch holds for all threads, so one that turns it must be alone in SROA.
 #include <llvm/Support/CommandLine.h>
 #include <shared_mutex>
@@ -22,9 +24,11 @@ void llvm_begin_sroa(bool promotes) {
         switch_lock.lock();
         skip_promotion(true);
     }
+    note_lock(&state, [](void *) { llvm_end_sroa(); });
 }
 
 void llvm_end_sroa(void) {
+    forget_lock(&state);
     if (state == PROMOTING) {
         switch_lock.unlock_shared();
     } else if (state == SPLITTING) {

@@ -174,10 +174,13 @@ bool fits_linked_function(Module *module, const EntryPoint *record, LLVMTypeRef 
     unsigned count = LLVMCountParamTypes(type), next = 0;
     LLVMTypeRef *parameters = arena_array(module->arena, LLVMTypeRef, count);
     LLVMGetParamTypes(type, parameters);
-    vec_each(argument, &record->arguments)
-        if (argument != result && argument->resource == UNSET &&
-            (next == count || !is_value_of(module, parameters[next++], argument->type)))
+    vec_each(argument, &record->arguments) {
+        if (argument == result || argument->resource != UNSET)
+            continue;
+        if (next == count || !is_value_of(module, parameters[next], argument->type))
             return false;
+        next++;
+    }
     return next == count &&
            (result->resource == UNSET ? is_value_of(module, LLVMGetReturnType(type), result->type)
                                       : LLVMGetReturnType(type) == module->void_type);

@@ -31,7 +31,7 @@ typedef enum Word {
 // The first group is what is replaced.
 static const char *const PATTERNS[WORD_COUNT] = {
     [NUMBER] = "i[328]+ (-?[0-9]+)",
-    [OPERAND] = "[(,] ?(" TYPE " [%a-z0-9._-]+)[,)]",
+    [OPERAND] = ("[(,] ?(" TYPE " [%a-z0-9._-]+)[,)]"),
     [OPERATION] = "(@kiln\\.[a-z_0-9]+[.(])",
     [LLVM_TYPE] = "(<[0-9] x |float|half|i64|i16|addrspace\\([1-4]\\)|\\[[0-9]+ x )",
     [NODE] = "[{ ](![0-9]+)[,}]",

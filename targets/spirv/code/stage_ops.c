@@ -14,6 +14,9 @@ static void write_barrier(Writer *writer, uint32_t flags) {
         semantics |= SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask;
     if (flags & BARRIER_GROUP_MEMORY)
         semantics |= SpvMemorySemanticsWorkgroupMemoryMask;
+    bool needs_group = flags & BARRIER_SYNC || (semantics && !(flags & BARRIER_DEVICE_MEMORY));
+    if (needs_group && !stage_has(writer->entry->stage, THREAD_GROUPS) && writer->entry->stage != STAGE_HULL)
+        refuse(writer, "a group's barrier, in a stage without groups,");
     Id order = number_id(writer, semantics ? semantics | SpvMemorySemanticsAcquireReleaseMask : 0);
     Id scope = number_id(writer, flags & BARRIER_DEVICE_MEMORY ? SpvScopeDevice : SpvScopeWorkgroup);
     if (flags & BARRIER_SYNC)
