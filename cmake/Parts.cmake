@@ -6,6 +6,7 @@ target_include_directories(kiln_settings SYSTEM INTERFACE ${KILN_INCLUDES})
 target_compile_definitions(kiln_settings INTERFACE _GNU_SOURCE KILN_VERSION="${PROJECT_VERSION}")
 target_compile_options(kiln_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffunction-sections -fdata-sections
+  -fsigned-char -ffp-contract=off # so that constants fold alike on every processor
   $<$<BOOL:${KILN_WERROR}>:-Werror>
   $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes>
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
