@@ -9,13 +9,20 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT KILN_SANITIZE)
 endif()
 
 # One identity for every program of a build, from all that goes into any. kiln build keys its cache and journal by it.
-file(GLOB own_inputs CONFIGURE_DEPENDS tools/main.c tools/startup/* driver/parts.c driver/*.h cmake/*)
+file(GLOB own_inputs CONFIGURE_DEPENDS tools/main.c tools/startup/* driver/* cmake/*)
 foreach(part ${KILN_PARTS})
   list(APPEND own_inputs $<TARGET_FILE:${part}>)
 endforeach()
-file(GENERATE OUTPUT identity_inputs.cmake CONTENT "set(files [[${own_inputs}]])\nset(libraries [[${KILN_LIBRARIES}]])\n")
+set(libraries ${KILN_LIBRARIES})
+foreach(name c stdc++)
+  find_library(KILN_RUNTIME_${name} lib${name}.a HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} NO_CMAKE_FIND_ROOT_PATH)
+  if(KILN_RUNTIME_${name})
+    list(APPEND libraries ${KILN_RUNTIME_${name}})
+  endif()
+endforeach()
+file(GENERATE OUTPUT identity_inputs.cmake CONTENT "set(files [[${own_inputs}]])\nset(libraries [[${libraries}]])\n")
 add_custom_command(OUTPUT identity.c COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/WriteIdentity.cmake
-                   DEPENDS ${own_inputs} ${KILN_LIBRARIES} ${PROJECT_BINARY_DIR}/identity_inputs.cmake VERBATIM)
+                   DEPENDS ${own_inputs} ${libraries} ${PROJECT_BINARY_DIR}/identity_inputs.cmake VERBATIM)
 add_library(kiln_identity STATIC identity.c)
 
 # The linker can replace only the calls of a static LLVM.
@@ -97,7 +104,7 @@ endif()
 
 if(KILN_PORTABLE)
   target_compile_definitions(kiln PRIVATE KILN_FULL)
-  set_source_files_properties(ir/sroa_shim.cpp tools/common/command.c PROPERTIES COMPILE_DEFINITIONS KILN_PORTABLE)
+  set_source_files_properties(tools/common/command.c PROPERTIES COMPILE_DEFINITIONS KILN_PORTABLE)
 else()
   include(tools/startup/layer.cmake)
 endif()

@@ -1,41 +1,46 @@
 #include "ir/sroa_shim.h"
 
-#ifdef KILN_PORTABLE
-
-#include "support/escape_shim.h"
+#ifdef KILN_SHARED_LLVM
 
 // LLVM's own switch holds for all threads, so one that turns it must be alone in SROA.
 #include <llvm/Support/CommandLine.h>
 #include <shared_mutex>
 
+extern "C" {
+#include "support/escape.h"
+}
+
 static std::shared_mutex switch_lock;
-static thread_local enum { NOT_RUNNING, PROMOTING, SPLITTING } state;
+static thread_local bool only_splits;
 
 static void skip_promotion(bool skips) {
     static llvm::cl::Option *const option = llvm::cl::getRegisteredOptions().lookup("sroa-skip-mem2reg");
     static_cast<llvm::cl::opt<bool> *>(option)->setValue(skips);
 }
 
-void llvm_begin_sroa(bool promotes) {
-    state = promotes ? PROMOTING : SPLITTING;
-    if (promotes) {
-        switch_lock.lock_shared();
+static void release(void *) {
+    if (only_splits) {
+        skip_promotion(false);
+        switch_lock.unlock();
     } else {
+        switch_lock.unlock_shared();
+    }
+}
+
+void llvm_begin_sroa(bool promotes) {
+    only_splits = !promotes;
+    if (only_splits) {
         switch_lock.lock();
         skip_promotion(true);
+    } else {
+        switch_lock.lock_shared();
     }
-    note_lock(&state, [](void *) { llvm_end_sroa(); });
+    note_lock(&only_splits, release);
 }
 
 void llvm_end_sroa(void) {
-    forget_lock(&state);
-    if (state == PROMOTING) {
-        switch_lock.unlock_shared();
-    } else if (state == SPLITTING) {
-        skip_promotion(false);
-        switch_lock.unlock();
-    }
-    state = NOT_RUNNING;
+    forget_lock(&only_splits);
+    release(nullptr);
 }
 
 #else

@@ -8,6 +8,6 @@ LLVM_C_EXTERN_C_BEGIN
 
 // These enclose everything that may run SROA, and do not nest.
 void llvm_begin_sroa(bool promotes);
-void llvm_end_sroa(void); // does nothing if none has begun, so it may follow any escape
+void llvm_end_sroa(void);
 
 LLVM_C_EXTERN_C_END

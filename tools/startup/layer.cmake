@@ -27,10 +27,6 @@ file(RELATIVE_PATH to_library ${CMAKE_INSTALL_PREFIX}/libexec/kiln ${CMAKE_INSTA
 file(CREATE_LINK ${to_library} ${PROJECT_BINARY_DIR}/installed_link/libkiln.so.0 SYMBOLIC)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/installed_link/ DESTINATION libexec/kiln)
 
-# See ir/sroa_shim.cpp.
-target_link_options(kiln_ir INTERFACE
-  LINKER:--wrap=_ZN4llvm15PromoteMemToRegENS_8ArrayRefIPNS_10AllocaInstEEERNS_13DominatorTreeEPNS_15AssumptionCacheE)
-
 # A sanitizer has its own allocator, and needs the dynamic loader.
 if(KILN_SANITIZE)
   return()
