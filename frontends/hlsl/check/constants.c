@@ -1,6 +1,7 @@
 // Evaluates expressions at compile time, one scalar at a time.
 #include "frontends/hlsl/check/check.h"
 #include "frontends/hlsl/intrinsics/intrinsic.h"
+#include "support/host_math.h"
 
 #include <math.h>
 
@@ -64,11 +65,11 @@ static bool compare(TokenKind operation, bool is_less, bool is_equal, bool is_gr
 
 static Constant combine_reals(TokenKind operation, Base base, double left, double right) {
     switch (operation) {
-    case TOKEN_STAR: return real_constant(left * right, base);
-    case TOKEN_SLASH: return real_constant(left / right, base);
-    case TOKEN_PERCENT: return real_constant(fmod(left, right), base);
-    case TOKEN_PLUS: return real_constant(left + right, base);
-    case TOKEN_MINUS: return real_constant(left - right, base);
+    case TOKEN_STAR: return real_constant(settle_nan(left * right, left, right), base);
+    case TOKEN_SLASH: return real_constant(settle_nan(left / right, left, right), base);
+    case TOKEN_PERCENT: return real_constant(settle_nan(fmod(left, right), left, right), base);
+    case TOKEN_PLUS: return real_constant(settle_nan(left + right, left, right), base);
+    case TOKEN_MINUS: return real_constant(settle_nan(left - right, left, right), base);
     default: return (Constant){.bits = compare(operation, left<right, left == right, left> right)};
     }
 }
@@ -146,8 +147,9 @@ static bool evaluate_intrinsic(const Expr *expr, uint64_t index, Constant *resul
     for (uint32_t i = 0; i < expr->arguments.count; i++)
         if (!evaluate_as(BASE_DOUBLE, expr->arguments.items[i], index, &operands[i], steps))
             return false;
-    *result = convert_constant((Constant){.real = expr->use->row->fold(operands[0].real, operands[1].real)},
-                               BASE_DOUBLE, expr->type->base);
+    double x = operands[0].real, y = operands[1].real;
+    *result = convert_constant((Constant){.real = settle_nan(expr->use->row->fold(x, y), x, y)}, BASE_DOUBLE,
+                               expr->type->base);
     return true;
 }
 

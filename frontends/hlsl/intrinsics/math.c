@@ -1,5 +1,6 @@
 // The intrinsics of arithmetic, geometry and logic.
 #include "frontends/hlsl/intrinsics/intrinsic.h"
+#include "support/host_math.h"
 
 #include <math.h>
 
@@ -38,8 +39,8 @@ FOLD(trunc, trunc(x))
 const Intrinsic math_intrinsics[] = {
     {"mul", "product: M M", LOWER_MUL, ELEMENTS_NUMBERS, SHAPES_WHOLE, OP_MATRIX_MUL},
     {"dot", "S: T T", LOWER_DOT, ELEMENTS_NUMBERS, SHAPES_VECTORS},
-    {"max", "T: T T", LOWER_EXTREME, ELEMENTS_NUMBERS, .constant = true, .fold = fmax},
-    {"min", "T: T T", LOWER_EXTREME, ELEMENTS_NUMBERS, .fold = fmin},
+    {"max", "T: T T", LOWER_EXTREME, ELEMENTS_NUMBERS, .constant = true, .fold = settled_max},
+    {"min", "T: T T", LOWER_EXTREME, ELEMENTS_NUMBERS, .fold = settled_min},
     {"abs", "T: T", LOWER_ABS, ELEMENTS_NUMBERS, .fold = fold_abs},
     {"clamp", "T: T T T", LOWER_CLAMP, ELEMENTS_NUMBERS, .op = OP_CLAMP},
     {"mad", "T: T T T", LOWER_MAD, ELEMENTS_NUMBERS, .llvm_name = "llvm.fmuladd"},

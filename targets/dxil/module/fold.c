@@ -1,4 +1,5 @@
 // The builder's arithmetic: folds constants and identities, and otherwise appends the instruction.
+#include "support/host_math.h"
 #include "targets/dxil/module/builder.h"
 
 #include <math.h>
@@ -91,8 +92,10 @@ static DxValue *negated(const DxValue *value) {
 static DxValue *simplify_reals(DxBuilder *builder, uint32_t operation, DxValue *left, DxValue *right) {
     DxModule *module = builder->module;
     DxType *type = left->type;
-    if (is_number(left) && is_number(right))
-        return dx_real(module, type, fold_reals(operation, dx_real_value(left), dx_real_value(right)));
+    if (is_number(left) && is_number(right)) {
+        double a = dx_real_value(left), b = dx_real_value(right);
+        return dx_real(module, type, settle_nan(fold_reals(operation, a, b), a, b));
+    }
     if (!builder->is_fast)
         return NULL;
     // These give NaN for infinity, which `fast` would let a driver forget.
@@ -296,7 +299,8 @@ static DxValue *fold_extreme(DxModule *module, DxOp op, DxValue *a, DxValue *b) 
     if (!is_number(a) || !is_number(b))
         return NULL;
     if (op == DXOP_FMAX || op == DXOP_FMIN)
-        return dx_real(module, a->type, (op == DXOP_FMAX ? fmax : fmin)(dx_real_value(a), dx_real_value(b)));
+        return dx_real(module, a->type,
+                       (op == DXOP_FMAX ? settled_max : settled_min)(dx_real_value(a), dx_real_value(b)));
     static const uint32_t first_wins[] = {[DXOP_SMAX] = LLVMIntSGT,
                                           [DXOP_SMIN] = LLVMIntSLT,
                                           [DXOP_UMAX] = LLVMIntUGT,
@@ -312,7 +316,8 @@ DxValue *dx_fold_call(DxBuilder *builder, DxOp op, DxValue *const *arguments, ui
     DxModule *module = builder->module;
     DxValue *first = count ? arguments[0] : NULL;
     if (op < COUNT_OF(unary_functions) && unary_functions[op] && is_number(first))
-        return dx_real(module, first->type, unary_functions[op](dx_real_value(first)));
+        return dx_real(module, first->type,
+                       settle_nan(unary_functions[op](dx_real_value(first)), dx_real_value(first), 0));
     if (dxop_info(op)->family == DX_EXTREME)
         return fold_extreme(module, op, first, arguments[1]);
     if (dxop_info(op)->family == DX_DERIVATIVE && is_number(first) && isfinite(dx_real_value(first)))
