@@ -1,6 +1,5 @@
 """Configures lit. Outside judges and devices are used where they exist, and skipped by name otherwise."""
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -45,7 +44,7 @@ for feature, what in [("dxv", "DXIL validation"), ("vulkan", "runs on Vulkan"), 
     if feature not in config.available_features:
         lit_config.note(f"{feature} is not available: {what} skipped")
 
-if platform.machine() == "x86_64":
+if config.processor == "x86_64":
     config.available_features.add("x86")
 if os.path.exists("/etc/debian_version"):
     config.available_features.add("debian")
