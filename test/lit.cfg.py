@@ -35,10 +35,8 @@ def has_device(device):
 config.available_features.update(tool for tool in formats.JUDGE_PROGRAMS if shutil.which(tool, path=path))
 config.available_features.add("cpu")
 config.available_features.update(device for device in ["vulkan", "opencl"] if has_device(device))
-if (
-    "v2023"
-    not in subprocess.run(["spirv-val", "--version"], env=config.environment, capture_output=True, text=True).stdout
-):
+validator = subprocess.run(["spirv-val", "--version"], env=config.environment, capture_output=True, text=True).stdout
+if "v2023" not in validator and "v2025.1" not in validator:
     config.available_features.add("recent-spirv-tools")
 for feature, what in [("dxv", "DXIL validation"), ("vulkan", "runs on Vulkan"), ("opencl", "runs on OpenCL")]:
     if feature not in config.available_features:

@@ -4,6 +4,8 @@
 #include "formats/spirv/libspirv.h"
 #include "formats/spirv/readable_copy.h"
 
+#include <string.h>
+
 static const spv_validator_limit LIMITS[] = {
     spv_validator_limit_max_struct_members,
     spv_validator_limit_max_struct_depth,
@@ -26,6 +28,12 @@ static spv_target_env environment_of(uint32_t vulkan_version, uint32_t spirv_ver
     }
 }
 
+// Debian 13's version wants a scalar for the array that Vulkan prescribes.
+static bool is_false_alarm(const char *problem) {
+    return strstr(problem, "VUID-CullPrimitiveEXT-CullPrimitiveEXT-07036") &&
+           strcmp(spvSoftwareVersionString(), "v2025.1") == 0;
+}
+
 // NULL if there is none.
 static const char *find_problem(Arena *arena, spv_const_binary_t binary, SpirvRules rules, bool has_limits) {
     spv_context context = spvContextCreate(environment_of(rules.vulkan_version, binary.code[VERSION_WORD]));
@@ -42,7 +50,7 @@ static const char *find_problem(Arena *arena, spv_const_binary_t binary, SpirvRu
     spvDiagnosticDestroy(diagnostic);
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
-    return problem;
+    return problem && !is_false_alarm(problem) ? problem : NULL;
 }
 
 SpirvVerdict spirv_validate(Arena *arena, const uint32_t *words, size_t count, SpirvRules rules) {
