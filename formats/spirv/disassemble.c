@@ -11,9 +11,9 @@ static const char *const STAND_INS[][2] = {
     {"OpCapability ImageMipmap", "OpCapability QuadControlKHR"},
     {" Finalizer\n", " RequireFullQuadsKHR\n"},
     {" ContractionOff", " MaximallyReconvergesKHR"},
-    {"Fast|AllowContractFastINTEL|AllowReassocINTEL", "AllowContract|AllowReassoc|AllowTransform"},
     {"AllowContractFastINTEL", "AllowContract"},
     {"AllowReassocINTEL", "AllowReassoc"},
+    {"Fast|AllowContract|AllowReassoc", "AllowContract|AllowReassoc|AllowTransform"},
 };
 
 static bool put_stand_ins(uint32_t *words, size_t count) {
