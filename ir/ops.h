@@ -24,6 +24,7 @@ typedef enum Effects {
 
 // Each operation is of one family.
 typedef enum Family {
+    FAMILY_NONE = 0,
     FAMILY_MARKER = 1 << 0,
     FAMILY_CALL = 1 << 1,
     FAMILY_INLINE_SPIRV = 1 << 2,
