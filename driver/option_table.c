@@ -180,7 +180,7 @@ const OptionRow OPTION_TABLE[] = {
     {"--disassemble", NULL, "Add the code, with source lines where the file has them", IN_INSPECT, set_flag, AT(inspect.disassembles)},
 
     SECTION("Developing Kiln"),
-    {"--passes", "NAME,...", "Run only these of the target's passes, and write the IR that they leave", IN_COMPILE, set_text, OPTION(passes)},
+    {"--passes", "NAME,...", "Run only these of the target's passes, and write the IR that they leave", IN_COMPILE, add_to_list, OPTION(passes)},
     {"--verify-each", NULL, "Verify the IR after each pass", EVERYWHERE, set_flag, OPTION(verify_each)},
     {"--print-after-each -print-after-all", NULL, "Print the IR after each pass", EVERYWHERE, set_flag, OPTION(print_after_each)},
     {"--time-passes -ftime-report", NULL, "Print the time of each pass", EVERYWHERE, set_flag, OPTION(time_passes)},

@@ -62,6 +62,12 @@ HANDLER(set_text) {
     return NULL;
 }
 
+HANDLER(add_to_list) {
+    const char **list = FIELD(const char *);
+    *list = *list ? arena_printf(arena, "%s,%s", *list, values[0]) : values[0];
+    return NULL;
+}
+
 HANDLER(add_text) {
     vec_push(arena, FIELD(StringVec), values[0]);
     return NULL;

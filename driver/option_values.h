@@ -4,8 +4,8 @@
 #include "driver/option_table.h"
 
 // These store into the field at the row's offset.
-OptionHandler set_flag, clear_flag, set_constant, set_text, add_text, add_spelling, set_number, set_triple,
-    set_binding, ignore_option, refuse_option;
+OptionHandler set_flag, clear_flag, set_constant, set_text, add_text, add_to_list, add_spelling, set_number,
+    set_triple, set_binding, ignore_option, refuse_option;
 
 OptionHandler select_spirv, undefine_macro, set_profile, set_hlsl_version, follow_direct3d_9,
     set_validator_version, set_rootsig_version, set_denorm, set_default_linkage, set_vulkan_environment,

@@ -10,9 +10,9 @@ static const char *const SEVERITY_NAMES[] = {
 
 static const char *find_line(const SourceFile *file, uint32_t number) {
     const char *line = file->data, *end = file->data + file->size;
-    while (--number && (line = memchr(line, '\n', (size_t)(end - line))))
-        line++;
-    return line;
+    for (; line < end && number > 1; line++)
+        number -= *line == '\n' || (*line == '\r' && line[1] != '\n');
+    return number == 1 ? line : NULL;
 }
 
 static void append_excerpt(Diagnostics *diagnostics, Location at) {

@@ -13,11 +13,13 @@ static const char *match_case(Arena *arena, const FolderTree *tree, const char *
     const char *folder = path_folder(arena, path), *match = NULL;
     folder = strcmp(folder, path) == 0 ? NULL : match_case(arena, tree, folder);
     StringVec names = folder ? tree->list(tree->user, arena, folder) : (StringVec){0};
+    const char *wanted = path_file_name(path);
     vec_each(name, &names)
-        if (strcasecmp(*name, path_file_name(path)) == 0 && (!match || strcmp(*name, match) < 0))
+        if (strcasecmp(*name, wanted) == 0 && (!match || strcmp(*name, match) < 0))
             match = *name;
-    if (!match && folder && (!strcmp(path_file_name(path), "..") || !strcmp(path_file_name(path), ".")))
-        match = path_file_name(path);
+    if (folder && strcmp(folder, path_folder(arena, path)) != 0 &&
+        tree->has(tree->user, arena, path_join(arena, folder, wanted)))
+        match = wanted;
     return match ? path_join(arena, folder, match) : NULL;
 }
 

@@ -29,5 +29,5 @@ typedef struct FolderTree {
     void *user;
 } FolderTree;
 
-// Answers ASK_SPELLING. Of several matches, the first in byte order wins.
+// Answers ASK_SPELLING. Of several matches the exact one wins, and then the first in byte order.
 DiskAnswer spelling_in(Arena *arena, const FolderTree *tree, const char *path);

@@ -52,8 +52,14 @@ static void set_identity(Sources *sources, SourceFile *file, uint64_t identity) 
         file->identity = identity;
 }
 
+// A folder's name can have a backslash in it.
+static bool is_spelled_so(Sources *sources, const char *path) {
+    return !sources->reader && !means_absent(ask(sources, ASK_CONTENT, path).error);
+}
+
 const SourceFile *sources_open(Sources *sources, const char *path) {
-    if (!sources_find(sources, path) && (strchr(path, '\\') || strstr(path, "//")))
+    if (!sources_find(sources, path) &&
+        (strchr(path, '\\') ? !is_spelled_so(sources, path) : strstr(path, "//") != NULL))
         path = path_with_slashes(sources->arena, path);
     const SourceFile *known = sources_find(sources, path);
     if (known)

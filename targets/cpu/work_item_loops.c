@@ -10,6 +10,8 @@
 #include "targets/cpu/cpu_shim.h"
 #include "targets/cpu/passes.h"
 
+#include <string.h>
+
 #include <llvm-c/DebugInfo.h>
 
 // Narrower groups would not fill a vector.
@@ -530,10 +532,27 @@ static LLVMBasicBlockRef separate_allocas(Module *module, LLVMBasicBlockRef entr
     return LLVMGetInstructionParent(first);
 }
 
+static bool marks_lifetime(LLVMValueRef instruction) {
+    const char *name = intrinsic_name(instruction);
+    return name && strncmp(name, "lifetime", strlen("lifetime")) == 0;
+}
+
+// libclc's functions bring these marks, which cannot follow a variable into an array. They only work in
+// pairs.
+static void drop_stray_lifetimes(LLVMValueRef function) {
+    bool has_stray = false;
+    each_instruction_in(mark, function)
+        has_stray |= marks_lifetime(mark) && !LLVMIsAAllocaInst(LLVMGetOperand(mark, 0));
+    each_instruction_in(mark, function)
+        if (has_stray && marks_lifetime(mark))
+            LLVMInstructionEraseFromParent(mark);
+}
+
 static void form_loops_in(GroupFunction *group) {
     Module *module = group->module;
     Former former = {group, module, group->entry->function};
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(former.function);
+    LLVMSetCurrentDebugLocation2(module->builder, NULL); // it may be another kernel's
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, former.function);
     isolate_barriers(module, former.function);
     uint32_t width = group->entry->group_size[0];
@@ -563,6 +582,7 @@ static void form_loops_in(GroupFunction *group) {
             LLVMDeleteInstruction(home->recipe);
     LLVMSetSuccessor(LLVMGetBasicBlockTerminator(entry), 0, former.regions.items[0]->launch);
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, former.function);
+    drop_stray_lifetimes(former.function);
 }
 
 static void form_work_item_loops(Module *module) {

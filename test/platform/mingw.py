@@ -45,7 +45,7 @@ def compile_for_windows(source):
     for option, folder in zip(linux, linux[1:]):
         if option == "-isystem" and "wsl" not in folder:
             words += [option, folder]
-    words += ["-D__USE_MINGW_ANSI_STDIO=1", "-Werror", "-c", source, "-o", object_of(source)]
+    words += ["-D__USE_MINGW_ANSI_STDIO=1", "-Werror", "-Wno-#warnings", "-c", source, "-o", object_of(source)]
     object_of(source).parent.mkdir(parents=True, exist_ok=True)
     return subprocess.run(["ccache", *target, *words], env={**os.environ, "CCACHE_BASEDIR": ROOT}).returncode == 0
 

@@ -17,20 +17,32 @@
 
 static const char USAGE[] = "kiln build MANIFEST -t TARGET[,TARGET...] -o DIR [-j N] [--cache DIR] [OPTIONS]";
 
-static const char *read_targets(Arena *arena, Plan *plan) {
-    if (!plan->request.options.target)
-        return "no target is given; -t takes " TARGET_NAMES_IN_PROSE ", separated by commas";
-    for (char *rest = arena_strdup(arena, plan->request.options.target); rest;) {
+static const char *add_targets(Arena *arena, Plan *plan, const char *list) {
+    for (char *rest = arena_strdup(arena, list); rest;) {
         const char *name = strsep(&rest, ",");
         const TargetRow *target = find_target(name);
         if (!target)
             return arena_printf(arena, "there is no target '%s'; -t takes " TARGET_NAMES_IN_PROSE, name);
+        bool is_new = true;
         vec_each(earlier, &plan->targets)
-            if (*earlier == target)
-                return arena_printf(arena, "the target '%s' is given twice", name);
-        vec_push(arena, &plan->targets, target);
+            is_new &= *earlier != target;
+        if (is_new)
+            vec_push(arena, &plan->targets, target);
     }
     return NULL;
+}
+
+static const char *read_targets(Arena *arena, Plan *plan, const StringVec *arguments) {
+    const char *problem = NULL;
+    for (size_t at = 0; at < arguments->count && !problem;) {
+        OptionWords option = match_option(arguments->items + at, arguments->count - at);
+        if (option.row && option.row->offset == offsetof(Request, options.target))
+            problem = add_targets(arena, plan, option.value);
+        at += option.count;
+    }
+    if (!problem && !plan->targets.count)
+        return "no target is given; -t takes " TARGET_NAMES_IN_PROSE ", separated by commas";
+    return problem;
 }
 
 static const char *read_shard(Arena *arena, Plan *plan) {
@@ -88,7 +100,7 @@ static const char *settle_plan(Arena *arena, Plan *plan, const StringVec *argume
         path_folder(arena, path_join(arena, plan->base_folder, plan->request.options.input));
     plan->output_folder = path_join(arena, plan->base_folder, plan->request.options.output);
     collect_shared_words(arena, plan, arguments);
-    problem = read_targets(arena, plan);
+    problem = read_targets(arena, plan, arguments);
     return problem ? problem : read_shard(arena, plan);
 }
 

@@ -36,7 +36,9 @@ static const char *add_jobs(Arena *scratch, Jobs *jobs, const DigestIndex *by_ou
         uint32_t *first = digest_slot(by_output, job->output);
         if (*first && !digests_equal(jobs->items[*first - 1].request, job->request))
             return arena_printf(
-                scratch, "line %u already gives '%s', with other options; tell them apart with -s or -o",
+                scratch,
+                "line %u already gives '%s', with other options or another source; tell them apart with -s "
+                "or -o",
                 manifest_line_of(&plan->manifest, (*first - 1) / plan->targets.count)->location.line,
                 spec.file);
         job->is_repeat = *first != 0;

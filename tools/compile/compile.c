@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const char USAGE[] = "kiln compile INPUT -t dxil|spirv|spirv-cl|amdgpu|cpu|llvm [OPTIONS] [-o OUT]";
+static const char USAGE[] = "kiln compile INPUT -t " TARGET_NAMES("|") " [OPTIONS] [-o OUT]";
 
 // Text goes to standard output, and a binary to the input's name with the target's extension.
 static const char *default_output(Arena *arena, const Request *request) {

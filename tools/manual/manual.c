@@ -91,7 +91,8 @@ static void print_man_page(void) {
 static void print_completion(void) {
     puts("_kiln() {\n  local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=\n  [[ $1 == "
          "*kiln-dxc ]] && command=dxc\n"
-         "  if [[ $COMP_CWORD == 1 && $1 != *kiln-dxc ]]; then choices='compile dxc run build inspect worker'");
+         "  if [[ $COMP_CWORD == 1 && $1 != *kiln-dxc ]]; then choices='compile dxc run build inspect "
+         "worker'");
     puts("  elif [[ $3 == -t || $3 == --target ]]; then choices='" TARGET_NAMES(" ") "'");
     puts("  elif [[ $3 == --on ]]; then choices='cpu vulkan opencl all'\n  elif [[ $word == -* ]]; then\n"
          "    case $command in");

@@ -24,8 +24,7 @@ static bool is_timeless(const Expr *expr) {
         return !variable->is_modified && (!variable->is_in_function || is_timeless(variable->initializer));
     }
     case EXPR_INTRINSIC:
-        if (expr->left ||
-            !(is_arithmetic_row(expr->use->row) || op_is(expr->use->row->op, FAMILY_INLINE_SPIRV)))
+        if (expr->left || !is_arithmetic_row(expr->use->row))
             return false;
         break;
     case EXPR_THIS:

@@ -129,7 +129,9 @@ void distcc_take_results(Distcc *distcc) {
 
 void distcc_close(Distcc *distcc) {
     if (distcc->failure)
-        fprintf(stderr, "kiln: warning: a batch had to be compiled again, since distcc failed:\n%s",
+        fprintf(stderr,
+                "kiln: warning: a batch had to be compiled elsewhere, since its host failed now or in the "
+                "last minute. distcc said:\n%s",
                 distcc->failure);
     if (distcc->packer.sent)
         printf("distcc compiled %u of the %u jobs that it was given\n", distcc->packer.taken,
