@@ -111,7 +111,7 @@ Buffer as_utf8(Arena *arena, Buffer text) {
     Bytes bytes = {0};
     if (text.code_page == CODE_PAGE_UTF16 && (text.size < 2 || memcmp(text.data, UTF16_MARK, 2) != 0))
         bytes_append_text(arena, &bytes, UTF16_MARK);
-    if (text.code_page == CODE_PAGE_WIDE && text.code_page != CODE_PAGE_UTF16)
+    if (text.code_page == CODE_PAGE_UTF32 && sizeof(wchar_t) == sizeof(uint32_t))
         bytes_append_text(arena, &bytes,
                           take_text(arena, wide_to_utf8(arena_copy(arena, text.data, text.size),
                                                         text.size / sizeof(wchar_t))));

@@ -181,7 +181,7 @@ static LLVMValueRef equals(Module *module, LLVMValueRef x, uint64_t constant) {
 }
 
 static LLVMValueRef expand_division(Module *module, Op op, LLVMValueRef a, LLVMValueRef b) {
-    static const LLVMOpcode OPCODES[] = {
+    static const uint8_t OPCODES[] = {
         [OP_UDIV] = LLVMUDiv, [OP_UREM] = LLVMURem, [OP_SDIV] = LLVMSDiv, [OP_SREM] = LLVMSRem};
     LLVMTypeRef type = LLVMTypeOf(a);
     if (LLVMIsAConstantInt(b) && LLVMConstIntGetSExtValue(b) > 0)

@@ -64,7 +64,7 @@ static LONG WINAPI handle_overflow(EXCEPTION_POINTERS *exception) {
 
 static void handle_abort(int number) {
     (void)number;
-    end_after_crash(EXCEPTION_NONCONTINUABLE_EXCEPTION);
+    _Exit(crash_handler ? crash_handler() : (int)EXCEPTION_NONCONTINUABLE_EXCEPTION);
 }
 
 void on_crash(int (*handler)(void)) {

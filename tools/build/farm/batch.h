@@ -47,7 +47,7 @@ typedef struct Batch {
     Vec(BatchFile) files;
 } Batch;
 
-const char *read_batch(Arena *arena, Bytes content, Batch *batch); // returns what is wrong, or NULL
+const char *read_batch(Arena *arena, Bytes bytes, Batch *batch); // returns what is wrong, or NULL
 
 typedef struct Results {
     WireWriter writer;
