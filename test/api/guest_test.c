@@ -19,6 +19,9 @@
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
+#ifdef KILN_SANITIZED
+#include <sanitizer/lsan_interface.h>
+#endif
 
 enum { MOST_SAMPLES = 16, TRAPS = FE_OVERFLOW | FE_DIVBYZERO | FE_INVALID };
 
@@ -163,6 +166,18 @@ static void errno_and_the_new_handler(__attribute__((unused)) void **state) {
     assert_int_equal(errno, EDOM);
     assert_false(has_cxx_new_handler());
 }
+
+#ifdef KILN_SANITIZED
+// glibc's newlocale leaks its copy of LOCPATH, when the host makes its C++ locale.
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:argz_add_sep";
+}
+
+// A list of what was suppressed would count as a report.
+__attribute__((visibility("default"))) const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_time),
