@@ -1,6 +1,8 @@
 // Small facts about LLVM values, and constants and metadata to attach to them.
 #include "ir/values.h"
 
+#include "ir/build.h"
+
 #include <string.h>
 
 LLVMOpcode opcode_of(LLVMValueRef value) {
@@ -9,6 +11,11 @@ LLVMOpcode opcode_of(LLVMValueRef value) {
 
 bool is_width_change(LLVMValueRef value) {
     return LLVMIsATruncInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
+}
+
+bool marks_lifetime(LLVMValueRef value) {
+    const char *name = intrinsic_name(value);
+    return name && strncmp(name, "lifetime", strlen("lifetime")) == 0;
 }
 
 LLVMValueRef add_constant_string(Module *module, const char *text, unsigned space) {

@@ -9,6 +9,9 @@ LLVMOpcode opcode_of(LLVMValueRef value);
 // Whether it is an instruction that truncates or extends an integer.
 bool is_width_change(LLVMValueRef value);
 
+// Whether it calls llvm.lifetime.start or llvm.lifetime.end.
+bool marks_lifetime(LLVMValueRef value);
+
 // A private global that holds `text`. Its name starts with CONSTANT_STRING_NAME.
 #define CONSTANT_STRING_NAME "kiln_string"
 LLVMValueRef add_constant_string(Module *module, const char *text, unsigned space);

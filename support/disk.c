@@ -10,16 +10,17 @@
 static const char *match_case(Arena *arena, const FolderTree *tree, const char *path) {
     if (tree->has(tree->user, arena, path))
         return path;
-    const char *folder = path_folder(arena, path), *match = NULL;
-    folder = strcmp(folder, path) == 0 ? NULL : match_case(arena, tree, folder);
-    StringVec names = folder ? tree->list(tree->user, arena, folder) : (StringVec){0};
-    const char *wanted = path_file_name(path);
+    const char *given = path_folder(arena, path), *wanted = path_file_name(path), *match = NULL;
+    const char *folder = strcmp(given, path) == 0 ? NULL : match_case(arena, tree, given);
+    if (!folder)
+        return NULL;
+    const char *exact = path_join(arena, folder, wanted);
+    if (strcmp(folder, given) != 0 && tree->has(tree->user, arena, exact))
+        return exact;
+    StringVec names = tree->list(tree->user, arena, folder);
     vec_each(name, &names)
         if (strcasecmp(*name, wanted) == 0 && (!match || strcmp(*name, match) < 0))
             match = *name;
-    if (folder && strcmp(folder, path_folder(arena, path)) != 0 &&
-        tree->has(tree->user, arena, path_join(arena, folder, wanted)))
-        match = wanted;
     return match ? path_join(arena, folder, match) : NULL;
 }
 

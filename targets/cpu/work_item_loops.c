@@ -10,8 +10,6 @@
 #include "targets/cpu/cpu_shim.h"
 #include "targets/cpu/passes.h"
 
-#include <string.h>
-
 #include <llvm-c/DebugInfo.h>
 
 // Narrower groups would not fill a vector.
@@ -530,11 +528,6 @@ static LLVMBasicBlockRef separate_allocas(Module *module, LLVMBasicBlockRef entr
         }
     start_block_at(module, first);
     return LLVMGetInstructionParent(first);
-}
-
-static bool marks_lifetime(LLVMValueRef instruction) {
-    const char *name = intrinsic_name(instruction);
-    return name && strncmp(name, "lifetime", strlen("lifetime")) == 0;
 }
 
 // libclc's functions bring these marks, which cannot follow a variable into an array. They only work in

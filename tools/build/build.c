@@ -180,7 +180,7 @@ int build_command(int argc, char **argv) {
     const char *problem = settle_plan(&arena, &plan, &plan.request.words), *path = plan.request.options.input;
     if (problem)
         return fail(STATUS_BAD_USAGE, "%s", problem);
-    if (strcmp(path, "-") == 0) // the full program or Ninja may have to read it again
+    if (strcmp(path, "-") == 0) // a graph's steps read it again
         return fail(STATUS_BAD_USAGE, "the manifest must be a file");
     Bytes text;
     if (!read_input(&arena, path, &text))

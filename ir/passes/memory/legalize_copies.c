@@ -4,6 +4,7 @@
 //     after:   store (load %from[0]), %to[0]     store (load %from[1]), %to[1]
 #include "ir/llvm_shim.h"
 #include "ir/passes/memory/group_accesses.h"
+#include "ir/values.h"
 
 #include <string.h>
 
@@ -121,7 +122,7 @@ void legalize_copies(Module *module) {
         LLVMUseRef use = LLVMGetFirstUse(function);
         const char *name = use ? intrinsic_name(LLVMGetUser(use)) : NULL;
         bool is_copy = name && strncmp(name, "mem", strlen("mem")) == 0;
-        if (!is_copy && !(name && strncmp(name, "lifetime", strlen("lifetime")) == 0))
+        if (!is_copy && !(use && marks_lifetime(LLVMGetUser(use))))
             continue;
         while ((use = LLVMGetFirstUse(function))) {
             LLVMValueRef call = LLVMGetUser(use);

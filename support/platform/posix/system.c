@@ -1,5 +1,7 @@
 #include "support/platform/system.h"
 
+#include "support/platform/posix/crash_signals.h"
+
 #include <limits.h>
 #include <link.h>
 #include <sched.h>
@@ -25,7 +27,6 @@ static void handle_signal(int number) {
 
 void on_crash(int (*handler)(void)) {
     enum { HANDLER_STACK = 64 * 1024 };
-    static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
     static char stack[HANDLER_STACK];
     crash_handler = handler;
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);

@@ -1,5 +1,7 @@
 #include "support/platform/threads.h"
 
+#include "support/platform/posix/crash_signals.h"
+
 #include <signal.h>
 
 void mutex_lock(Mutex *mutex) {
@@ -21,11 +23,10 @@ static void *run_thread(void *thread_pointer) {
 }
 
 bool thread_start(Thread *thread, size_t stack_bytes) {
-    static const int OWN_FAULTS[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
     sigset_t held, before;
     sigfillset(&held);
-    for (size_t i = 0; i < sizeof OWN_FAULTS / sizeof *OWN_FAULTS; i++)
-        sigdelset(&held, OWN_FAULTS[i]);
+    for (size_t i = 0; i < sizeof CRASHES / sizeof *CRASHES; i++)
+        sigdelset(&held, CRASHES[i]);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_bytes);

@@ -66,11 +66,14 @@ static bool attempt(Distcc *distcc, Shipment *shipment) {
                         (StringVec){arguments, COUNT_OF(arguments)});
 }
 
-// What the farm left undone is done here.
-static void close_shipment(Distcc *distcc, Shipment *shipment, const char *failure) {
-    Jobs *jobs = distcc->packer.ledger->jobs;
-    if (failure && !distcc->failure)
+static void note_failure(Distcc *distcc, const char *failure) {
+    if (!distcc->failure)
         distcc->failure = arena_strdup(&distcc->arena, failure);
+}
+
+// What the farm left undone is done here.
+static void close_shipment(Distcc *distcc, Shipment *shipment) {
+    Jobs *jobs = distcc->packer.ledger->jobs;
     vec_each(job, &shipment->jobs)
         if (jobs->items[*job].outcome == OUTCOME_PENDING)
             queue_job(jobs, *job, QUEUE_LOCAL);
@@ -90,8 +93,10 @@ static void send_batch(Distcc *distcc, Shipment *shipment, uint32_t size) {
     Bytes batch = pack_batch(&scratch, &distcc->packer, size, &packed);
     shipment->jobs =
         (WordVec){arena_copy(arena, packed.items, packed.count * sizeof(uint32_t)), packed.count};
-    if (!update_file(arena, shipment->batch, batch.items, batch.count) || !attempt(distcc, shipment))
-        close_shipment(distcc, shipment, arena_printf(arena, "%s: %s\n", shipment->batch, strerror(errno)));
+    if (!update_file(arena, shipment->batch, batch.items, batch.count) || !attempt(distcc, shipment)) {
+        note_failure(distcc, arena_printf(arena, "%s: %s\n", shipment->batch, strerror(errno)));
+        close_shipment(distcc, shipment);
+    }
     arena_free(&scratch);
 }
 
@@ -117,13 +122,12 @@ void distcc_take_results(Distcc *distcc) {
             continue;
         if (process_finish(&shipment->process).status == 0) {
             take_results(&distcc->packer, shipment->results);
-            close_shipment(distcc, shipment, NULL);
+            close_shipment(distcc, shipment);
             continue;
         }
-        distcc->failure =
-            distcc->failure ? distcc->failure : arena_strdup(&distcc->arena, shipment->log.items);
+        note_failure(distcc, shipment->log.items);
         if (shipment->attempts == MOST_ATTEMPTS || !attempt(distcc, shipment))
-            close_shipment(distcc, shipment, NULL);
+            close_shipment(distcc, shipment);
     }
 }
 
