@@ -129,9 +129,12 @@ HANDLER(undefine_macro) {
 
 HANDLER(set_profile) {
     static const char EXPECTED[] = "expected a profile such as cs_6_0: cs, vs, ps, gs, hs, ds, ms, as or "
-                                   "lib, with a model from 6_0 to 6_8";
+                                   "lib, with a model from 6_0 to 6_9";
+    static const char LATER[] = "shader model 6.10 and later are not supported";
     Options *options = &request->options;
     const char *text = values[0], *version = strchr(text, '_');
+    if (version && strcmp(version, "_6_10") == 0)
+        return LATER;
     Stage stage = version ? profile_named(arena_strndup(arena, text, (size_t)(version - text))) : STAGE_COUNT;
     if (stage == STAGE_COUNT || strlen(version) != 4 || !isdigit(version[1]) || version[2] != '_' ||
         !isdigit(version[3]))
@@ -142,8 +145,8 @@ HANDLER(set_profile) {
     options->shader_model = model;
     if (options->stage == STAGE_ROOT_SIGNATURE)
         return model == 10 || model == 11 ? NULL : "expected rootsig_1_0 or rootsig_1_1";
-    if (model > 68)
-        return "shader model 6.9 and later are not supported";
+    if (model > 69)
+        return LATER;
     if (model >= 40 && model <= 51) // dxc promotes these too
         options->shader_model = 60;
     if (options->shader_model < 60)

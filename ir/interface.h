@@ -295,7 +295,7 @@ typedef struct Subobject {
 } Subobject;
 
 typedef struct Interface {
-    uint32_t shader_model;      // 60 to 68, or 0 for a source that has none
+    uint32_t shader_model;      // 60 to 69, or 0 for a source that has none
     uint32_t validator_version; // that input DXIL recorded, or 0
     bool is_library;
     bool native_16bit_types;

@@ -92,7 +92,7 @@ typedef struct Options {
     // HLSL and DXIL
     bool has_profile; // -T
     Stage stage;
-    uint32_t shader_model; // 60 to 68; 10 or 11 for rootsig profiles; 0 without -T
+    uint32_t shader_model; // 60 to 69; 10 or 11 for rootsig profiles; 0 without -T
     uint32_t hlsl_version; // 2016, 2017, 2018, 2021, or 2029 for 202x
     bool enable_16bit_types;
     bool row_major;          // -Zpr
@@ -105,7 +105,7 @@ typedef struct Options {
     bool pack_optimized;
     bool disable_payload_qualifiers, enable_payload_qualifiers;
     DenormMode denorm;
-    uint32_t validator_version;  // major * 100 + minor: 108 by default, 0 for none
+    uint32_t validator_version;  // major * 100 + minor: 0 for none, UNSET for the default
     uint32_t auto_binding_space; // or UNSET
     const char *rootsig_define;
     uint32_t rootsig_version; // 10 or 11

@@ -310,7 +310,7 @@ static const char *check_entry(Checker *checker, const EntryPoint *entry) {
 }
 
 static const char *check_rest(Checker *checker) {
-    enum { OLDEST_MODEL = 60, NEWEST_MODEL = 68 };
+    enum { OLDEST_MODEL = 60, NEWEST_MODEL = 69 };
     const Interface *interface = checker->interface;
     bool has_kernels = interface->entries.count && interface->entries.items[0].is_kernel;
     if (interface->shader_model &&

@@ -53,8 +53,8 @@ typedef struct Program {
     DxModule dx;
     bool is_library;
     ShaderKind kind;
-    uint32_t model;     // 60 to 68
-    uint32_t validator; // 100 to 108; the newest if none is asked for
+    uint32_t model;     // 60 to 69
+    uint32_t validator; // 100 to 109; the default if none is asked for
     Vec(Shader) shaders;
     Binding *bindings; // one for each resource of the interface
     Vec(Binding *) tables[REGISTER_CLASS_COUNT];

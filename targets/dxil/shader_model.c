@@ -26,7 +26,8 @@ static void settle_shader_model(Module *module) {
     Location file = {.file = options->input};
     if (interface->native_16bit_types && interface->shader_model < 62)
         report_error(module->diagnostics, file, "16-bit types need shader model 6.2");
-    if (options->validator_version && options->validator_version % 100 < interface->shader_model % 10)
+    uint32_t validator = options->validator_version;
+    if (validator && validator != UNSET && validator % 100 < interface->shader_model % 10)
         report_error(module->diagnostics, file, "shader model 6.%u needs validator version 1.%u or later",
                      interface->shader_model % 10, interface->shader_model % 10);
 }

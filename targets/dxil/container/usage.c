@@ -117,6 +117,10 @@ static uint64_t flags_of_call(Program *program, const DxValue *call) {
     case DXOP_ALLOCATE_QUERY:
     case DXOP_GEOMETRY_INDEX: return SHADER_FLAG(RAY_TRACING_1_1);
     case DXOP_ATTRIBUTE_AT_VERTEX: return SHADER_FLAG(BARYCENTRICS);
+    case DXOP_FEEDBACK:
+    case DXOP_FEEDBACK_BIAS:
+    case DXOP_FEEDBACK_LEVEL:
+    case DXOP_FEEDBACK_GRAD: return FLAG_IF(program->validator >= 109, SAMPLER_FEEDBACK);
     case DXOP_START_VERTEX:
     case DXOP_START_INSTANCE: return SHADER_FLAG(COMMAND_INFO);
     case DXOP_BARRIER: return FLAG_IF(barrier_needs_group(call), NEEDS_GROUP);

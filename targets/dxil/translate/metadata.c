@@ -269,7 +269,8 @@ DxNamedNodes describe_program(Program *program, bool for_reflection) {
     DxModule *dx = &program->dx;
     Arena *arena = program->arena;
     DxNamedNodes metadata = {0};
-    uint32_t minor = program->model % 10, validator = program->module->options->validator_version;
+    uint32_t minor = program->model % 10,
+             validator = program->module->options->validator_version ? program->validator : 0;
     const char *profile = program->is_library ? "lib" : stage_name(program->shaders.items[0].entry->stage);
     dx_add_named(dx, &metadata, "llvm.ident", dx_node(dx, dx_text_node(dx, "Kiln " KILN_VERSION)));
     dx_add_named(dx, &metadata, "dx.version", dx_numbers(dx, 1, minor));

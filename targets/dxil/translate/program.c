@@ -10,19 +10,23 @@
 #include "targets/dxil/program.h"
 #include "targets/dxil/passes.h"
 
-enum { NEWEST_VALIDATOR = 108 };
+// The oldest that knows the model, but 1.8 at least: runtimes refuse what a later validator adds.
+static uint32_t default_validator(uint32_t model) {
+    return model > 68 ? 100 + model % 10 : 108;
+}
 
 static void translate_to_dxil(Module *module) {
     Interface *interface = &module->interface;
     uint32_t validator = module->options->validator_version;
     Program *program = module->target_state = arena_new(module->arena, Program);
-    *program = (Program){.module = module,
-                         .arena = module->arena,
-                         .is_library = interface->is_library,
-                         .kind = interface->is_library ? KIND_LIBRARY
-                                                       : shader_kind(interface->entries.items[0].stage),
-                         .model = interface->shader_model,
-                         .validator = validator ? validator : NEWEST_VALIDATOR};
+    *program = (Program){
+        .module = module,
+        .arena = module->arena,
+        .is_library = interface->is_library,
+        .kind = interface->is_library ? KIND_LIBRARY : shader_kind(interface->entries.items[0].stage),
+        .model = interface->shader_model,
+        .validator =
+            validator && validator != UNSET ? validator : default_validator(interface->shader_model)};
     dx_init_module(&program->dx, module->arena);
     program->dx.has_native_16_bits = interface->native_16bit_types;
     describe_bindings(program);
