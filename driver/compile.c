@@ -184,6 +184,28 @@ static void translate_with(Compilation *compilation, const Route *route, const T
     }
 }
 
+// Some code is legal only once it is optimized, such as the use of an unset resource in a branch that is
+// never taken. Like dxc, which then runs its legalization, Kiln optimizes such a shader whatever was asked.
+static void translate_or_optimize(Compilation *compilation, const Route *route) {
+    Diagnostics *diagnostics = &compilation->diagnostics;
+    const Diagnostics clean = *diagnostics;
+    const Options *options = route->options;
+    translate_with(compilation, route, &route->target->traits);
+    if (!diagnostics->error_count || diagnostics->is_internal_fault || options->opt_level > OPT_DEBUG ||
+        options->passes || !compilation->module.interface.entries.count ||
+        compilation->module.interface.entries.items[0].is_kernel)
+        return;
+    Options *optimized = arena_copy(&compilation->arena, options, sizeof *options);
+    optimized->opt_level = OPT_3;
+    Route retry = *route;
+    retry.options = optimized;
+    start_over(compilation, &clean);
+    translate_with(compilation, &retry, &route->target->traits);
+    if (!diagnostics->error_count && !options->hide_warnings)
+        report_note(diagnostics, (Location){.file = route->source->path},
+                    "the shader was optimized after all, since the target cannot take it as it is written");
+}
+
 // The messages and the interface are those of the reading with fewer errors, or else with fewer warnings:
 // the plain one warns of each vk:: attribute.
 static void translate_both_readings(Compilation *compilation, const Route *route) {
@@ -272,7 +294,7 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
     if (route.target->join && route.frontend->asks_for_vulkan && !options->preprocess_only)
         translate_both_readings(compilation, &route);
     else
-        translate_with(compilation, &route, &route.target->traits);
+        translate_or_optimize(compilation, &route);
     if (diagnostics->is_internal_fault)
         return STATUS_FAULT;
     if (route.frontend->preprocesses && (diagnostics->error_count || options->preprocess_only))

@@ -178,12 +178,14 @@ typedef struct Resource {
     bool may_alias;        // another binding may be the same memory, as with a kernel's pointers
     bool has_counter;      // the code counts with it
     bool is_append;        // declared as an append or consume buffer
+    bool is_consume;       // the latter
     bool is_cbuffer_block; // `cbuffer X { ... }` or $Globals, whose members are global names
     bool is_from_heap;     // ResourceDescriptorHeap or SamplerDescriptorHeap, seen as this type
     bool is_incoming;      // a payload that the entry point receives, not one that it sends
     TextureShape shape;
     bool is_arrayed, is_multisampled, is_unorm, is_snorm;
     bool has_narrow_texels; // declared with minimum precision, or with a half that has 32 bits
+    bool has_default_texel; // declared without a template argument
     uint32_t sample_count;  // as declared, or 0
     uint32_t feedback_kind; // 0 for MinMip, 1 for MipRegionUsed
     bool is_comparison;     // a sampler

@@ -52,8 +52,9 @@ static const RecordShape RESOURCE_SHAPE =
           NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state), NUMBER(register_number),
           NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding), NUMBER(vulkan_counter_binding),
           NUMBER(input_attachment), BOOL(is_push_constant), BOOL(is_shader_record), BOOL(is_combined_sampler),
-          BOOL(holds_sampler), STRING(image_format), BOOL(has_narrow_texels), NUMBER(vulkan_register_class),
-          NUMBER(vulkan_register), NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
+          BOOL(holds_sampler), STRING(image_format), BOOL(has_narrow_texels), BOOL(has_default_texel),
+          BOOL(is_consume), NUMBER(vulkan_register_class), NUMBER(vulkan_register),
+          NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
 #undef RECORD
 
 #define RECORD SignatureElement

@@ -132,6 +132,7 @@ typedef struct Options {
     bool preserve_bindings, preserve_interface;
     bool maximal_reconvergence;
     bool unknown_image_format;
+    bool keeps_spirv_names;          // under -Qstrip_debug too, as dxc does
     bool reflect_semantics;          // -fspv-reflect
     bool legacy_buffer_matrix_order; // matrices in raw buffers load row by row
     const char *spirv_entry_name;

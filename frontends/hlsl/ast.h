@@ -103,6 +103,7 @@ typedef enum ExprKind {
     EXPR_CONVERT,     // between numeric types
     EXPR_SPLAT,       // a scalar into each leaf of an aggregate
     EXPR_COMPOSE,     // from the leaves of `arguments`; any left over are dropped
+    EXPR_UNREAD,      // a template's default argument, from `at` on, which each call that uses it reads
     EXPR_LIST,        // braces that have met no type yet
     EXPR_UNARY,       // - ~ !
     EXPR_BINARY,      // both operands are evaluated, even for && and ||
@@ -128,6 +129,7 @@ struct Expr {
     union {
         Constant constant;
         const char *string;
+        Scope *scope;       // of EXPR_UNREAD
         Variable *variable; // also the field of EXPR_MEMBER
         uint8_t components[MAX_COMPONENTS];
         Function *function;

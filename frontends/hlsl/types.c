@@ -1,5 +1,5 @@
 // Makes types, and answers questions about them.
-#include "frontends/hlsl/ast.h"
+#include "frontends/hlsl/check/symbols.h"
 
 const BaseInfo base_info[BASE_COUNT] = {
     [BASE_BOOL] = {"bool", SCALAR_BOOL},
@@ -89,6 +89,18 @@ const Type *object_type(Types *types, const ObjectInfo *object, const Type *elem
 
 const Type *parameter_type(Types *types, uint32_t index) {
     return intern_type(types, (Type){.kind = TYPE_DEPENDENT, .length = index});
+}
+
+const Type *template_as_argument(Types *types, const Template *template) {
+    if (template->kind == TEMPLATE_PARAMETER)
+        return parameter_type(types, template->position);
+    const uintptr_t key[] = {(uintptr_t)template, TYPE_TEMPLATE};
+    const Type *type = keymap_get(&types->others, key, sizeof key);
+    if (!type) {
+        type = copy_type(types, &(Type){.kind = TYPE_TEMPLATE, .template = template});
+        keymap_put(types->arena, &types->others, key, sizeof key, type);
+    }
+    return type;
 }
 
 const Type *dependent_type(Types *types, const Template *template, TemplateArguments arguments) {
@@ -250,6 +262,7 @@ const char *type_spelling(Arena *arena, const Type *type) {
     switch (type->kind) {
     case TYPE_VOID: return "void";
     case TYPE_STRING: return "string";
+    case TYPE_TEMPLATE: return type->template->name->text;
     case TYPE_SCALAR: return base;
     case TYPE_VECTOR: return arena_printf(arena, "%s%u", base, type->columns);
     case TYPE_MATRIX: return arena_printf(arena, "%s%ux%u", base, type->rows, type->columns);

@@ -90,6 +90,7 @@ typedef enum TypeKind {
     TYPE_STRUCT,
     TYPE_OBJECT,
     TYPE_STRING,
+    TYPE_TEMPLATE, // `template` itself, as the argument of another
 } TypeKind;
 
 typedef struct Type Type;
@@ -139,6 +140,7 @@ const Type *hlsl_matrix(Types *types, Base base, uint32_t rows, uint32_t columns
 const Type *hlsl_array(Types *types, const Type *element, uint32_t length);
 const Type *object_type(Types *types, const ObjectInfo *object, const Type *element, uint32_t number);
 const Type *parameter_type(Types *types, uint32_t index);
+const Type *template_as_argument(Types *types, const Template *template);
 const Type *dependent_type(Types *types, const Template *template, TemplateArguments arguments);
 const Type *record_type(Types *types, TypeKind kind, Record *record, Base base);
 

@@ -129,8 +129,12 @@ Id string_id(Binary *binary, const char *text) {
                        arena_printf(binary->module->arena, "\"%s", text), text);
 }
 
+bool has_names(const Binary *binary) {
+    return !binary->module->options->strip_debug || binary->module->options->keeps_spirv_names;
+}
+
 void name_id(Binary *binary, Id id, const char *name) {
-    if (name && *name && !binary->module->options->strip_debug)
+    if (name && *name && has_names(binary))
         write_with_text(binary, SECTION_NAMES, SpvOpName, WORDS(id), name, NO_WORDS);
 }
 

@@ -63,6 +63,7 @@ bool extension_is_allowed(const Options *options, const char *name);
 Id import_instructions(Binary *binary, const char *set);
 Id string_id(Binary *binary, const char *text);
 
+bool has_names(const Binary *binary);
 void name_id(Binary *binary, Id id, const char *name); // unless names are stripped, or it is empty
 #define decorate(binary, ...) write_instruction(binary, SECTION_DECORATIONS, SpvOpDecorate, __VA_ARGS__)
 #define decorate_member(binary, ...) \

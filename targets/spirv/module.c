@@ -115,12 +115,13 @@ static void write_module_wide(Writer *writer) {
         need_capability(binary, LATER_CAPABILITY_FLOAT_CONTROLS_2);
         need_extension(binary, "SPV_KHR_float_controls2", 0);
     }
-    if (module->options->debug_info && !module->options->strip_debug)
+    bool has_sources = module->options->debug_info && !module->options->strip_debug;
+    if (has_sources)
         vec_each(file, &module->sources->files)
             if (strlen((*file)->data) == (*file)->size)
                 embed_source(binary, *file);
     // Reflection tools name a buffer after its variable, not its type, only where they see this.
-    if (module->interface.shader_model && !module->options->debug_info && !module->options->strip_debug)
+    if (module->interface.shader_model && !has_sources && has_names(binary))
         write_instruction(binary, SECTION_SOURCES, SpvOpSource, SpvSourceLanguageHLSL,
                           module->interface.shader_model * 10);
     write_instruction(binary, SECTION_MEMORY_MODEL, SpvOpMemoryModel,

@@ -169,7 +169,7 @@ static uint32_t index_limit(const Type *type) {
 Expr *index_expr(Parser *p, const Token *at, Expr *object, Expr *index) {
     if (is_unknown(object->type) || is_unknown(index->type))
         return error_expr(p, at);
-    object = unwrap(p, object);
+    object = object->kind == EXPR_STRING ? characters_of(p, object) : unwrap(p, object);
     const Type *type = object->type;
     if (type->kind != TYPE_ARRAY && type->kind != TYPE_VECTOR && type->kind != TYPE_MATRIX &&
         !is_patch(type)) {

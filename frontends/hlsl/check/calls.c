@@ -115,10 +115,6 @@ static Expr *object_for(Parser *p, const CallSite *site, const Function *method)
     return object;
 }
 
-static Expr *default_argument(Parser *p, const Token *at, const Variable *parameter) {
-    return parameter->initializer ? parameter->initializer : reject(p, at, "there are too few arguments");
-}
-
 Expr *finish_call(Parser *p, const CallSite *site, Function *function) {
     Expr *call = new_expr(p, EXPR_CALL, site->at, function->result->type,
                           function->has_this ? object_for(p, site, function) : NULL, NULL);

@@ -56,9 +56,22 @@ static uint32_t builtin_arguments(Parser *p, const Template *template, const Typ
     return is_matrix ? 3 : 2;
 }
 
+// `Holder<T>`, where Holder is a parameter too.
+static bool match_any_instance(Deduction *deduction, const Type *pattern, const Type *type) {
+    Types *types = deduction->p->types;
+    const Template *template = type->record ? type->record->template : type->template;
+    const TemplateArguments *arguments = type->record ? &type->record->arguments : &type->arguments;
+    return template && arguments->count >= pattern->arguments.count &&
+           match(deduction, (TemplateArgument){.type = template_as_argument(types, pattern->template)},
+                 (TemplateArgument){.type = template_as_argument(types, template)}) &&
+           match_all(deduction, &pattern->arguments, arguments->items, arguments->count);
+}
+
 static bool match_instance(Deduction *deduction, const Type *pattern, const Type *type, uint64_t qualifiers) {
     if (qualifiers && pattern->template) // only an array hands its const on, to its element
         return false;
+    if (pattern->template && pattern->template->kind == TEMPLATE_PARAMETER)
+        return match_any_instance(deduction, pattern, type);
     if (type->kind == TYPE_DEPENDENT)
         return type->template == pattern->template && type->arguments.count &&
                match_all(deduction, &pattern->arguments, type->arguments.items, type->arguments.count);
@@ -102,6 +115,8 @@ static bool is_open(const Deduction *deduction, const Type *pattern) {
     vec_each(argument, &pattern->arguments)
         if (is_open(deduction, argument->type))
             return true;
+    if (pattern->template && pattern->template->kind == TEMPLATE_PARAMETER)
+        return pattern->template->position >= deduction->given;
     return !pattern->arguments.count && pattern->length >= deduction->given;
 }
 

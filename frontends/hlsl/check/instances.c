@@ -1,13 +1,24 @@
 // Makes instances of templates, by reading their tokens again with the parameters bound.
 #include "frontends/hlsl/check/check.h"
 
+static Template *template_named_by(Parser *p, const TemplateParameter *parameter, const Type *argument) {
+    if (argument && argument->kind == TYPE_TEMPLATE)
+        return (Template *)argument->template;
+    Template *itself = arena_new(p->arena, Template);
+    *itself = (Template){TEMPLATE_PARAMETER, parameter->name, .position = argument ? argument->length : 0};
+    return itself;
+}
+
 // Declares the parameter in the current scope.
 void bind_parameter(Parser *p, const TemplateParameter *parameter, const Token *at,
                     TemplateArgument argument) {
     Symbol symbol = {SYMBOL_TYPE, .name = parameter->name, .at = at, .type = argument.type};
     symbol.is_parameter = true;
     symbol.qualifiers = (Qualifiers)argument.qualifiers;
-    if (parameter->value_type) {
+    if (parameter->is_template) {
+        symbol.kind = SYMBOL_TEMPLATE;
+        symbol.template = template_named_by(p, parameter, argument.type);
+    } else if (parameter->value_type) {
         Position outer = jump_to(p, parameter->value_type, p->at.scope);
         p->at.is_pattern = outer.is_pattern;
         const Type *type = parse_type(p);
@@ -39,7 +50,10 @@ Position enter_template(Parser *p, const Template *template, const Token *token,
 }
 
 static bool fits_parameter(const TemplateParameter *parameter, TemplateArgument argument) {
-    return (argument.type && is_unknown(argument.type)) || !parameter->value_type == (argument.type != NULL);
+    if (!argument.type)
+        return parameter->value_type;
+    return is_unknown(argument.type) ||
+           (!parameter->value_type && parameter->is_template == (argument.type->kind == TYPE_TEMPLATE));
 }
 
 bool add_default_arguments(Parser *p, const Template *template, TemplateArguments *arguments) {
@@ -51,7 +65,7 @@ bool add_default_arguments(Parser *p, const Template *template, TemplateArgument
             argument = arguments->items[i];
         } else if (parameter->default_start) {
             Position outer = enter_template(p, template, parameter->default_start, &all);
-            argument = parse_template_argument(p);
+            argument = parse_template_argument(p, parameter);
             p->at = outer;
         } else {
             return false;
@@ -124,6 +138,10 @@ static uint32_t count_named_types(const TemplateArguments *arguments, uint32_t c
 }
 
 const Symbol *instantiate(Parser *p, const Token *at, Template *template, TemplateArguments arguments) {
+    if (template->kind == TEMPLATE_PARAMETER)
+        return type_symbol(p, template,
+                           p->at.is_pattern && arguments.count ? dependent_type(p->types, template, arguments)
+                                                               : &error_type);
     bool is_builtin = template->kind <= TEMPLATE_OBJECT;
     if (!is_builtin && !add_default_arguments(p, template, &arguments)) {
         error_at(p, at, "the arguments do not fit the template '%s'", template->name->text);
@@ -159,10 +177,11 @@ const Symbol *instantiate(Parser *p, const Token *at, Template *template, Templa
 // Reads the members that are defined after their struct template, by name or else all static ones.
 static void read_outside_definitions(Parser *p, const Record *record, const Name *method) {
     for (uint32_t i = 0; i < record->template->outside_definitions.count; i++) {
-        const Template *definition = record->template->outside_definitions.items[i];
+        Template *definition = record->template->outside_definitions.items[i];
         if (definition->kind != (method ? TEMPLATE_FUNCTION : TEMPLATE_VARIABLE) ||
-            (method && definition->name != method))
+            (method && definition->name != method) || map_get(&definition->read_for, record))
             continue;
+        map_put(p->arena, &definition->read_for, record, record);
         Position outer = enter_template(p, definition, definition->declaration, &record->arguments);
         parse_declaration(p, NULL);
         p->at = outer;
@@ -243,10 +262,10 @@ void want_body(Parser *p, Function *function) {
 }
 
 static void find_late_definition(Parser *p, Function *function) {
+    if (function->owner && function->owner->template)
+        read_outside_definitions(p, function->owner, function->name);
     if (function->template && function->template->is_defined)
         adopt_definition(function, read_function_header(p, function->template, &function->arguments));
-    else if (function->owner && function->owner->template)
-        read_outside_definitions(p, function->owner, function->name);
 }
 
 void read_wanted_bodies(Parser *p) {

@@ -51,6 +51,7 @@ typedef struct TemplateParameter {
     const Name *name;
     const Token *value_type;    // where a numeric parameter's type is written; NULL for a type parameter
     const Token *default_start; // or NULL
+    bool is_template;
 } TemplateParameter;
 
 typedef enum TemplateKind {
@@ -61,6 +62,7 @@ typedef enum TemplateKind {
     TEMPLATE_ALIAS,
     TEMPLATE_VARIABLE,
     TEMPLATE_FUNCTION,
+    TEMPLATE_PARAMETER, // of another template, in whose pattern it stands for itself
 } TemplateKind;
 
 // A template is kept as tokens, and read again for each set of arguments.
@@ -68,6 +70,7 @@ struct Template {
     TemplateKind kind;
     const Name *name;
     const ObjectInfo *object;
+    uint32_t position; // of a parameter
     Scope *scope;
     Vec(TemplateParameter) parameters;
     const Token *declaration; // what follows the parameters
@@ -77,5 +80,6 @@ struct Template {
     const Token *pattern_start;          // where those are written
     Vec(Template *) specializations;     // of a struct or a variable
     Vec(Template *) outside_definitions; // of a struct's members
+    Map read_for;                        // of such a definition: the instances that have it
     KeyMap instances;                    // symbols, by their arguments
 };

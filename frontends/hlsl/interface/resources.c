@@ -51,6 +51,7 @@ Resource *add_object_resource(Emitter *e, const Type *type, const char *name, co
     resource->is_writable = object->flags & OBJECT_WRITABLE;
     resource->is_rasterizer_ordered = object->flags & OBJECT_ORDERED;
     resource->is_append = object->kind == OBJECT_APPEND_BUFFER || object->kind == OBJECT_CONSUME_BUFFER;
+    resource->is_consume = object->kind == OBJECT_CONSUME_BUFFER;
     resource->shape = object->shape;
     resource->is_arrayed = object->flags & OBJECT_ARRAYED;
     resource->is_multisampled = object->flags & OBJECT_MULTISAMPLED;
@@ -67,6 +68,8 @@ Resource *add_object_resource(Emitter *e, const Type *type, const char *name, co
             channel->base == BASE_WIDE_HALF || base_info[channel->base].is_minimum ||
             channel->modifiers & (QUALIFIER_SPELLED_MIN16 | QUALIFIER_SPELLED_BELOW_MIN16);
         resource->sample_count = type->length;
+        resource->has_default_texel =
+            at > e->unit->lexer->tokens.items && strcmp(token_spelling(at - 1), object->name) == 0;
     } else if (type->element) {
         resource->type = host_data_type(e, buffer_element(e, type->element));
         if (contains_objects(type->element))

@@ -3,6 +3,8 @@
 
 #include "frontends/limits.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { BYTES_PER_TOKEN_GUESS = 4 };
@@ -77,15 +79,38 @@ const char *token_spelling(const Token *token) {
     return token->text ? token->text : token_kind_spelling(token->kind);
 }
 
-const char *token_string_value(Arena *arena, const Token *token) {
+// `*text` is what follows a backslash, and moves past the escape.
+static char read_escape(const char **text) {
+    enum { OCTAL_DIGITS = 3 };
     static const char escapes[] = "abfnrtv", replacements[] = "\a\b\f\n\r\t\v";
+    char first = *(*text)++, *end;
+    if (first == 'x' && isxdigit((unsigned char)**text)) {
+        char value = (char)strtoul(*text, &end, 16);
+        *text = end;
+        return value;
+    }
+    if (first >= '0' && first <= '7') {
+        int value = first - '0';
+        for (int i = 1; i < OCTAL_DIGITS && **text >= '0' && **text <= '7'; i++)
+            value = value * 8 + *(*text)++ - '0';
+        return (char)value;
+    }
+    const char *escape = strchr(escapes, first);
+    return escape ? replacements[escape - escapes] : first;
+}
+
+Bytes token_characters(Arena *arena, const Token *token) {
     size_t length = strlen(token->text);
-    char *value = arena_alloc(arena, length), *next = value;
-    for (size_t i = 1; i + 1 < length; i++) {
-        const char *escape = token->text[i] == '\\' ? strchr(escapes, token->text[++i]) : NULL;
-        *next++ = escape ? replacements[escape - escapes] : token->text[i];
+    Bytes value = {arena_alloc(arena, length)};
+    for (const char *next = token->text + 1; next < token->text + length - 1;) {
+        char character = *next++;
+        value.items[value.count++] = character == '\\' ? read_escape(&next) : character;
     }
     return value;
+}
+
+const char *token_string_value(Arena *arena, const Token *token) {
+    return token_characters(arena, token).items;
 }
 
 Location token_location(Lexer *lexer, const Token *token) {

@@ -42,6 +42,7 @@ const char *token_kind_spelling(TokenKind kind);
 
 // The content of a string or character literal, with escapes replaced.
 const char *token_string_value(Arena *arena, const Token *token);
+Bytes token_characters(Arena *arena, const Token *token); // the same, past any NUL among them
 
 // What the command line and the pragmas before `token` make of the warning called `name`.
 Severity warning_severity_at(const Lexer *lexer, const Token *token, const char *name);

@@ -25,8 +25,9 @@ static ExprVec parse_arguments(Parser *p) {
 
 static void parse_call_site(Parser *p, CallSite *site) {
     site->has_template_arguments = next_is(p, TOKEN_LESS);
+    bool is_template = site->symbol && site->symbol->kind == SYMBOL_FUNCTION_TEMPLATE;
     if (site->has_template_arguments)
-        site->template_arguments = parse_template_arguments(p);
+        site->template_arguments = parse_arguments_of(p, is_template ? site->symbol->template : NULL);
     site->arguments = parse_arguments(p);
 }
 

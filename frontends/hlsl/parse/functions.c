@@ -27,7 +27,7 @@ static Variable *parse_parameter(Parser *p) {
     if (parameter->qualifiers & QUALIFIERS_OF_MESH_OUTPUTS && parameter->qualifiers & QUALIFIER_IN)
         error_at(p, parameter->at, "vertices, indices and primitives must be 'out' parameters");
     if (accept(p, TOKEN_ASSIGN))
-        parameter->initializer = initialize(p, &parameter->type, parse_initializer(p));
+        parse_default_argument(p, parameter);
     return parameter;
 }
 
@@ -151,7 +151,7 @@ static Function *declare_function(Parser *p, Function *function, const Declarato
     return function;
 }
 
-static bool is_in_template_instance(const Scope *scope) {
+bool is_in_template(const Scope *scope) {
     for (; scope && scope->kind != SCOPE_BLOCK; scope = scope->parent)
         if (scope->kind == SCOPE_TEMPLATE)
             return true;
@@ -164,7 +164,7 @@ void parse_function(Parser *p, const Specifiers *specifiers, const Declarator *d
         return;
     if (!written->owner && declarator->at->kind == TOKEN_OPERATOR && p->language->version < HLSL_202X)
         error_at(p, written->at, "an overloaded operator must be a member of a struct");
-    written->is_lazy = is_in_template_instance(p->at.scope);
+    written->is_lazy = is_in_template(p->at.scope);
     Function *function = declare_function(p, written, declarator);
     if (!written->body_start)
         return;

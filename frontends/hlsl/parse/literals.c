@@ -72,15 +72,28 @@ static Expr *parse_string(Parser *p) {
     return string;
 }
 
+Expr *characters_of(Parser *p, const Expr *string) {
+    Expr *list = new_expr(p, EXPR_LIST, string->at, &hlsl_void, NULL, NULL);
+    for (const Token *token = string->at; token->kind == TOKEN_STRING; token++) {
+        Bytes characters = token_characters(p->arena, token);
+        vec_each(character, &characters)
+            vec_push(p->arena, &list->arguments, integer_expr(p, token, BASE_INT, (int8_t)*character));
+    }
+    vec_push(p->arena, &list->arguments, integer_expr(p, string->at, BASE_INT, 0));
+    const Type *type = hlsl_array(p->types, hlsl_scalar(p->types, BASE_INT), 0);
+    return initialize(p, &type, list);
+}
+
 Expr *parse_literal(Parser *p) {
     if (next_is(p, TOKEN_STRING))
         return parse_string(p);
     const Token *token = advance(p);
     if (token->kind == TOKEN_CHARACTER) {
-        uint64_t value = 0;
-        for (const char *character = token_string_value(p->arena, token); *character; character++)
+        Bytes characters = token_characters(p->arena, token);
+        uint32_t value = 0;
+        vec_each(character, &characters)
             value = value << 8 | (uint8_t)*character;
-        return integer_expr(p, token, BASE_INT, value);
+        return integer_expr(p, token, BASE_INT, characters.count == 1 ? (int8_t)value : (int32_t)value);
     }
     bool is_float = strpbrk(token->text, is_hexadecimal(token->text) ? ".pP" : ".eEfFhH");
     return is_float ? parse_float(p, token) : parse_whole_number(p, token);

@@ -28,12 +28,12 @@ const Name *parse_operator_name(Parser *p, const Type **conversion_type) {
 static const Symbol *apply_arguments(Parser *p, const Token *name, const Symbol *symbol) {
     bool has_arguments = next_is(p, TOKEN_LESS);
     if (symbol->instance_of && has_arguments)
-        return instantiate(p, name, symbol->instance_of, parse_template_arguments(p));
+        return instantiate(p, name, symbol->instance_of, parse_arguments_of(p, symbol->instance_of));
     if (symbol->kind != SYMBOL_TEMPLATE)
         return symbol;
     if (has_arguments)
-        return instantiate(p, name, symbol->template, parse_template_arguments(p));
-    return symbol->template->kind <= TEMPLATE_OBJECT
+        return instantiate(p, name, symbol->template, parse_arguments_of(p, symbol->template));
+    return symbol->template->kind <= TEMPLATE_OBJECT && !symbol->is_parameter
                ? instantiate(p, name, symbol->template, (TemplateArguments){0})
                : symbol;
 }

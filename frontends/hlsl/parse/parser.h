@@ -143,6 +143,9 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Declarat
 Function *parse_function_header(Parser *p, const Specifiers *specifiers, const Declarator *declarator);
 void parse_function(Parser *p, const Specifiers *specifiers, const Declarator *declarator);
 void parse_function_body(Parser *p, Function *function);
+void parse_default_argument(Parser *p, Variable *parameter); // after the `=`
+Expr *default_argument(Parser *p, const Token *call, const Variable *parameter);
+bool is_in_template(const Scope *scope); // or in an instance of one, and not in a function's body
 void adopt_definition(Function *declared, const Function *definition);
 bool have_same_parameters(const Function *left, const Function *right);
 Record *new_record(Parser *p, const Name *name, const Token *at, Scope *parent);
@@ -152,7 +155,8 @@ void add_field(Parser *p, Record *record, Variable *field);
 void finish_record(Record *record);
 const Type *parse_enum(Parser *p);
 void parse_template(Parser *p);
-TemplateArgument parse_template_argument(Parser *p);
+TemplateArgument parse_template_argument(Parser *p, const TemplateParameter *parameter); // which may be NULL
+TemplateArguments parse_arguments_of(Parser *p, const Template *template);               // likewise
 TemplateArguments parse_template_arguments(Parser *p);
 
 // Statements and expressions (statements.c, expressions.c, literals.c)
@@ -165,3 +169,4 @@ Expr *parse_conditional(Parser *p);
 Expr *parse_initializer(Parser *p); // an expression, or a list in braces
 bool parse_integer(Parser *p, const char *what, int64_t *value);
 Expr *parse_literal(Parser *p);
+Expr *characters_of(Parser *p, const Expr *string); // a literal as an array, with its closing zero

@@ -5,11 +5,36 @@ static bool next_closes_arguments(const Parser *p) {
     return next_is(p, TOKEN_GREATER);
 }
 
-TemplateArgument parse_template_argument(Parser *p) {
+// The template that the next argument names without arguments of its own, or NULL. A built-in template
+// that may go without them, and a struct's name inside itself, are types unless `wants_template`.
+static const Template *accept_template_name(Parser *p, bool wants_template) {
+    if (!next_is(p, TOKEN_IDENTIFIER) && !next_is(p, TOKEN_SCOPE))
+        return NULL;
+    const Token *start = p->at.token;
+    const Symbol *symbol = wants_template && next_is(p, TOKEN_IDENTIFIER) &&
+                                   peek(p, 1)->kind != TOKEN_SCOPE && peek(p, 1)->kind != TOKEN_LESS
+                               ? find_symbol(p, start->name)
+                               : NULL;
+    if (symbol && (symbol->instance_of || symbol->kind == SYMBOL_TEMPLATE)) {
+        advance(p);
+        return symbol->instance_of ? symbol->instance_of : symbol->template;
+    }
+    if (token_is_word(peek(p, 1)) && next_is(p, TOKEN_IDENTIFIER)) // a qualifier
+        return NULL;
+    symbol = peek_name(p).symbol;
+    return symbol && symbol->kind == SYMBOL_TEMPLATE && symbol->template->kind != TEMPLATE_VARIABLE
+               ? parse_name(p)->template
+               : NULL;
+}
+
+TemplateArgument parse_template_argument(Parser *p, const TemplateParameter *parameter) {
     bool was_in_arguments = p->at.is_in_template_arguments;
     p->at.is_in_template_arguments = true;
     TemplateArgument argument = {0};
-    if (next_starts_type(p)) {
+    const Template *template = accept_template_name(p, parameter && parameter->is_template);
+    if (template) {
+        argument.type = template_as_argument(p->types, template);
+    } else if (next_starts_type(p)) {
         Qualifiers qualifiers;
         argument.type = parse_qualified_type(p, &qualifiers);
         argument.qualifiers = qualifiers & QUALIFIER_CONST;
@@ -24,17 +49,40 @@ TemplateArgument parse_template_argument(Parser *p) {
     return argument;
 }
 
-TemplateArguments parse_template_arguments(Parser *p) {
+TemplateArguments parse_arguments_of(Parser *p, const Template *template) {
     TemplateArguments arguments = {0};
     if (!expect(p, TOKEN_LESS) || !enter_nesting(p))
         return arguments;
     if (!next_closes_arguments(p))
-        do
-            vec_push(p->arena, &arguments, parse_template_argument(p));
-        while (accept(p, TOKEN_COMMA));
+        do {
+            bool is_known = template && arguments.count < template->parameters.count;
+            TemplateArgument argument =
+                parse_template_argument(p, is_known ? &template->parameters.items[arguments.count] : NULL);
+            vec_push(p->arena, &arguments, argument);
+        } while (accept(p, TOKEN_COMMA));
     expect(p, TOKEN_GREATER);
     leave_nesting(p);
     return arguments;
+}
+
+TemplateArguments parse_template_arguments(Parser *p) {
+    return parse_arguments_of(p, NULL);
+}
+
+static void parse_template_parameters(Parser *p, Template *template);
+
+// `template <typename> class`. Its own parameters mean nothing outside it.
+static void parse_parameter_template(Parser *p) {
+    advance(p);
+    if (!enter_nesting(p))
+        return;
+    Scope *outer = p->at.scope;
+    p->at.scope = new_scope(p, SCOPE_TEMPLATE, outer);
+    parse_template_parameters(p, &(Template){0});
+    p->at.scope = outer;
+    leave_nesting(p);
+    if (!accept(p, TOKEN_TYPENAME))
+        expect(p, TOKEN_CLASS);
 }
 
 // Declares the parameter in the current scope as standing for itself.
@@ -43,7 +91,8 @@ static TemplateParameter parse_template_parameter(Parser *p, uint32_t index) {
     bool is_type = (next_is(p, TOKEN_TYPENAME) || next_is(p, TOKEN_CLASS)) &&
                    peek(p, 2)->kind != TOKEN_SCOPE && peek(p, 2)->kind != TOKEN_LESS;
     if (next_is(p, TOKEN_TEMPLATE)) {
-        syntax_error(p, "template template parameters are not supported");
+        parameter.is_template = true;
+        parse_parameter_template(p);
     } else if (is_type) {
         advance(p);
     } else {
@@ -56,7 +105,7 @@ static TemplateParameter parse_template_parameter(Parser *p, uint32_t index) {
     parameter.name = name ? name->name : NULL;
     if (accept(p, TOKEN_ASSIGN)) {
         parameter.default_start = p->at.token;
-        parse_template_argument(p);
+        parse_template_argument(p, &parameter);
     }
     bind_parameter(p, &parameter, name, (TemplateArgument){.type = parameter_type(p->types, index)});
     return parameter;
@@ -238,6 +287,24 @@ static void parse_function_or_variable_template(Parser *p, Template *template) {
     }
 }
 
+// `template <class T> template <class U> R Outer<T>::name(...)`, from its second list on. Each instance of
+// Outer reads it again.
+static void parse_outside_member_template(Parser *p, Template *template) {
+    template->declaration = advance(p);
+    template->kind = TEMPLATE_FUNCTION;
+    p->at.scope = new_scope(p, SCOPE_TEMPLATE, p->at.scope);
+    parse_template_parameters(p, &(Template){0});
+    parse_specifiers(p, NULL);
+    Declarator declarator = parse_declarator(p);
+    template->name = declarator.name;
+    Template *owner = declarator.dependent_owner ? (Template *)declarator.dependent_owner->template : NULL;
+    if (owner && next_is(p, TOKEN_LEFT_PAREN))
+        vec_push(p->arena, &owner->outside_definitions, template);
+    else
+        syntax_error(p, "of the member templates of a template, only a method can be defined outside it");
+    skip_declaration(p);
+}
+
 static bool next_defines_struct(const Parser *p) {
     return (next_is(p, TOKEN_STRUCT) || next_is(p, TOKEN_CLASS)) && peek(p, 2)->kind != TOKEN_IDENTIFIER;
 }
@@ -257,7 +324,7 @@ void parse_template(Parser *p) {
     if (next_is(p, TOKEN_TEMPLATE) && !template->parameters.count)
         parse_template(p);
     else if (next_is(p, TOKEN_TEMPLATE))
-        syntax_error(p, "a member template of a template must be defined inside its struct");
+        parse_outside_member_template(p, template);
     else if (next_defines_struct(p))
         parse_struct_template(p, template);
     else if (next_is(p, TOKEN_USING))

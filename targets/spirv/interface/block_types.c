@@ -60,7 +60,7 @@ static Id strided_array(Writer *writer, Id element, uint32_t length, uint32_t st
 static void describe_member(Writer *writer, Id id, uint32_t index, const DataMember *member, uint32_t offset,
                             const Resource *resource) {
     Binary *binary = &writer->binary;
-    if (member->name && !writer->module->options->strip_debug)
+    if (member->name && has_names(&writer->binary))
         write_with_text(binary, SECTION_NAMES, SpvOpMemberName, WORDS(id, index), member->name, NO_WORDS);
     if (!resource_is_bound(resource))
         return;
@@ -205,7 +205,7 @@ Id block_type(Writer *writer, const Resource *resource, Scalar word) {
 
 Id counter_block_type(Writer *writer) {
     Id id = wrap(writer, integer_type(&writer->binary, 32, true), "type.ACSBuffer.counter");
-    if (!writer->module->options->strip_debug)
+    if (has_names(&writer->binary))
         write_with_text(&writer->binary, SECTION_NAMES, SpvOpMemberName, WORDS(id, 0), "counter", NO_WORDS);
     decorate_member(&writer->binary, id, 0, SpvDecorationOffset, 0);
     return mark_as_block(writer, id, true);

@@ -94,7 +94,7 @@ static const struct {
     unsigned inputs, outputs;
     Builtin builtin;
 } NAMED[] = {
-    {"PointSize", MIDDLE, VS | MIDDLE | MS, {SpvBuiltInPointSize, SCALAR_F32, 1}},
+    {"PointSize", MIDDLE | PS, VS | MIDDLE | MS, {SpvBuiltInPointSize, SCALAR_F32, 1}},
     {"HelperInvocation", PS, 0, {SpvBuiltInHelperInvocation, SCALAR_BOOL, 1}},
     {"BaseVertex", VS, 0, DRAW_PARAMETER(SpvBuiltInBaseVertex)},
     {"BaseInstance", VS, 0, DRAW_PARAMETER(SpvBuiltInBaseInstance)},

@@ -2,6 +2,9 @@
 #include "targets/spirv/interface/bindings.h"
 #include "targets/spirv/writer.h"
 
+#include <ctype.h>
+#include <string.h>
+
 ResourceState *resource_state(Writer *writer, const Resource *resource) {
     return &writer->resources[resource - writer->module->interface.resources.items];
 }
@@ -48,6 +51,39 @@ static Variable declare_descriptor(Writer *writer, const Resource *resource, Id 
     return variable;
 }
 
+// Its HLSL type as dxc spells it: "rwtexture2d:<unorm float4>".
+static const char *user_type(Arena *arena, const Resource *resource) {
+    char *name = arena_strdup(arena, !resource->is_append   ? resource_type_name(arena, resource)
+                                     : resource->is_consume ? "ConsumeStructuredBuffer"
+                                                            : "AppendStructuredBuffer");
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)tolower(*letter);
+    if (!resource->type || resource->kind == RESOURCE_RAW_BUFFER || resource->is_cbuffer_block ||
+        resource->has_default_texel)
+        return name;
+    const char *element = data_type_name(arena, resource->type), *range = resource->is_unorm   ? "unorm "
+                                                                          : resource->is_snorm ? "snorm "
+                                                                                               : "";
+    if (resource->sample_count)
+        return arena_printf(arena, "%s:<%s%s,%u>", name, range, element, resource->sample_count);
+    return arena_printf(arena, "%s:<%s%s%s>", name, range, element, strchr(element, '>') ? " " : "");
+}
+
+static void describe_user_type(Writer *writer, const Resource *resource, Id variable) {
+    static const char EXTENSION[] = "SPV_GOOGLE_user_type", STRINGS[] = "SPV_GOOGLE_hlsl_functionality1";
+    const Options *options = writer->module->options;
+    if (!options->reflect_semantics || !extension_is_allowed(options, EXTENSION) ||
+        (writer->binary.version < 14 && !extension_is_allowed(options, STRINGS)) ||
+        !takes_descriptor(resource) || resource->kind == RESOURCE_SAMPLER || resource->holds_sampler ||
+        resource->kernel != UNSET || strcmp(resource->name, "$Globals") == 0)
+        return;
+    need_extension(&writer->binary, EXTENSION, 0);
+    need_extension(&writer->binary, STRINGS, 14);
+    write_with_text(&writer->binary, SECTION_DECORATIONS, SpvOpDecorateString,
+                    WORDS(variable, SpvDecorationUserTypeGOOGLE), user_type(writer->module->arena, resource),
+                    NO_WORDS);
+}
+
 Variable *main_variable(Writer *writer, const Resource *resource) {
     ResourceState *state = resource_state(writer, resource);
     if (state->main.id)
@@ -58,6 +94,7 @@ Variable *main_variable(Writer *writer, const Resource *resource) {
     if (resource->kind == RESOURCE_TEXTURE && resource->shape == SHAPE_SUBPASS)
         decorate(&writer->binary, state->main.id, SpvDecorationInputAttachmentIndex,
                  resource->input_attachment == UNSET ? 0 : resource->input_attachment);
+    describe_user_type(writer, resource, state->main.id);
     return &state->main;
 }
 

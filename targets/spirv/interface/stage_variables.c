@@ -255,12 +255,21 @@ static void decorate_variable(Writer *writer, const SignatureElement *element, c
     decorate_interpolation(writer, element, stage);
 }
 
+// A pixel shader may share the struct of the stage before, though Vulkan does not hand this member on.
+static bool is_withheld(const Writer *writer, const StageVariable *stage) {
+    return writer->entry->stage == STAGE_PIXEL && stage->is_builtin &&
+           stage->builtin.id == SpvBuiltInPointSize;
+}
+
 StageVariable *stage_variable(Writer *writer, uint32_t index) {
     Arena *arena = writer->module->arena;
     const SignatureElement *element = &writer->entry->elements.items[index];
     StageVariable *stage = &writer->stage_variables[index];
     if (stage->variable)
         return stage;
+    if (is_withheld(writer, stage))
+        report_error(writer->module->diagnostics, element->location,
+                     "a pixel shader cannot read the built-in 'PointSize'");
     bool is_input = is_stage_input(writer->entry->stage, element), is_new = true;
     SpvStorageClass storage = is_input ? SpvStorageClassInput : SpvStorageClassOutput;
     if (stage->is_builtin) {
@@ -297,7 +306,8 @@ void plan_stage_variables(Writer *writer) {
         element->vulkan_location = writer->stage_variables[i].location;
         bool may_go = is_stage_input(entry->stage, element) && !element->is_sample &&
                       element->system_value != SV_SAMPLE_INDEX;
-        if (!may_go || writer->module->options->preserve_interface)
+        if ((!may_go || writer->module->options->preserve_interface) &&
+            !is_withheld(writer, &writer->stage_variables[i]))
             stage_variable(writer, i);
     }
 }
