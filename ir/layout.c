@@ -27,11 +27,20 @@ bool needs_scalar_blocks(LayoutRule rule) {
     return is_tight(rule) || packs_rows(rule) || rule == LAYOUT_OPENCL;
 }
 
+// HLSL's long vectors lie as arrays of their components do in a structured buffer.
+static bool is_long(uint32_t components, LayoutRule rule) {
+    return components > ROW / WORD && rule != LAYOUT_OPENCL;
+}
+
+bool is_long_vector_data(const DataType *type, LayoutRule rule) {
+    return type->kind == DATA_VECTOR && is_long(type->columns, rule);
+}
+
 static Layout vector_layout(Scalar scalar, uint32_t count, LayoutRule rule) {
     uint32_t size =
         scalar == SCALAR_VOID || (scalar == SCALAR_BOOL && rule == LAYOUT_OPENCL) ? 1 : scalar_size(scalar);
     uint32_t padded = size * (count == 3 ? 4 : count);
-    if (is_tight(rule) || packs_rows(rule))
+    if (is_tight(rule) || packs_rows(rule) || is_long(count, rule))
         return (Layout){size * count, size, size};
     return (Layout){rule == LAYOUT_OPENCL ? padded : size * count, padded, size};
 }
@@ -77,7 +86,7 @@ static uint32_t place_member(uint32_t end, const DataType *parent, const DataMem
         return end;
     bool is_one_line =
         is_laid_out_as_vector(type, rule) || (declared->stays_in_row && rule == LAYOUT_D3D_CONSTANT);
-    if (!is_one_line || !(is_relaxed || packs_rows(rule)))
+    if (!is_one_line || is_long_vector_data(type, rule) || !(is_relaxed || packs_rows(rule)))
         return bounded(align_up(end, member->alignment));
     // A vector aligns like its component, but does not straddle a row. Only a block counts a matrix's
     // padding.

@@ -45,6 +45,7 @@ bool needs_scalar_blocks(LayoutRule rule);
 
 // Whether the components lie side by side: a scalar, a vector, or a matrix that the rule treats as one.
 bool is_laid_out_as_vector(const DataType *type, LayoutRule rule);
+bool is_long_vector_data(const DataType *type, LayoutRule rule); // a path ends at one of its components
 
 // Component [r][c] of a scalar, vector or matrix lies at r * row + c * column.
 typedef struct MatrixStrides {

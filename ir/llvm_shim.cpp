@@ -177,6 +177,27 @@ bool llvm_computes_same(LLVMValueRef instruction, LLVMValueRef other) {
 
 void llvm_intersect_flags(LLVMValueRef instruction, LLVMValueRef other) {
     unwrap<Instruction>(instruction)->andIRFlags(unwrap(other));
+    if (llvm_annotation(instruction) != llvm_annotation(other))
+        llvm_set_annotation(instruction, nullptr);
+}
+
+const char *llvm_annotation(LLVMValueRef value) {
+    auto *instruction = dyn_cast<Instruction>(unwrap(value));
+    MDNode *node = instruction ? instruction->getMetadata(LLVMContext::MD_annotation) : nullptr;
+    auto *text = node && node->getNumOperands() ? dyn_cast_or_null<MDString>(node->getOperand(0)) : nullptr;
+    return text ? text->getString().data() : nullptr;
+}
+
+void llvm_set_annotation(LLVMValueRef instruction, const char *text) {
+    LLVMContext &context = unwrap(instruction)->getContext();
+    unwrap<Instruction>(instruction)
+        ->setMetadata(LLVMContext::MD_annotation,
+                      text ? MDNode::get(context, MDString::get(context, text)) : nullptr);
+}
+
+LLVMValueRef llvm_before_builder(LLVMBuilderRef builder) {
+    BasicBlock::iterator point = unwrap(builder)->GetInsertPoint();
+    return point == unwrap(builder)->GetInsertBlock()->begin() ? nullptr : wrap(&*std::prev(point));
 }
 
 bool llvm_is_commutative(LLVMValueRef instruction) {

@@ -23,6 +23,12 @@ LLVMValueRef llvm_known_component(LLVMValueRef vector, unsigned index);
 // LLVMSetFastMathFlags only adds flags.
 void llvm_replace_fast_math(LLVMValueRef instruction, LLVMFastMathFlags flags);
 
+// LLVM keeps this kind of metadata when it hoists or copies an instruction. NULL stands for none.
+const char *llvm_annotation(LLVMValueRef value);
+void llvm_set_annotation(LLVMValueRef instruction, const char *text);
+
+LLVMValueRef llvm_before_builder(LLVMBuilderRef builder); // or NULL at the start of a block
+
 // Unique in its function, and below llvm_block_number_limit.
 unsigned llvm_block_number(LLVMBasicBlockRef block);
 unsigned llvm_block_number_limit(LLVMValueRef function);
@@ -32,7 +38,7 @@ bool llvm_has_side_effects(LLVMValueRef instruction);
 bool llvm_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
 // Whether they are one operation on the same operands, in either order where that does not matter.
 bool llvm_computes_same(LLVMValueRef instruction, LLVMValueRef other);
-// Leaves the instruction only the flags that `other` has too.
+// Leaves the instruction only the flags and the annotation that `other` has too.
 void llvm_intersect_flags(LLVMValueRef instruction, LLVMValueRef other);
 bool llvm_is_commutative(LLVMValueRef instruction);
 bool llvm_is_target_intrinsic(LLVMValueRef function);
@@ -84,6 +90,7 @@ typedef enum LlvmPass {
     LLVM_PASS_FIX_IRREDUCIBLE,
     LLVM_PASS_REMOVE_UNREACHABLE,
     LLVM_PASS_LCSSA,
+    LLVM_PASS_SCALARIZE, // loads and stores too
 } LlvmPass;
 
 // `*passes` keeps the analysis managers from call to call, and starts as NULL. Returns whether the

@@ -17,6 +17,7 @@
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/Scalarizer.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
@@ -191,6 +192,11 @@ static PreservedAnalyses run(LlvmPass pass, Function &function, FunctionAnalysis
         FixIrreduciblePass().run(function, analyses);
         return PreservedAnalyses::none();
     case LLVM_PASS_LCSSA: return LCSSAPass().run(function, analyses);
+    case LLVM_PASS_SCALARIZE: {
+        ScalarizerPassOptions options;
+        options.ScalarizeLoadStore = true;
+        return ScalarizerPass(options).run(function, analyses);
+    }
     case LLVM_PASS_REMOVE_UNREACHABLE:
         return prune_blocks(function).has_changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
     }

@@ -236,8 +236,8 @@ struct Record {
     VariableVec slots;  // what is stored: bit-fields that share a word are there once
     uint64_t leaf_count, size, alignment;
     uint32_t nesting, nested_fields;
-    bool has_objects, has_numbers, is_complete, is_being_defined, is_scoped, is_class, is_interface,
-        is_subobject;
+    bool has_objects, has_numbers, has_long_vectors, is_complete, is_being_defined, is_scoped, is_class,
+        is_interface, is_subobject;
     Template *template; // that it is an instance of
     TemplateArguments arguments;
 };

@@ -34,8 +34,14 @@ static Type *copy_type(Types *types, const Type *model) {
 }
 
 static const Type *intern_type(Types *types, Type model) {
-    uintptr_t key[] = {model.kind,   model.modifiers,          (uintptr_t)model.plain,
-                       model.length, (uintptr_t)model.element, (uintptr_t)model.object};
+    uintptr_t key[] = {model.base,
+                       model.columns,
+                       model.kind,
+                       model.modifiers,
+                       (uintptr_t)model.plain,
+                       model.length,
+                       (uintptr_t)model.element,
+                       (uintptr_t)model.object};
     const Type *type = keymap_get(&types->others, key, sizeof key);
     if (!type) {
         type = copy_type(types, &model);
@@ -45,6 +51,8 @@ static const Type *intern_type(Types *types, Type model) {
 }
 
 static const Type *numeric_type(Types *types, TypeKind kind, Base base, uint32_t rows, uint32_t columns) {
+    if (columns > MAX_COMPONENTS)
+        return intern_type(types, (Type){.kind = kind, .base = base, .rows = rows, .columns = columns});
     const Type **slot =
         &types->numeric[base][kind == TYPE_MATRIX ? rows : 0][kind == TYPE_SCALAR ? 0 : columns];
     if (!*slot)
@@ -175,6 +183,11 @@ bool contains_objects(const Type *type) {
     return type->kind == TYPE_STRUCT ? type->record->has_objects : type->kind >= TYPE_OBJECT;
 }
 
+bool contains_long_vectors(const Type *type) {
+    type = innermost_element(type);
+    return type->kind == TYPE_STRUCT ? type->record->has_long_vectors : is_long_vector(type);
+}
+
 bool contains_numbers(const Type *type) {
     type = innermost_element(type);
     return type->kind == TYPE_STRUCT ? type->record->has_numbers : is_numeric(type);
@@ -264,7 +277,8 @@ const char *type_spelling(Arena *arena, const Type *type) {
     case TYPE_STRING: return "string";
     case TYPE_TEMPLATE: return type->template->name->text;
     case TYPE_SCALAR: return base;
-    case TYPE_VECTOR: return arena_printf(arena, "%s%u", base, type->columns);
+    case TYPE_VECTOR:
+        return arena_printf(arena, is_long_vector(type) ? "vector<%s, %u>" : "%s%u", base, type->columns);
     case TYPE_MATRIX: return arena_printf(arena, "%s%ux%u", base, type->rows, type->columns);
     case TYPE_ARRAY: return array_spelling(arena, type);
     case TYPE_ENUM:

@@ -122,7 +122,7 @@ struct Type {
     TemplateArguments arguments;
 };
 
-enum { MAX_COMPONENTS = 4, MAX_MATRIX_COMPONENTS = 16 };
+enum { MAX_COMPONENTS = 4, MAX_MATRIX_COMPONENTS = 16, MAX_LONG_COMPONENTS = 1024 };
 
 // Zero-initialize all but the arena.
 typedef struct Types {
@@ -156,6 +156,7 @@ uint64_t total_elements(const Type *type);       // of all dimensions; 1 unless 
 uint64_t leaf_count(const Type *type);
 const Type *leaf_holder(const Type *type, uint64_t index); // the numeric or object type that has that leaf
 bool contains_objects(const Type *type);
+bool contains_long_vectors(const Type *type);
 bool contains_numbers(const Type *type);
 bool derives_from(const Type *derived, const Type *base);
 
@@ -172,6 +173,9 @@ static inline bool is_unknown(const Type *type) {
 }
 static inline bool is_numeric(const Type *type) {
     return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
+}
+static inline bool is_long_vector(const Type *type) { // of shader model 6.9
+    return type->kind == TYPE_VECTOR && type->columns > MAX_COMPONENTS;
 }
 static inline bool is_aggregate(const Type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;

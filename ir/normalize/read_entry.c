@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { ID, SEMANTIC, COMPONENT, SYSTEM_VALUE, INDICES, INTERPOLATION, ROWS, COLUMNS, ROW, COLUMN, TAGS };
-enum { NEWEST_MODEL = 68, MOST_ROWS = 32, MOST_COLUMNS = 4, MOST_STREAMS = 4, MOST_CONTROL_POINTS = 32 };
+enum { NEWEST_MODEL = 69, MOST_ROWS = 32, MOST_COLUMNS = 4, MOST_STREAMS = 4, MOST_CONTROL_POINTS = 32 };
 
 static ValueVec first_named(Module *module, const char *name) {
     return node_items(module, item_at(named_nodes(module, module->llvm, name), 0));
@@ -25,7 +25,7 @@ static Stage read_shader_model(DxilReader *reader) {
     else if (stage == STAGE_LIBRARY && !module->interface.is_library)
         reject_dxil(reader, "the module names no shader model, so it is not DXIL");
     else if (number_at(model, 1) != 6 || module->interface.shader_model > NEWEST_MODEL)
-        reject_dxil(reader, "the input has shader model %u.%u; Kiln reads 6.0 to 6.8", number_at(model, 1),
+        reject_dxil(reader, "the input has shader model %u.%u; Kiln reads 6.0 to 6.9", number_at(model, 1),
                     number_at(model, 2));
     return stage;
 }

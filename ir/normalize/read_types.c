@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { ROW_SIZE = 16, MOST_SIDE = 4, MOST_CONSTANT_BYTES = 65536 };
+enum { ROW_SIZE = 16, MOST_SIDE = 4, MOST_COMPONENTS = 1024, MOST_CONSTANT_BYTES = 65536 };
 
 void index_annotations(DxilReader *reader, LLVMModuleRef llvm) {
     Module *module = reader->module;
@@ -56,8 +56,9 @@ static const DataType *read_member(DxilReader *reader, LLVMTypeRef type, ValueVe
         return data_matrix(arena, scalar_of(reader, reader->module->f32, tags), rows, columns, row_major);
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
         return read_struct(reader, type, has_offsets);
+    uint32_t most = has_offsets ? MOST_SIDE : MOST_COMPONENTS;
     return data_vector(arena, scalar_of(reader, type, tags),
-                       component_count(type) < MOST_SIDE ? component_count(type) : MOST_SIDE);
+                       component_count(type) < most ? component_count(type) : most);
 }
 
 static const DataType *read_struct(DxilReader *reader, LLVMTypeRef type, bool has_offsets) {

@@ -57,6 +57,11 @@ void type_structured_buffer(DxilReader *reader, Resource *resource, LLVMTypeRef 
 
 // upgrade.c
 void upgrade_dxil(DxilReader *reader);
+bool is_dxil_call(LLVMValueRef instruction);
+bool has_dxil_signature(const Module *module, LLVMValueRef call, const char *types); // or one of vectors
+
+// upgrade_vectors.c
+void upgrade_vectors(DxilReader *reader);
 
 // upgrade_memory.c
 void upgrade_variables(DxilReader *reader);

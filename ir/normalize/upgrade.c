@@ -1,6 +1,7 @@
 // Brings DXIL's code to the shared IR's dialect, with Direct3D's meaning made explicit.
 #include "ir/cfg.h"
 #include "ir/llvm_shim.h"
+#include "ir/minimum_precision.h"
 #include "ir/normalize/reader.h"
 #include "ir/normalize/retype_shim.h"
 #include "ir/passes/optimize/llvm_passes.h"
@@ -18,9 +19,9 @@ static LLVMValueRef attachment(Module *module, LLVMValueRef instruction, const c
 static bool fits_letter(const Module *module, LLVMTypeRef type, char letter) {
     switch (letter) {
     case 'v': return type == module->void_type;
-    case '1': return type == module->i1;
+    case '1': return component_type(type) == module->i1;
     case '8': return type == module->i8;
-    case 'i': return type == module->i32;
+    case 'i': return component_type(type) == module->i32;
     case 'h':
     case 'f': return is_float_type(type);
     case 'o': return component_bits(type) || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
@@ -28,7 +29,7 @@ static bool fits_letter(const Module *module, LLVMTypeRef type, char letter) {
     }
 }
 
-static bool has_signature(const Module *module, LLVMValueRef call, const char *types) {
+bool has_dxil_signature(const Module *module, LLVMValueRef call, const char *types) {
     if (LLVMGetNumArgOperands(call) != strlen(types))
         return false;
     for (unsigned i = 0; types[i]; i++)
@@ -37,12 +38,19 @@ static bool has_signature(const Module *module, LLVMValueRef call, const char *t
     return true;
 }
 
+static bool has_vectors(LLVMValueRef call) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (is_vector_type(LLVMTypeOf(LLVMGetOperand(call, i))))
+            return true;
+    return is_vector_type(LLVMTypeOf(call));
+}
+
 static void upgrade_call(DxilReader *reader, LLVMValueRef call) {
     Module *module = reader->module;
     const char *name = name_of(LLVMGetCalledValue(call));
     uint64_t opcode = LLVMGetNumArgOperands(call) ? number_of_node(LLVMGetOperand(call, 0)) : 0;
     const DxOpInfo *info = dxop_info(opcode);
-    if (info && !has_signature(module, call, info->types)) {
+    if (info && (!has_dxil_signature(module, call, info->types) || has_vectors(call))) {
         reject_dxil(reader, "the DXIL is malformed: '%s' is called with the wrong types", name);
         return;
     }
@@ -91,7 +99,9 @@ static void upgrade_attachments(Module *module, LLVMValueRef instruction) {
     BranchHint hint =
         (BranchHint)number_at(node_items(module, attachment(module, instruction, "dx.controlflow.hints")), 2);
     bool is_loop = LLVMIsABranchInst(instruction) && loop_hint(instruction) == LOOP_HINT_LOOP;
+    Scalar minimum = minimum_of(instruction);
     llvm_drop_attachments(instruction);
+    set_minimum(instruction, minimum);
     if (hint == BRANCH_HINT_BRANCH || hint == BRANCH_HINT_FLATTEN)
         set_branch_hint(module, instruction, hint);
     if (is_loop)
@@ -115,7 +125,7 @@ static void upgrade_instruction(Module *module, LLVMValueRef instruction) {
         replace_instruction(instruction, defined);
 }
 
-static bool is_dxil_call(LLVMValueRef instruction) {
+bool is_dxil_call(LLVMValueRef instruction) {
     return called_function(instruction) &&
            strncmp(name_of(called_function(instruction)), "dx.", strlen("dx.")) == 0;
 }
@@ -134,8 +144,11 @@ static void upgrade_function(DxilReader *reader, LLVMValueRef function) {
         position_before(module, instruction);
         if (reader->has_failed)
             return;
-        if (is_dxil_call(instruction))
+        if (is_dxil_call(instruction)) {
+            MinimumSpan span = begin_minimum(module, minimum_of(instruction));
             upgrade_call(reader, instruction);
+            end_minimum(module, span, NULL);
+        }
         if (is_dxil_call(instruction) ||
             (LLVMIsAExtractValueInst(instruction) && !LLVMGetFirstUse(instruction)))
             vec_push(module->arena, &replaced, instruction);
@@ -160,6 +173,8 @@ void upgrade_dxil(DxilReader *reader) {
     Module *module = reader->module;
     LLVMStripModuleDebugInfo(module->llvm);
     erase_named_metadata(module->llvm, module->arena);
+    if (module->interface.shader_model >= 69)
+        upgrade_vectors(reader);
     upgrade_variables(reader);
     upgrade_payload(reader);
     each_function(function, module->llvm)

@@ -1,6 +1,7 @@
 // Gives DXIL's variables the shared IR's forms: minimum precision gets 32 bits, tables move to constant
 // memory, dxc's markers go, and a mesh payload becomes a resource of words.
 #include "ir/llvm_shim.h"
+#include "ir/minimum_precision.h"
 #include "ir/normalize/reader.h"
 #include "ir/normalize/retype_shim.h"
 #include "ir/passes/memory/group_accesses.h"
@@ -43,8 +44,11 @@ static void widen_instruction(Module *module, LLVMValueRef instruction) {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         if (LLVMIsConstant(LLVMGetOperand(instruction, i)))
             LLVMSetOperand(instruction, i, widen_constant(module, LLVMGetOperand(instruction, i)));
-    if (component_type(LLVMTypeOf(instruction)) == module->f16)
+    if (component_type(LLVMTypeOf(instruction)) == module->f16) {
         llvm_set_type(instruction, without_halves(module, LLVMTypeOf(instruction)));
+        if (LLVMIsACallInst(instruction) || can_have_minimum(module, instruction, SCALAR_MIN16_FLOAT))
+            set_minimum(instruction, SCALAR_MIN16_FLOAT);
+    }
     if (LLVMIsAAllocaInst(instruction))
         llvm_set_memory_type(instruction, without_halves(module, LLVMGetAllocatedType(instruction)));
     if (LLVMIsAGetElementPtrInst(instruction))

@@ -31,6 +31,9 @@ extern const Pass mark_used_resources_pass;
 void expand_math(Module *module, bool (*is_native)(Module *module, LLVMValueRef call));
 extern const Pass expand_math_pass; // with the target's has_math
 
+// Extends the marks of ir/minimum_precision.h to phis and moves.
+extern const Pass spread_minimum_precision_pass;
+
 // See common_values.h.
 extern const Pass common_values_pass;
 

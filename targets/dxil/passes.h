@@ -5,5 +5,5 @@
 #include "ir/pass.h"
 
 extern const Pass write_root_signature_pass, promote_unoptimized_pass, settle_shader_model_pass,
-    translate_to_dxil_pass, describe_dxil_pass, check_dxil_rules_pass, write_container_pass,
-    disassemble_dxil_pass;
+    narrow_minimum_precision_pass, translate_to_dxil_pass, describe_dxil_pass, check_dxil_rules_pass,
+    write_container_pass, disassemble_dxil_pass;

@@ -33,6 +33,8 @@ static const PassStep PIPELINE[] = {
     {&flatten_memory_pass},
     {&legalize_types_pass},
     {&release_loop_pins_pass},
+    {&spread_minimum_precision_pass},
+    {&narrow_minimum_precision_pass},
     {&mark_used_resources_pass},
     {&translate_to_dxil_pass},
     {&describe_dxil_pass},

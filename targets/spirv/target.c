@@ -32,6 +32,7 @@ static const PassStep PIPELINE[] = {
     {&common_values_pass, OPT_1},
     {&release_loop_pins_pass},
     {&prepare_for_vulkan_pass},
+    {&spread_minimum_precision_pass},
     {&mark_used_resources_pass},
     {&assign_bindings_pass},
     {&check_vulkan_rules_pass},

@@ -64,6 +64,11 @@ typedef struct Writer {
          __VA_ARGS__)
 #define set_mode(writer, ...) set_execution_mode(&(writer)->binary, (writer)->entry_id, WORDS(__VA_ARGS__))
 
+// Drivers widen a relaxed integer by its type's sign, and the code's types have none.
+static inline bool is_relaxed(Scalar scalar) {
+    return scalar == SCALAR_MIN16_FLOAT || scalar == SCALAR_MIN16_UINT;
+}
+
 // values.c
 bool is_spirv_matrix(LLVMTypeRef type);
 Id type_id(Writer *writer, LLVMTypeRef type);

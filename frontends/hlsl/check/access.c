@@ -75,6 +75,8 @@ static uint32_t read_matrix_swizzle(const char *text, const Type *type, uint8_t 
 
 static Expr *swizzle_expr(Parser *p, Expr *object, const Token *name) {
     const Type *type = object->type;
+    if (is_long_vector(type))
+        return reject(p, name, "a vector of over 4 components has no swizzles; use []");
     Expr *swizzle = new_expr(p, EXPR_SWIZZLE, name, NULL, object, NULL);
     uint32_t count = (type->kind == TYPE_MATRIX ? read_matrix_swizzle : read_vector_swizzle)(
         name->name->text, type, swizzle->components);

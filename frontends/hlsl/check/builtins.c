@@ -368,8 +368,11 @@ static const Type *instantiate_numeric(Parser *p, const Token *at, bool is_matri
     }
     for (uint32_t i = 1; i < arguments.count; i++) {
         sizes[i - 1] = arguments.items[i].value;
-        if (sizes[i - 1] < 1 || sizes[i - 1] > MAX_COMPONENTS) {
-            error_at(p, at, "the size of a %s must be between 1 and %d", at->name->text, MAX_COMPONENTS);
+        int most = !is_matrix && p->language->shader_model >= 69 ? MAX_LONG_COMPONENTS : MAX_COMPONENTS;
+        if (sizes[i - 1] < 1 || sizes[i - 1] > most) {
+            bool may_be_long = !is_matrix && sizes[i - 1] > most && sizes[i - 1] <= MAX_LONG_COMPONENTS;
+            error_at(p, at, "the size of a %s must be between 1 and %d%s", at->name->text, most,
+                     may_be_long ? " before shader model 6.9" : "");
             return &error_type;
         }
     }
@@ -380,12 +383,16 @@ static const Type *instantiate_numeric(Parser *p, const Token *at, bool is_matri
 }
 
 static bool is_texel(const Type *type) {
-    return is_numeric(type) && type->kind != TYPE_MATRIX &&
+    return is_numeric(type) && type->kind != TYPE_MATRIX && !is_long_vector(type) &&
            packed_size(type) <= MAX_COMPONENTS * sizeof(uint32_t);
 }
 
 // NULL if the arguments fit.
 static const char *check_object_arguments(const ObjectInfo *object, const Type *element, int64_t number) {
+    bool is_structured = object->kind == OBJECT_STRUCTURED_BUFFER || object->kind == OBJECT_APPEND_BUFFER ||
+                         object->kind == OBJECT_CONSUME_BUFFER;
+    if (element && contains_long_vectors(element) && !is_structured)
+        return "free of vectors of over 4 components";
     switch (object->kind) {
     case OBJECT_TEXTURE:
     case OBJECT_TYPED_BUFFER:

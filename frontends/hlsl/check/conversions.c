@@ -252,7 +252,7 @@ Expr *convert(Parser *p, Expr *expr, const Type *to) {
 // A cast that only drops components can still be assigned to.
 static Expr *cast_number(Parser *p, Expr *expr, const Type *to) {
     if (expr->type->kind != TYPE_VECTOR || expr->type->base != to->base || to->kind > TYPE_VECTOR ||
-        to->columns > expr->type->columns)
+        to->columns > expr->type->columns || is_long_vector(expr->type))
         return convert_quietly(p, expr, to);
     Expr *swizzle = new_expr(p, EXPR_SWIZZLE, expr->at, to, expr, NULL);
     for (uint32_t i = 0; i < to->columns; i++)

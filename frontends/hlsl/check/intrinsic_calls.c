@@ -214,6 +214,8 @@ static bool find_generic(Match *match) {
                                    components_of(shape) > MAX_COMPONENTS ? 1 : components_of(shape));
         return shape->rows == 1 || shape->columns == 1;
     }
+    if (shape && is_long_vector(shape) && match->row->lowering == LOWER_TRANSPOSE)
+        return false;
     return match->row->shapes != SHAPES_SQUARE || (shape->rows == shape->columns);
 }
 

@@ -1,5 +1,6 @@
 // HLSL's operators on numbers of one type.
 #include "frontends/hlsl/emit/emitter.h"
+#include "ir/minimum_precision.h"
 
 typedef struct OperatorCodes {
     int real, with_sign, without_sign;
@@ -71,35 +72,37 @@ LLVMValueRef combine_components(Emitter *e, TokenKind operation, Base base, LLVM
 
 LLVMValueRef combine_numbers(Emitter *e, TokenKind operation, const Type *type, LLVMValueRef left,
                              LLVMValueRef right) {
-    LLVMValueRef rows[MAX_COMPONENTS] = {0};
-    for (uint32_t row = 0; row < type->rows; row++) {
+    LLVMValueRef *rows = arena_array(e->arena, LLVMValueRef, row_count(type));
+    MinimumSpan span = begin_minimum(e->module, base_info[type->base].scalar);
+    for (uint32_t row = 0; row < row_count(type); row++) {
         LLVMValueRef first = number_row(e, left, row);
         rows[row] = combine_components(e, operation, type->base, first, number_row(e, right, row));
     }
-    return number_from_rows(e, type, rows);
+    return end_minimum(e->module, span, number_from_rows(e, type, rows));
 }
 
 LLVMValueRef negate_number(Emitter *e, TokenKind operation, const Type *type, LLVMValueRef value) {
-    LLVMValueRef rows[MAX_COMPONENTS] = {0};
-    for (uint32_t row = 0; row < type->rows; row++) {
+    LLVMValueRef *rows = arena_array(e->arena, LLVMValueRef, row_count(type));
+    MinimumSpan span = begin_minimum(e->module, base_info[type->base].scalar);
+    for (uint32_t row = 0; row < row_count(type); row++) {
         LLVMValueRef line = number_row(e, value, row);
         if (has_float_base(type))
             rows[row] = with_fast_math(e->module, LLVMBuildFNeg(e->builder, line, ""));
         else
             rows[row] = (operation == TOKEN_MINUS ? LLVMBuildNeg : LLVMBuildNot)(e->builder, line, "");
     }
-    return number_from_rows(e, type, rows);
+    return end_minimum(e->module, span, number_from_rows(e, type, rows));
 }
 
 // The condition is a scalar, or has the shape of the values.
 LLVMValueRef select_number(Emitter *e, const Type *type, LLVMValueRef condition, LLVMValueRef left,
                            LLVMValueRef right) {
-    LLVMValueRef rows[MAX_COMPONENTS] = {0};
+    LLVMValueRef *rows = arena_array(e->arena, LLVMValueRef, row_count(type));
     if (LLVMIsAConstantInt(condition) && !is_vector_type(LLVMTypeOf(condition)))
         return LLVMIsNull(condition) ? right : left;
-    if (type->kind != TYPE_MATRIX)
+    if (!has_rows(type))
         return LLVMBuildSelect(e->builder, condition, left, right, "");
-    for (uint32_t row = 0; row < type->rows; row++) {
+    for (uint32_t row = 0; row < row_count(type); row++) {
         LLVMValueRef holds = number_row(e, condition, row), first = number_row(e, left, row);
         rows[row] = LLVMBuildSelect(e->builder, holds, first, number_row(e, right, row), "");
     }

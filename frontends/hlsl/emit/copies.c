@@ -70,9 +70,9 @@ void gather_leaves(Emitter *e, Place place, LeafVec *leaves) {
         return;
     if (is_numeric(type)) {
         LLVMValueRef value = load_place(e, place);
-        for (uint32_t row = 0; row < type->rows; row++) {
+        for (uint32_t row = 0; row < row_count(type); row++) {
             LLVMValueRef line = number_row(e, value, row);
-            for (uint32_t column = 0; column < type->columns; column++)
+            for (uint32_t column = 0; column < row_length(type); column++)
                 vec_push(e->arena, leaves, (Leaf){build_component(e->module, line, column), type->base});
         }
     } else if (type->kind == TYPE_STRUCT) {
@@ -89,9 +89,9 @@ void gather_leaves(Emitter *e, Place place, LeafVec *leaves) {
 }
 
 static LLVMValueRef take_number(Emitter *e, const Type *type, const Leaf **next) {
-    LLVMValueRef components[MAX_MATRIX_COMPONENTS];
     if (!is_numeric(type))
         return (*next)++->value;
+    LLVMValueRef *components = arena_array(e->arena, LLVMValueRef, components_of(type));
     for (uint32_t i = 0; i < components_of(type); i++, ++*next)
         components[i] = convert_components(e, (*next)->value, (*next)->base, type->base);
     return number_from_components(e, type, components);

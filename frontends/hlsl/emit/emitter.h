@@ -104,8 +104,19 @@ const char *qualified_name(Emitter *e, const Scope *scope, const char *name);
 
 // Numbers (numbers.c, arithmetic.c)
 
+// In code a matrix is an array of its rows, and a long vector one of its components: each is a row.
+static inline bool has_rows(const Type *type) {
+    return type->kind == TYPE_MATRIX || is_long_vector(type);
+}
+static inline uint32_t row_count(const Type *type) {
+    return is_long_vector(type) ? type->columns : type->rows;
+}
+static inline uint32_t row_length(const Type *type) {
+    return is_long_vector(type) ? 1 : type->columns;
+}
+
 LLVMValueRef constant_number(Emitter *e, Base base, Constant value);
-LLVMValueRef number_row(Emitter *e, LLVMValueRef value, uint32_t row); // any but a matrix is its own row
+LLVMValueRef number_row(Emitter *e, LLVMValueRef value, uint32_t row); // one without rows is its own
 LLVMValueRef number_from_rows(Emitter *e, const Type *type, const LLVMValueRef *rows);
 LLVMValueRef number_component(Emitter *e, const Type *type, LLVMValueRef value, uint32_t index);
 LLVMValueRef number_from_components(Emitter *e, const Type *type, const LLVMValueRef *components);

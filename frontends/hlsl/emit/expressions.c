@@ -47,7 +47,7 @@ static Place emit_conditional(Emitter *e, const Expr *expr) {
         return snapshot(e, emit_place(e, arms[LLVMIsNull(condition)]));
     if (is_single_value(expr->type) && is_speculatable(arms[0]) && is_speculatable(arms[1]))
         return emit_selection(e, expr, condition);
-    bool has_phi = is_single_value(expr->type) && expr->type->kind != TYPE_MATRIX;
+    bool has_phi = is_single_value(expr->type) && !has_rows(expr->type);
     Place result =
         has_phi || expr->type == &hlsl_void ? (Place){.type = expr->type} : new_place(e, expr->type, "");
     LLVMBasicBlockRef blocks[] = {append_block(e, "true"), append_block(e, "false")};
@@ -75,11 +75,11 @@ static Place emit_conditional(Emitter *e, const Expr *expr) {
 
 // Literals have 64 bits until they meet a type, which only the checker's evaluation keeps.
 static LLVMValueRef emit_conversion(Emitter *e, const Expr *expr) {
-    LLVMValueRef components[MAX_MATRIX_COMPONENTS];
+    LLVMValueRef *components =
+        is_literal(expr->left->type) ? arena_array(e->arena, LLVMValueRef, components_of(expr->type)) : NULL;
     uint32_t known = 0;
-    for (Constant value; is_literal(expr->left->type) && known < components_of(expr->type) &&
-                         evaluate_leaf(expr, known, &value);
-         known++)
+    for (Constant value;
+         components && known < components_of(expr->type) && evaluate_leaf(expr, known, &value); known++)
         components[known] = constant_number(e, expr->type->base, value);
     if (known == components_of(expr->type))
         return number_from_components(e, expr->type, components);

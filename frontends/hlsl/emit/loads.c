@@ -1,5 +1,6 @@
 // Reads a number or a handle from a place.
 #include "frontends/hlsl/emit/emitter.h"
+#include "ir/minimum_precision.h"
 
 LLVMValueRef build_path_op(Emitter *e, Op op, LLVMTypeRef result, const Place *place,
                            const LLVMValueRef *first, unsigned count) {
@@ -79,8 +80,27 @@ static LLVMValueRef load_lines(Emitter *e, const Place *place) {
     return by_column ? transpose_number(e, stored, value) : value;
 }
 
+static LLVMValueRef load_texel(Emitter *e, const Place *place) {
+    MinimumSpan span = begin_minimum(e->module, base_info[place->type->base].scalar);
+    LLVMValueRef texel = build_op(e->module, OP_TEXTURE_LOAD, stored_llvm_type(e, place->type), place->base,
+                                  place->index, place->layer, NULL);
+    return from_stored_form(e, place->type, end_minimum(e->module, span, texel));
+}
+
+static LLVMValueRef load_long_vector(Emitter *e, const Place *place) {
+    LLVMValueRef *components = arena_array(e->arena, LLVMValueRef, place->type->columns);
+    for (uint32_t count = 0; count < place->type->columns;) {
+        LLVMValueRef piece = load_place(e, long_vector_piece(e, *place, count));
+        for (unsigned i = 0; i < component_count(LLVMTypeOf(piece)); i++)
+            components[count++] = build_component(e->module, piece, i);
+    }
+    return number_from_components(e, place->type, components);
+}
+
 static LLVMValueRef load_whole(Emitter *e, const Place *place) {
     const Type *type = place->type;
+    if (is_long_vector(type) && place->kind != PLACE_VALUE && place->kind != PLACE_SPLAT)
+        return load_long_vector(e, place);
     switch (place->kind) {
     case PLACE_VALUE: return place->base;
     case PLACE_MEMORY: return load_memory(e, place);
@@ -93,10 +113,7 @@ static LLVMValueRef load_whole(Emitter *e, const Place *place) {
         if (!is_numeric(type))
             return LLVMGetPoison(e->module->handle_type);
         return convert_number(e, place->base, hlsl_scalar(e->types, place->splat_base), type);
-    case PLACE_TEXEL:
-        return from_stored_form(e, type,
-                                build_op(e->module, OP_TEXTURE_LOAD, stored_llvm_type(e, type), place->base,
-                                         place->index, place->layer, NULL));
+    case PLACE_TEXEL: return load_texel(e, place);
     case PLACE_BYTES: return load_lines(e, place);
     case PLACE_STAGE:
         if (place->reader && is_numeric(type))

@@ -16,6 +16,13 @@ LLVMValueRef number_row(Emitter *e, LLVMValueRef value, uint32_t row) {
 }
 
 static LLVMValueRef join_rows(Emitter *e, const LLVMValueRef *rows, uint32_t count) {
+    uint32_t constants = 0;
+    while (constants < count && LLVMIsConstant(rows[constants]))
+        constants++;
+    if (constants == count) // LLVM would keep each of the constants on the way
+        return LLVMConstArray2(LLVMTypeOf(rows[0]), (LLVMValueRef *)rows, count);
+    if (count > MAX_COMPONENTS)
+        spend_work(e, count);
     LLVMValueRef matrix = LLVMGetPoison(LLVMArrayType2(LLVMTypeOf(rows[0]), count));
     for (uint32_t row = 0; row < count; row++)
         matrix = LLVMBuildInsertValue(e->builder, matrix, rows[row], row, "");
@@ -23,15 +30,18 @@ static LLVMValueRef join_rows(Emitter *e, const LLVMValueRef *rows, uint32_t cou
 }
 
 LLVMValueRef number_from_rows(Emitter *e, const Type *type, const LLVMValueRef *rows) {
-    return type->kind == TYPE_MATRIX ? join_rows(e, rows, type->rows) : rows[0];
+    return has_rows(type) ? join_rows(e, rows, row_count(type)) : rows[0];
 }
 
 LLVMValueRef number_component(Emitter *e, const Type *type, LLVMValueRef value, uint32_t index) {
-    return build_component(e->module, number_row(e, value, index / type->columns), index % type->columns);
+    return build_component(e->module, number_row(e, value, index / row_length(type)),
+                           index % row_length(type));
 }
 
 LLVMValueRef number_from_components(Emitter *e, const Type *type, const LLVMValueRef *components) {
     LLVMValueRef rows[MAX_COMPONENTS] = {0};
+    if (is_long_vector(type))
+        return number_from_rows(e, type, components);
     for (uint32_t row = 0; row < type->rows; row++)
         rows[row] = build_vector(e->module, components + row * type->columns, type->columns);
     return number_from_rows(e, type, rows);
@@ -66,15 +76,18 @@ LLVMValueRef convert_components(Emitter *e, LLVMValueRef value, Base from, Base 
 }
 
 LLVMValueRef convert_number(Emitter *e, LLVMValueRef value, const Type *from, const Type *to) {
-    LLVMValueRef parts[MAX_MATRIX_COMPONENTS] = {0};
     if (from->plain == to->plain)
         return value;
+    LLVMValueRef *parts = arena_array(e->arena, LLVMValueRef, components_of(to));
     if (components_of(from) == 1) {
         LLVMValueRef scalar = convert_components(e, number_row(e, value, 0), from->base, to->base);
-        LLVMValueRef line = build_splat(e->module, scalar, to->columns);
-        return number_from_rows(e, to, (LLVMValueRef[]){line, line, line, line});
+        LLVMValueRef line = build_splat(e->module, scalar, row_length(to));
+        for (uint32_t row = 0; row < row_count(to); row++)
+            parts[row] = line;
+        return number_from_rows(e, to, parts);
     }
-    if (from->kind == to->kind || (to->rows == 1 && to->columns <= from->columns)) {
+    if (!is_long_vector(from) &&
+        (from->kind == to->kind || (to->rows == 1 && to->columns <= from->columns))) {
         for (uint32_t row = 0; row < to->rows; row++) {
             LLVMValueRef kept = build_slice(e->module, number_row(e, value, row), 0, to->columns);
             parts[row] = convert_components(e, kept, from->base, to->base);

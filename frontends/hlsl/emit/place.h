@@ -73,6 +73,8 @@ Place slot_place(Emitter *e, Place place, uint32_t slot); // a bit-field's slot 
 Place field_place(Emitter *e, Place place, const Variable *field);
 Place indexed_place(Emitter *e, Place place, LLVMValueRef index);
 Place swizzled_place(Emitter *e, Place place, const Type *type, const uint8_t *components);
+// As many of a long vector's components, from `first` on, as one access moves.
+Place long_vector_piece(Emitter *e, Place place, uint32_t first);
 // The address of one component of a selection in memory or in a buffer, or the scalar itself.
 Place component_address(Emitter *e, Place place, uint32_t which);
 Place whole_place(Place place);

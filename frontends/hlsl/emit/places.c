@@ -13,7 +13,7 @@ Place splat_place(const Type *type, LLVMValueRef scalar, Base base) {
 }
 
 Place new_place(Emitter *e, const Type *type, const char *name) {
-    bool holds_bits = type->kind != TYPE_MATRIX && is_numeric(type);
+    bool holds_bits = !has_rows(type) && is_numeric(type);
     LLVMTypeRef content = holds_bits ? value_llvm_type(e, type) : stored_llvm_type(e, type);
     LLVMValueRef memory = llvm_entry_alloca(e->body->function, content, name);
     return (Place){.kind = PLACE_MEMORY,
@@ -232,10 +232,38 @@ static Place component_place(Emitter *e, Place place, LLVMValueRef index) {
     return place;
 }
 
+// A long vector is indexed where it lies, as an array is.
+static Place long_component_place(Emitter *e, Place place, LLVMValueRef index) {
+    const Type *type = place.type, *scalar = indexed_type(e->types, type);
+    if (place.kind == PLACE_VALUE && LLVMIsAConstantInt(index))
+        return value_place(scalar,
+                           number_row(e, place.base, LLVMConstIntGetZExtValue(index) % type->columns));
+    if (place.kind == PLACE_VALUE && LLVMIsConstant(place.base)) {
+        place = table_place(e, value_place(type, to_stored_form(e, type, place.base)));
+    } else if (place.kind == PLACE_VALUE) {
+        LLVMValueRef value = place.base;
+        store_place(e, place = new_place(e, type, ""), value);
+    }
+    if (place.kind == PLACE_BYTES)
+        return step_in_bytes(e, place, scale_index(e, index, packed_size(scalar)), scalar);
+    return step_in_number(e, place, index);
+}
+
 Place indexed_place(Emitter *e, Place place, LLVMValueRef index) {
+    if (is_long_vector(place.type))
+        return long_component_place(e, place, index);
     if (place.type->kind == TYPE_MATRIX)
         return row_place(e, place, index);
     return is_numeric(place.type) ? component_place(e, place, index) : element_place(e, place, index);
+}
+
+Place long_vector_piece(Emitter *e, Place place, uint32_t first) {
+    uint32_t left = place.type->columns - first;
+    Place piece = indexed_place(e, place, const_i32(e->module, first));
+    if (place.kind == PLACE_BYTES)
+        piece.type =
+            hlsl_scalar_or_vector(e->types, place.type->base, left < MAX_COMPONENTS ? left : MAX_COMPONENTS);
+    return piece;
 }
 
 Place component_address(Emitter *e, Place place, uint32_t which) {

@@ -47,8 +47,22 @@ static void store_lines(Emitter *e, const Place *place, LLVMValueRef value, uint
     }
 }
 
+static void store_whole(Emitter *e, const Place *place, LLVMValueRef value);
+
+static void store_long_vector(Emitter *e, const Place *place, LLVMValueRef value) {
+    for (uint32_t count = 0; count < place->type->columns;) {
+        Place piece = long_vector_piece(e, *place, count);
+        LLVMValueRef components[MAX_COMPONENTS];
+        for (uint32_t i = 0; i < piece.type->columns; i++)
+            components[i] = number_row(e, value, count++);
+        store_whole(e, &piece, build_vector(e->module, components, piece.type->columns));
+    }
+}
+
 static void store_whole(Emitter *e, const Place *place, LLVMValueRef value) {
-    if (place->kind == PLACE_MEMORY)
+    if (is_long_vector(place->type))
+        store_long_vector(e, place, value);
+    else if (place->kind == PLACE_MEMORY)
         store_memory(e, place, value);
     else if (place->kind == PLACE_BUFFER)
         build_path_op(e, OP_BUFFER_STORE, NULL, place,

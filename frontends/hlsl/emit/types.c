@@ -17,8 +17,8 @@ LLVMTypeRef base_llvm_type(Emitter *e, Base base) {
 }
 
 static LLVMTypeRef shaped(const Type *type, LLVMTypeRef component) {
-    LLVMTypeRef row = vector_of(component, type->columns);
-    return type->kind == TYPE_MATRIX ? LLVMArrayType2(row, type->rows) : row;
+    LLVMTypeRef row = vector_of(component, row_length(type));
+    return has_rows(type) ? LLVMArrayType2(row, row_count(type)) : row;
 }
 
 LLVMTypeRef value_llvm_type(Emitter *e, const Type *type) {

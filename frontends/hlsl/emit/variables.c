@@ -19,6 +19,8 @@ static bool can_stand_for(const Emitter *e, const Variable *variable, const Plac
         return false;
     if (source->kind == PLACE_STAGE)
         return variable->needs_reference || source->awaits_vertex || source->type->kind == TYPE_OBJECT;
+    if (is_long_vector(source->type)) // an index at run time needs it in memory
+        return false;
     if (is_single_value(source->type))
         return !e->keeps_variables || !is_numeric(source->type);
     if (source->kind == PLACE_BUFFER && source->is_read_only)

@@ -228,7 +228,7 @@ static Context enter_part(Emitter *e, Context context, const Type *type, const S
 
 static StageNode add_nodes(Emitter *e, Context context, const Type *type) {
     const Type *leaf = innermost_element(type);
-    if (is_numeric(leaf))
+    if (is_numeric(leaf) && !is_long_vector(leaf))
         return (context.first ? extend_element : add_element_node)(e, &context, type);
     if (leaf->kind != TYPE_STRUCT || total_elements(type) > MAX_ELEMENTS || !spend_work(e, 1)) {
         emit_error(e, context.variable->at, "a value of type '%s' cannot pass between stages",

@@ -49,7 +49,7 @@ LLVMValueRef lower_split_double(IntrinsicCall *call) {
 LLVMValueRef lower_add_with_carry(IntrinsicCall *call) {
     Module *module = call->module;
     unsigned count = component_count(call->result);
-    if (count % 2)
+    if (count % 2 || is_long_vector(call->expr->type))
         return refuse_call(call, "AddUint64 takes uint2 or uint4");
     LLVMValueRef sum = apply(call, TOKEN_PLUS, call->values[0], call->values[1]), words[MAX_COMPONENTS];
     for (unsigned i = 0; i < count; i += 2) {

@@ -1,6 +1,8 @@
 // Evaluates an intrinsic's arguments, runs its lowering, and stores its outputs.
 #include "frontends/hlsl/lowering/lowering.h"
 
+#include "ir/minimum_precision.h"
+
 #include <string.h>
 
 #define LOWERING(NAME, name) [LOWER_##NAME] = lower_##name,
@@ -88,14 +90,14 @@ static bool is_output(const IntrinsicCall *call, uint32_t index) {
     return parameter->type && parameter->passing == PASS_OUTPUT;
 }
 
-static LLVMValueRef lower_by_rows(IntrinsicCall *call, const Type *matrix) {
+static LLVMValueRef lower_by_rows(IntrinsicCall *call, const Type *shape) {
     Emitter *e = call->e;
     const Type *type = call->expr->type;
-    LLVMValueRef *whole = call->values, results[MAX_COMPONENTS] = {0};
-    LLVMValueRef *rows = arena_array(e->arena, LLVMValueRef, matrix->rows * call->count);
+    LLVMValueRef *whole = call->values, *results = arena_array(e->arena, LLVMValueRef, row_count(shape));
+    LLVMValueRef *rows = arena_array(e->arena, LLVMValueRef, row_count(shape) * call->count);
     if (type != &hlsl_void)
         call->result = LLVMGetElementType(call->result);
-    for (uint32_t row = 0; row < matrix->rows; row++) {
+    for (uint32_t row = 0; row < row_count(shape); row++) {
         call->values = rows + row * call->count;
         for (uint32_t i = 0; i < call->count; i++)
             call->values[i] = whole[i] ? number_row(e, whole[i], row) : NULL;
@@ -103,13 +105,24 @@ static LLVMValueRef lower_by_rows(IntrinsicCall *call, const Type *matrix) {
     }
     call->values = whole;
     for (uint32_t i = 0; i < call->count; i++) {
-        LLVMValueRef outputs[MAX_COMPONENTS];
-        for (uint32_t row = 0; row < matrix->rows; row++)
+        LLVMValueRef *outputs = arena_array(e->arena, LLVMValueRef, row_count(shape));
+        for (uint32_t row = 0; row < row_count(shape); row++)
             outputs[row] = rows[row * call->count + i];
         if (is_output(call, i))
-            whole[i] = number_from_rows(e, matrix, outputs);
+            whole[i] = number_from_rows(e, shape, outputs);
     }
     return type == &hlsl_void ? NULL : number_from_rows(e, type, results);
+}
+
+// What the call computes in, where that is its own result's scalar. Others mix widths, or count bits.
+static Scalar working_scalar(const IntrinsicCall *call) {
+    const Type *type = call->expr->type;
+    if (call->row->lowering == LOWER_SINCOS)
+        return base_info[call->base].scalar;
+    bool is_typed = call->object ? call->object->element && is_numeric(call->object->element) &&
+                                       call->object->element->base == type->base && has_float_base(type)
+                                 : call->base == type->base;
+    return is_numeric(type) && is_typed ? base_info[type->base].scalar : SCALAR_VOID;
 }
 
 Place emit_intrinsic_call(Emitter *e, const Expr *expr) {
@@ -133,8 +146,10 @@ Place emit_intrinsic_call(Emitter *e, const Expr *expr) {
         return failed_place(e, expr->type);
     move_to_token(e, expr->at);
     e->wave_operations += op_info(call.row->op)->effects == EFFECT_WAVE;
-    bool goes_by_rows = first->kind == TYPE_MATRIX && call.row->shapes == SHAPES_BY_ROW && !expr->left;
+    bool goes_by_rows = has_rows(first) && call.row->shapes == SHAPES_BY_ROW && !expr->left;
+    MinimumSpan span = begin_minimum(e->module, working_scalar(&call));
     LLVMValueRef result = goes_by_rows ? lower_by_rows(&call, first) : LOWERINGS[call.row->lowering](&call);
+    end_minimum(e->module, span, result);
     for (uint32_t i = 0; i < count; i++)
         if (is_output(&call, i) && call.values[i])
             store_place(

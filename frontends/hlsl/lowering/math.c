@@ -166,17 +166,49 @@ LLVMValueRef lower_dot(IntrinsicCall *call) {
     return build_dot(call, call->values[0], call->values[1]);
 }
 
+static LLVMValueRef difference(IntrinsicCall *call, LLVMValueRef left, LLVMValueRef right) {
+    return combine_numbers(call->e, TOKEN_MINUS, argument_type(call, 0), left, right);
+}
+
+static LLVMValueRef scaled(IntrinsicCall *call, LLVMValueRef vector, LLVMValueRef factor) {
+    const Type *type = argument_type(call, 0);
+    return combine_numbers(call->e, TOKEN_STAR, type, vector,
+                           convert_number(call->e, factor, indexed_type(call->e->types, type), type));
+}
+
 LLVMValueRef lower_length(IntrinsicCall *call) {
-    LLVMValueRef x =
-        call->count == 2 ? apply(call, TOKEN_MINUS, call->values[0], call->values[1]) : call->values[0];
+    LLVMValueRef x = call->count == 2 ? difference(call, call->values[0], call->values[1]) : call->values[0];
+    if (is_long_vector(argument_type(call, 0)))
+        return unary(call, "llvm.sqrt", build_dot(call, x, x));
     return is_vector_type(LLVMTypeOf(x)) ? build_op(call->module, OP_LENGTH, call->result, x)
                                          : unary(call, "llvm.fabs", x);
 }
 
+// normalize, reflect and refract, whose operations take no long vectors.
+LLVMValueRef lower_direction(IntrinsicCall *call) {
+    LLVMValueRef x = call->values[0], normal = call->values[call->count > 1];
+    if (!is_long_vector(call->expr->type))
+        return lower_op(call);
+    LLVMValueRef cosine = build_dot(call, x, normal), one = like(cosine, 1);
+    if (call->row->op == OP_NORMALIZE)
+        return scaled(call, x, build_op(call->module, OP_RSQRT, LLVMTypeOf(cosine), cosine));
+    if (call->row->op == OP_REFLECT)
+        return difference(call, x, scaled(call, normal, apply(call, TOKEN_PLUS, cosine, cosine)));
+    LLVMValueRef eta = call->values[2],
+                 sine_squared = apply(call, TOKEN_MINUS, one, apply(call, TOKEN_STAR, cosine, cosine));
+    LLVMValueRef eta_squared = apply(call, TOKEN_STAR, eta, eta);
+    LLVMValueRef k = apply(call, TOKEN_MINUS, one, apply(call, TOKEN_STAR, eta_squared, sine_squared));
+    LLVMValueRef root = unary(call, "llvm.sqrt", k), bent = scaled(call, x, eta);
+    bent =
+        difference(call, bent,
+                   scaled(call, normal, apply(call, TOKEN_PLUS, apply(call, TOKEN_STAR, eta, cosine), root)));
+    return select_number(call->e, call->expr->type, is_negative(call, k), LLVMConstNull(call->result), bent);
+}
+
 LLVMValueRef lower_face_forward(IntrinsicCall *call) {
     LLVMValueRef faces = is_negative(call, build_dot(call, call->values[1], call->values[2]));
-    return choose(call, faces, call->values[0],
-                  negate_number(call->e, TOKEN_MINUS, call->expr->type, call->values[0]));
+    return select_number(call->e, call->expr->type, faces, call->values[0],
+                         negate_number(call->e, TOKEN_MINUS, call->expr->type, call->values[0]));
 }
 
 LLVMValueRef lower_dst(IntrinsicCall *call) {

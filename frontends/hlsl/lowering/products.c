@@ -14,9 +14,10 @@ LLVMValueRef build_dot(IntrinsicCall *call, LLVMValueRef left, LLVMValueRef righ
     if (is_vector_type(type) && is_float_type(type) && call->base != BASE_DOUBLE)
         return build_op(call->module, OP_DOT, component_type(type), left, right);
     LLVMValueRef sum = NULL;
-    for (unsigned i = 0; i < component_count(type); i++) {
-        LLVMValueRef first = build_component(call->module, left, i);
-        sum = multiply_add(call, first, build_component(call->module, right, i), sum);
+    const Type *shape = argument_type(call, 0);
+    for (unsigned i = 0; i < shape->columns; i++) {
+        LLVMValueRef first = number_component(call->e, shape, left, i);
+        sum = multiply_add(call, first, number_component(call->e, shape, right, i), sum);
     }
     return sum;
 }

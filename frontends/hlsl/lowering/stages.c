@@ -99,7 +99,7 @@ LLVMValueRef lower_printf(IntrinsicCall *call) {
     uint32_t count = 1;
     for (; count < call->count && call->expr->arguments.items[count]; count++) {
         const Type *type = argument_type(call, count);
-        if (!is_numeric(type) || type->kind == TYPE_MATRIX)
+        if (!is_numeric(type) || has_rows(type))
             return refuse_call(call, "printf takes scalars and vectors");
         call->values[count] = to_stored_form(call->e, type, call->values[count]);
     }

@@ -9,7 +9,7 @@ static Place address_place(IntrinsicCall *call, const Type *type) {
     uint32_t bytes =
         alignment && LLVMIsAConstantInt(alignment) ? LLVMConstIntGetZExtValue(alignment) : sizeof(uint32_t);
     // What is promised for the whole holds for its parts only up to their own size.
-    uint32_t least = is_numeric(type) && type->kind != TYPE_MATRIX ? bytes : packed_alignment(type);
+    uint32_t least = is_numeric(type) && !has_rows(type) ? bytes : packed_alignment(type);
     return (Place){.kind = PLACE_BYTES,
                    .type = type,
                    .index = call->values[0],

@@ -11,7 +11,7 @@ LLVMValueRef lower_reduce(IntrinsicCall *call) {
 
 LLVMValueRef lower_match(IntrinsicCall *call) {
     LLVMValueRef lanes = NULL;
-    for (uint32_t row = 0; row < argument_type(call, 0)->rows; row++) {
+    for (uint32_t row = 0; row < row_count(argument_type(call, 0)); row++) {
         LLVMValueRef equal =
             build_op(call->module, OP_WAVE_MATCH, call->result, number_row(call->e, call->values[0], row));
         lanes = lanes ? build_binary(call->module, LLVMAnd, lanes, equal) : equal;

@@ -48,6 +48,8 @@ static void check_qualifiers(Parser *p, const Variable *variable, Qualifiers fro
         error_at(p, variable->at, "'globallycoherent' applies only to writable resources");
     if (variable->storage == STORAGE_LOCAL && (variable->semantic || variable->registers))
         error_at(p, variable->at, "a local variable cannot have a semantic or a register");
+    if (variable->storage == STORAGE_UNIFORM && contains_long_vectors(variable->type))
+        error_at(p, variable->at, "a constant buffer cannot hold vectors of over 4 components");
     if (variable->storage == STORAGE_GROUPSHARED && contains_objects(variable->type))
         error_at(p, variable->at, "a groupshared variable cannot hold objects");
     if (variable->storage != STORAGE_UNIFORM && variable->storage != STORAGE_STATIC &&

@@ -3,6 +3,7 @@
 //     before:  %y = kiln.saturate(%x)
 //     after:   %y = llvm.minnum(llvm.maxnum(%x, 0), 1)
 #include "ir/build.h"
+#include "ir/minimum_precision.h"
 #include "ir/passes/passes.h"
 
 enum { MOST_SIDE = 4, MOST_OPERANDS = 3 };
@@ -338,7 +339,9 @@ void expand_math(Module *module, bool (*is_native)(Module *module, LLVMValueRef 
             for (unsigned i = 0; i < op_operand_count(call); i++)
                 operands[i] = op_operand(call, i);
             position_before(module, call);
-            replace_instruction(call, expand(&expander, op, LLVMTypeOf(call), operands));
+            MinimumSpan span = begin_minimum(module, minimum_of(call));
+            replace_instruction(call,
+                                end_minimum(module, span, expand(&expander, op, LLVMTypeOf(call), operands)));
         }
     }
 }

@@ -6,6 +6,7 @@
 //     after:   %v0 = fadd float %a0, %b0     and seven more
 //              %n = and (add i32 %c, 1), 255
 #include "ir/cfg.h"
+#include "ir/minimum_precision.h"
 #include "ir/ops.h"
 #include "ir/passes/legalize/legalize.h"
 #include "ir/passes/optimize/llvm_passes.h"
@@ -227,7 +228,8 @@ static bool legalize_lanes(Legalizer *legalizer, ValueVec *result) {
                      .type = LLVMTypeOf(result->items[i])};
         for (unsigned j = 0; j < count; j++)
             lane.operands[j] = operands[j].count ? operands[j].items[operands[j].count > 1 ? i : 0] : NULL;
-        LLVMValueRef value = legalize_lane(module, instruction, &lane);
+        MinimumSpan span = begin_minimum(module, minimum_of(instruction));
+        LLVMValueRef value = end_minimum(module, span, legalize_lane(module, instruction, &lane));
         if (!value)
             return false;
         result->items[i] = keeps_upper_bits_clear(LLVMGetInstructionOpcode(instruction))

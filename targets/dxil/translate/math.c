@@ -58,7 +58,8 @@ static DxValue *strict_compare(Translator *t, uint32_t predicate, DxValue *left,
 
 // Before shader model 6.9, only floats can be classified.
 static DxValue *classify(Translator *t, DxOp op, DxValue *value) {
-    return dx_call(t->builder, op, t->dx->f32, dx_resize(t->builder, value, t->dx->f32, false));
+    DxType *type = t->program->model >= 69 ? value->type : t->dx->f32;
+    return dx_call(t->builder, op, type, dx_resize(t->builder, value, type, false));
 }
 
 static DxValue *is_nan(Translator *t, DxValue *value) {

@@ -1,4 +1,5 @@
 // A function's blocks, phis and branches; each other instruction goes to the file for its kind.
+#include "ir/minimum_precision.h"
 #include "ir/passes/control_flow/structurize.h"
 #include "targets/spirv/writer.h"
 
@@ -197,6 +198,17 @@ static void write_line(FunctionWriter *function, LLVMValueRef instruction) {
     *last = at;
 }
 
+// Only if it gives `result`: what came before may build operands, which others share at full precision.
+static void relax_last_instruction(Writer *writer, uint32_t start, Id result) {
+    enum { RESULT_WORD = 2 };
+    const WordVec *code = &writer->binary.sections[SECTION_CODE];
+    uint32_t last = start;
+    for (uint32_t at = start; at < code->count; at += spirv_length(code->items + at))
+        last = at;
+    if (last + RESULT_WORD < code->count && code->items[last + RESULT_WORD] == result)
+        decorate(&writer->binary, result, SpvDecorationRelaxedPrecision);
+}
+
 static void write_block(FunctionWriter *function, LLVMBasicBlockRef block) {
     Writer *writer = function->writer;
     Module *module = writer->module;
@@ -219,7 +231,10 @@ static void write_block(FunctionWriter *function, LLVMBasicBlockRef block) {
             write_line(function, instruction);
         if (!instruction_next)
             write_phi_inputs(function, block);
+        uint32_t start = writer->binary.sections[SECTION_CODE].count;
         Id result = write_instruction_of(function, instruction);
+        if (result && is_relaxed(minimum_of(instruction)) && !LLVMIsACmpInst(instruction))
+            relax_last_instruction(writer, start, result);
         if (result)
             map_put_number(module->arena, &writer->values, instruction, result);
     }

@@ -68,6 +68,8 @@ static void describe_member(Writer *writer, Id id, uint32_t index, const DataMem
     const DataType *type = member->type;
     while (type->kind == DATA_ARRAY)
         type = type->element;
+    if (scalar_is_minimal(type->scalar))
+        decorate_member(binary, id, index, SpvDecorationRelaxedPrecision);
     // SPIR-V's matrix is the transpose, so the orientation flips.
     if (has_matrix_type(type) && !is_declared_as_array(writer, resource, type)) {
         decorate_member(binary, id, index, SpvDecorationMatrixStride,

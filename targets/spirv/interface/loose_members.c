@@ -58,7 +58,7 @@ static Fit fit_of(Survey *survey, const DataType *type) {
         fit.size += (type->length - 1) * layout->stride;
     } else if (has_matrix_type(type) && type->row_major) {
         fit.size = type->rows * layout->stride;
-    } else if (is_laid_out_as_vector(type, survey->rule)) {
+    } else if (is_laid_out_as_vector(type, survey->rule) && !is_long_vector_data(type, survey->rule)) {
         for (uint32_t start = 1; start < ROW_BYTES; start++)
             fit.bad_starts |= (uint32_t)(start + layout->size > ROW_BYTES) << start;
     }
@@ -85,5 +85,6 @@ bool is_declared_as_array(Writer *writer, const Resource *resource, const DataTy
     bool is_concerned = resource->layout == LAYOUT_STD430_RELAXED
                             ? is_laid_out_as_vector(type, resource->layout) && type->rows * type->columns > 1
                             : has_matrix_type(type) && type->row_major;
-    return is_concerned && has_loose_members(writer, resource);
+    return is_long_vector_data(type, resource->layout) ||
+           (is_concerned && has_loose_members(writer, resource));
 }

@@ -91,6 +91,8 @@ Variable *main_variable(Writer *writer, const Resource *resource) {
     state->type = descriptor_type(writer, resource);
     state->main = declare_descriptor(writer, resource, state->type, resource->name, resource->vulkan_set,
                                      resource->vulkan_binding);
+    if (resource->kind == RESOURCE_TEXTURE && resource->type && scalar_is_minimal(resource->type->scalar))
+        decorate(&writer->binary, state->main.id, SpvDecorationRelaxedPrecision);
     if (resource->kind == RESOURCE_TEXTURE && resource->shape == SHAPE_SUBPASS)
         decorate(&writer->binary, state->main.id, SpvDecorationInputAttachmentIndex,
                  resource->input_attachment == UNSET ? 0 : resource->input_attachment);

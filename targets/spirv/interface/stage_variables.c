@@ -228,6 +228,8 @@ static void decorate_variable(Writer *writer, const SignatureElement *element, c
     Id id = stage->variable->id;
     if (!stage->is_builtin)
         decorate(binary, id, SpvDecorationLocation, stage->location);
+    if (!stage->is_builtin && scalar_is_minimal(stage->scalar))
+        decorate(binary, id, SpvDecorationRelaxedPrecision);
     if (element->vulkan_index != UNSET)
         decorate(binary, id, SpvDecorationIndex, element->vulkan_index);
     if (element->vulkan_component != UNSET)
