@@ -162,15 +162,60 @@ static void add_argument(json_t *list, Module *module, const EntryPoint *entry,
         json_object_set_new(object, "type", describe_type(module, argument->type, LAYOUT_OPENCL));
 }
 
+static void put_triple(json_t *object, const char *key, const uint32_t *sizes) {
+    if (sizes[0])
+        json_object_set_new(object, key, json_pack("[iii]", sizes[0], sizes[1], sizes[2]));
+}
+
+static void put_node_id(json_t *object, const char *key, const char *name, uint32_t index) {
+    if (name)
+        json_object_set_new(object, key, json_pack("{ss sI}", "name", name, "index", (json_int_t)index));
+}
+
+static void add_ports(json_t *list, Module *module, const NodePorts *ports) {
+    vec_each(port, ports) {
+        json_t *object = add_named(list, port->name);
+        put_node_id(object, "target", port->target, port->target_index);
+        put_flag(object, "writable", port->is_writable);
+        put_flag(object, "globally_coherent", port->is_coherent);
+        put_flag(object, "array", port->is_array);
+        put_number(object, "array_size", port->array_size ? port->array_size : UNSET);
+        put_flag(object, "unbounded", port->array_size == UNBOUNDED);
+        put_flag(object, "sparse", port->is_sparse);
+        put_number(object, "max_records", port->max_records ? port->max_records : UNSET);
+        put_number(object, "max_records_shared_with", port->shares_limit_with);
+        if (!port->record)
+            continue;
+        DispatchGrid grid = find_dispatch_grid(&module->layouts, port->record);
+        put_number(object, "dispatch_grid_offset", grid.components ? grid.offset : UNSET);
+        put_flag(object, "tracks_sharing", port->record->tracks_sharing);
+        json_object_set_new(object, "record", describe_type(module, port->record, LAYOUT_D3D_STRUCTURED));
+    }
+}
+
+static json_t *describe_node(Module *module, const GraphNode *node) {
+    json_t *object = json_object();
+    put_node_id(object, "id", node->name, node->index);
+    put_text(object, "launch", node_launch_name(node->launch));
+    put_flag(object, "program_entry", node->is_program_entry);
+    put_triple(object, "dispatch_grid", node->dispatch_grid);
+    put_triple(object, "max_dispatch_grid", node->max_dispatch_grid);
+    put_number(object, "max_recursion_depth", node->max_recursion_depth ? node->max_recursion_depth : UNSET);
+    put_number(object, "local_root_arguments_index", node->root_arguments_index);
+    put_node_id(object, "shares_input_of", node->shares_input_of, node->shared_input_index);
+    add_ports(put_list(object, "inputs"), module, &node->inputs);
+    add_ports(put_list(object, "outputs"), module, &node->outputs);
+    return object;
+}
+
 static void add_entry(json_t *list, Module *module, const EntryPoint *entry) {
     json_t *object = add_named(list, entry->name);
     put_text(object, "stage", stage_name(entry->stage));
     put_text(object, "symbol",
              module->target->is_vulkan ? module->options->spirv_entry_name : entry->mangled_name);
-    const uint32_t *size = entry->group_size, *constants = entry->group_size_constants;
+    const uint32_t *constants = entry->group_size_constants;
     const SpecConstant *all = module->interface.spec_constants.items;
-    if (size[0])
-        json_object_set_new(object, "group_size", json_pack("[iii]", size[0], size[1], size[2]));
+    put_triple(object, "group_size", entry->group_size);
     if (constants[0] != UNSET)
         json_object_set_new(
             object, "group_size_constants",
@@ -179,6 +224,8 @@ static void add_entry(json_t *list, Module *module, const EntryPoint *entry) {
         json_object_set_new(object, "wave_size",
                             json_pack("[ii]", entry->wave_size_min,
                                       entry->wave_size_max ? entry->wave_size_max : entry->wave_size_min));
+    if (entry->stage == STAGE_NODE)
+        json_object_set_new(object, "node", describe_node(module, &entry->node));
     json_t *signature = put_list(object, "signature"), *arguments = put_list(object, "arguments");
     vec_each(element, &entry->elements)
         add_element(signature, element);

@@ -50,6 +50,7 @@ typedef struct DataMember {
     uint32_t vulkan_offset;  // from [[vk::offset]]; otherwise UNSET
     uint32_t payload_access; // ray payload qualifiers, in DXIL's encoding
     bool is_base_class;
+    bool is_dispatch_grid; // SV_DispatchGrid, in a work graph's record
     // dxc's rules for a struct in Direct3D's constant buffers, which the type alone does not tell:
     bool starts_word;  // it is spelled min16, and has 16 bits
     bool starts_row;   // an array or a struct of objects comes before it, or it is a matrix of several lines
@@ -68,6 +69,7 @@ struct DataType {
     Vec(DataMember) members;
     bool is_block;       // the members of a cbuffer, whose rows never mix minimum precision with full
     bool fills_last_row; // in Direct3D's constant buffers, since it ends in an array or a struct of objects
+    bool tracks_sharing; // a record with [NodeTrackRWInputSharing]
     uint32_t size;       // of a struct whose source fixes it (OpenCL C); otherwise 0
 };
 

@@ -31,6 +31,7 @@ const EntryPoint DEFAULT_ENTRY = {
     .group_size_constants = {UNSET, UNSET, UNSET},
     .payload = UNSET,
     .hit_attributes = UNSET,
+    .node.root_arguments_index = UNSET,
 };
 
 const SignatureElement DEFAULT_ELEMENT = {
@@ -92,7 +93,8 @@ bool stage_has(Stage stage, uint32_t traits) {
 
 Stage profile_named(const char *prefix) {
     Stage stage = 0;
-    while (stage < STAGE_COUNT && (stage_has(stage, RAY_PIPELINE) || strcmp(prefix, STAGE_NAMES[stage]) != 0))
+    while (stage < STAGE_COUNT &&
+           (stage_has(stage, RAY_PIPELINE | WORK_GRAPH) || strcmp(prefix, STAGE_NAMES[stage]) != 0))
         stage++;
     return stage;
 }

@@ -3,14 +3,13 @@
 // set the fields that default to UNSET.
 #pragma once
 
-#include "ir/layout.h"
-#include "support/diagnostics.h"
+#include "ir/work_graphs.h"
 
 #include <llvm-c/Types.h>
 
 // clang-format off
 // name, spelling, and the traits that the resource_is_* functions below tell.
-// Those that the host does not bind are the blocks that ray tracing and mesh stages and
+// Those that the host does not bind are the blocks that ray tracing and mesh stages, nodes and
 // linked functions hand to each other, and are read and written like a constant buffer, by member path.
 #define EACH_RESOURCE_KIND(X) \
     X(CONSTANT_BUFFER, "constant_buffer", BOUND | BUFFER | MEMBERS | ROWS) \
@@ -25,6 +24,7 @@
     X(CALLABLE_DATA, "callable_data", 0) \
     X(HIT_ATTRIBUTES, "hit_attributes", 0) \
     X(TASK_PAYLOAD, "task_payload", 0) \
+    X(NODE_RECORD, "node_record", 0) \
     X(PARAMETER, "parameter", 0)
 
 // A typed buffer is a texture of shape BUFFER.
@@ -175,6 +175,7 @@ typedef struct Resource {
     uint32_t array_length; // 0 if not an array; the product of several dimensions; or UNBOUNDED
 
     bool is_writable, is_coherent, is_rasterizer_ordered;
+    bool is_reorder_coherent;
     bool may_alias;        // another binding may be the same memory, as with a kernel's pointers
     bool has_counter;      // the code counts with it
     bool is_append;        // declared as an append or consume buffer
@@ -279,6 +280,7 @@ typedef struct EntryPoint {
     LLVMValueRef patch_function; // a hull shader's; runs once a patch, after all control points
     // The resources that the entry point receives, or UNSET.
     uint32_t payload, hit_attributes;
+    GraphNode node;
 } EntryPoint;
 
 typedef struct SpecConstant {

@@ -15,6 +15,7 @@ static const char *const DOMAINS[] = {EACH_TESS_DOMAIN(X) NULL};
 static const char *const PARTITIONINGS[] = {EACH_PARTITIONING(X) NULL};
 static const char *const ARGUMENT_KINDS[] = {EACH_ARGUMENT_KIND(X) NULL};
 static const char *const LAUNCH_VALUES[] = {EACH_LAUNCH_VALUE(X) NULL};
+static const char *const NODE_LAUNCHES[] = {EACH_NODE_LAUNCH(X) NULL};
 #undef X
 
 // RECORD is the struct whose table is being written.
@@ -32,29 +33,29 @@ static const char *const LAUNCH_VALUES[] = {EACH_LAUNCH_VALUE(X) NULL};
 static const DataMember DEFAULT_MEMBER = {.offset = UNSET, .vulkan_offset = UNSET};
 static const RecordShape MEMBER_SHAPE = SHAPE(
     &DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset), NUMBER(payload_access),
-    BOOL(is_base_class), BOOL(starts_word), BOOL(starts_row), BOOL(stays_in_row));
+    BOOL(is_base_class), BOOL(is_dispatch_grid), BOOL(starts_word), BOOL(starts_row), BOOL(stays_in_row));
 #undef RECORD
 
 #define RECORD DataType
 const RecordShape DATA_TYPE_SHAPE =
     SHAPE(&(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
-          BOOL(row_major), BOOL(is_block), BOOL(fills_last_row), TYPE(element), NUMBER(length), STRING(name),
-          RECORDS(members, MEMBER_SHAPE), NUMBER(size));
+          BOOL(row_major), BOOL(is_block), BOOL(fills_last_row), BOOL(tracks_sharing), TYPE(element),
+          NUMBER(length), STRING(name), RECORDS(members, MEMBER_SHAPE), NUMBER(size));
 #undef RECORD
 
 #define RECORD Resource
 static const RecordShape RESOURCE_SHAPE =
     SHAPE(&DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type), ENUM(layout, LAYOUT_RULES),
           BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
-          BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append), BOOL(is_cbuffer_block),
-          BOOL(is_from_heap), BOOL(is_kept), BOOL(may_alias), BOOL(is_incoming), ENUM(shape, SHAPES),
-          BOOL(is_arrayed), BOOL(is_multisampled), BOOL(is_unorm), BOOL(is_snorm), NUMBER(sample_count),
-          NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state), NUMBER(register_number),
-          NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding), NUMBER(vulkan_counter_binding),
-          NUMBER(input_attachment), BOOL(is_push_constant), BOOL(is_shader_record), BOOL(is_combined_sampler),
-          BOOL(holds_sampler), STRING(image_format), BOOL(has_narrow_texels), BOOL(has_default_texel),
-          BOOL(is_consume), NUMBER(vulkan_register_class), NUMBER(vulkan_register),
-          NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
+          BOOL(is_reorder_coherent), BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append),
+          BOOL(is_cbuffer_block), BOOL(is_from_heap), BOOL(is_kept), BOOL(may_alias), BOOL(is_incoming),
+          ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled), BOOL(is_unorm), BOOL(is_snorm),
+          NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state),
+          NUMBER(register_number), NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding),
+          NUMBER(vulkan_counter_binding), NUMBER(input_attachment), BOOL(is_push_constant),
+          BOOL(is_shader_record), BOOL(is_combined_sampler), BOOL(holds_sampler), STRING(image_format),
+          BOOL(has_narrow_texels), BOOL(has_default_texel), BOOL(is_consume), NUMBER(vulkan_register_class),
+          NUMBER(vulkan_register), NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
 #undef RECORD
 
 #define RECORD SignatureElement
@@ -75,6 +76,13 @@ static const RecordShape ARGUMENT_SHAPE =
           NUMBER(local_stride), ENUM(launch_value, LAUNCH_VALUES));
 #undef RECORD
 
+#define RECORD NodePort
+static const RecordShape PORT_SHAPE =
+    SHAPE(&DEFAULT_NODE_PORT, STRING(name), TYPE(record), NUMBER(max_records), BOOL(is_writable),
+          BOOL(is_coherent), STRING(target), NUMBER(target_index), BOOL(is_array), BOOL(is_sparse),
+          NUMBER(array_size), NUMBER(shares_limit_with));
+#undef RECORD
+
 #define RECORD EntryPoint
 static const RecordShape ENTRY_SHAPE = SHAPE(
     &DEFAULT_ENTRY, STRING(name), STRING(mangled_name), ENUM(stage, STAGES), FIELD(function, FIELD_FUNCTION),
@@ -86,7 +94,11 @@ static const RecordShape ENTRY_SHAPE = SHAPE(
     NUMBER(denormals), NUMBER(max_primitives), NUMBER(instance_count), NUMBER(stream_mask),
     ENUM(domain, DOMAINS), ENUM(partitioning, PARTITIONINGS), NUMBER(input_control_points),
     NUMBER(output_control_points), FIELD(max_tess_factor, FIELD_FLOAT), FIELD(patch_function, FIELD_FUNCTION),
-    NUMBER(payload), NUMBER(hit_attributes));
+    NUMBER(payload), NUMBER(hit_attributes), ENUM(node.launch, NODE_LAUNCHES), STRING(node.name),
+    NUMBER(node.index), BOOL(node.is_program_entry), STRING(node.shares_input_of),
+    NUMBER(node.shared_input_index), NUMBER(node.root_arguments_index),
+    FIELD(node.dispatch_grid, FIELD_TRIPLE), FIELD(node.max_dispatch_grid, FIELD_TRIPLE),
+    NUMBER(node.max_recursion_depth), RECORDS(node.inputs, PORT_SHAPE), RECORDS(node.outputs, PORT_SHAPE));
 #undef RECORD
 
 #define RECORD SpecConstant

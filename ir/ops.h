@@ -48,6 +48,9 @@ typedef enum Family {
     FAMILY_RASTER = 1 << 20,
     FAMILY_RAY = 1 << 21,
     FAMILY_QUERY = 1 << 22,
+    FAMILY_SCOPED_BARRIER = 1 << 28,
+    FAMILY_NODE = 1 << 29,
+    FAMILY_HIT = 1 << 30,
 
     FAMILIES_OF_MATH = FAMILY_FLOAT_MATH | FAMILY_DIVISION | FAMILY_BIT_MATH,
     FAMILIES_OF_BUFFERS = FAMILY_PATH | FAMILY_RAW | FAMILY_BUFFER,
@@ -68,6 +71,23 @@ enum { // as in DXIL
     BARRIER_DEVICE_MEMORY_IN_GROUP = 4,
     BARRIER_GROUP_MEMORY = 8,
     BARRIER_ALL_DEVICES = 16, // widens BARRIER_DEVICE_MEMORY to the host; only for targets with pointers
+};
+
+// The arguments of HLSL's Barrier, as in DXIL.
+enum {
+    MEMORY_UAV = 1,
+    MEMORY_GROUP_SHARED = 2,
+    MEMORY_NODE_INPUT = 4,
+    MEMORY_NODE_OUTPUT = 8,
+    MEMORY_OF_NODES = MEMORY_NODE_INPUT | MEMORY_NODE_OUTPUT,
+    MEMORY_ALL = 15, // whichever of them the stage has
+};
+enum {
+    SEMANTIC_GROUP_SYNC = 1,
+    SEMANTIC_GROUP_SCOPE = 2,
+    SEMANTIC_DEVICE_SCOPE = 4,
+    SEMANTIC_REORDER_SCOPE = 8,
+    SEMANTICS_OF_GROUPS = SEMANTIC_GROUP_SYNC | SEMANTIC_GROUP_SCOPE,
 };
 
 typedef enum Atomic { // as in DXIL, up to EXCHANGE; each gives the old value
@@ -124,6 +144,31 @@ typedef enum RayValue {
     RAY_HIT_GROUP_OFFSET,
     RAY_VALUE_COUNT
 } RayValue;
+
+typedef enum HitValue { // in the order of DXIL's opcodes; each has the type of the RayValue of its name
+    HIT_IS_MISS,
+    HIT_IS_HIT,
+    HIT_IS_NOP,
+    HIT_FLAGS,
+    HIT_T_MIN,
+    HIT_T_CURRENT,
+    HIT_WORLD_ORIGIN,
+    HIT_WORLD_DIRECTION,
+    HIT_OBJECT_ORIGIN,
+    HIT_OBJECT_DIRECTION,
+    HIT_OBJECT_TO_WORLD,
+    HIT_WORLD_TO_OBJECT,
+    HIT_GEOMETRY_INDEX,
+    HIT_INSTANCE_INDEX,
+    HIT_INSTANCE_ID,
+    HIT_PRIMITIVE_INDEX,
+    HIT_HIT_KIND,
+    HIT_TABLE_INDEX,
+    HIT_VALUE_COUNT
+} HitValue;
+
+// A path into a work graph's records starts with their ticket, and then the index of one of them.
+enum { RECORD_PATH_PREFIX = 2 };
 
 const OpInfo *op_info(Op op);
 bool op_is(Op op, uint32_t families); // of any of them; OP_NONE is of none

@@ -12,6 +12,7 @@ typedef enum StageTraits {
     RAY_PIPELINE = 16,
     INCOMING_PAYLOAD = 32,
     INCOMING_HIT = 64,
+    WORK_GRAPH = 128,
 } StageTraits;
 
 // clang-format off
@@ -31,6 +32,7 @@ typedef enum StageTraits {
     X(CLOSEST_HIT, "closesthit", RAY_PIPELINE | INCOMING_PAYLOAD | INCOMING_HIT) \
     X(MISS, "miss", RAY_PIPELINE | INCOMING_PAYLOAD) \
     X(CALLABLE, "callable", RAY_PIPELINE | INCOMING_PAYLOAD) \
+    X(NODE, "node", THREAD_GROUPS | WORK_GRAPH) \
     X(LIBRARY, "lib", 0) \
     X(ROOT_SIGNATURE, "rootsig", 0)
 // clang-format on

@@ -11,6 +11,11 @@ typedef enum Section {
     FUNCTIONS,
     RAW_BYTES,
     SUBOBJECTS,
+    NODE_IDS,
+    PORT_ATTRIBUTES,
+    NODE_ATTRIBUTES,
+    PORTS,
+    NODES,
     SECTION_END
 } Section;
 

@@ -14,8 +14,9 @@ typedef Vec(Expr *) ExprVec;
 typedef Vec(Variable *) VariableVec;
 typedef Vec(Function *) FunctionVec;
 
-// X(kind, spelling, arguments: i an integer, f a number, s a string; capitals are optional)
+// X(kind, spelling, arguments: i an integer, f a number, s a string, n a name; capitals are optional)
 #define HLSL_ATTRIBUTES(X) \
+    X(ALLOW_SPARSE_NODES, "AllowSparseNodes", "") \
     X(ALLOW_UAV_CONDITION, "allow_uav_condition", "") \
     X(BRANCH, "branch", "") \
     X(CALL, "call", "") \
@@ -26,8 +27,20 @@ typedef Vec(Function *) FunctionVec;
     X(FORCE_CASE, "forcecase", "") \
     X(INSTANCE, "instance", "i") \
     X(LOOP, "loop", "") \
+    X(MAX_RECORDS, "MaxRecords", "i") \
+    X(MAX_RECORDS_SHARED_WITH, "MaxRecordsSharedWith", "n") \
     X(MAX_TESS_FACTOR, "maxtessfactor", "f") \
     X(MAX_VERTEX_COUNT, "maxvertexcount", "i") \
+    X(NODE_ARRAY_SIZE, "NodeArraySize", "i") \
+    X(NODE_DISPATCH_GRID, "NodeDispatchGrid", "iii") \
+    X(NODE_ID, "NodeID", "sI") \
+    X(NODE_IS_PROGRAM_ENTRY, "NodeIsProgramEntry", "") \
+    X(NODE_LAUNCH, "NodeLaunch", "s") \
+    X(NODE_MAX_DISPATCH_GRID, "NodeMaxDispatchGrid", "iii") \
+    X(NODE_MAX_RECURSION_DEPTH, "NodeMaxRecursionDepth", "i") \
+    X(NODE_ROOT_ARGUMENTS_INDEX, "NodeLocalRootArgumentsTableIndex", "i") \
+    X(NODE_SHARE_INPUT_OF, "NodeShareInputOf", "sI") \
+    X(NODE_TRACKS_SHARING, "NodeTrackRWInputSharing", "") \
     X(NO_INLINE, "noinline", "") \
     X(NUM_THREADS, "numthreads", "iii") \
     X(OUTPUT_CONTROL_POINTS, "outputcontrolpoints", "i") \
@@ -37,6 +50,7 @@ typedef Vec(Function *) FunctionVec;
     X(RAY_PAYLOAD, "raypayload", "") \
     X(ROOT_SIGNATURE, "rootsignature", "s") \
     X(SHADER, "shader", "s") \
+    X(UNBOUNDED_SPARSE_NODES, "UnboundedSparseNodes", "") \
     X(UNROLL, "unroll", "I") \
     X(WAVE_OPS_INCLUDE_HELPER_LANES, "waveopsincludehelperlanes", "") \
     X(WAVE_SIZE, "wavesize", "iII") \
@@ -95,11 +109,11 @@ typedef enum ExprKind {
     EXPR_MEMBER,
     EXPR_SWIZZLE,     // of a vector, or of a matrix's components counted row by row
     EXPR_INDEX,       // left[right]: of an array, patch, matrix or vector
-    EXPR_ELEMENT,     // left[right] of a resource; `third` is the mip level or sample, or NULL
+    EXPR_ELEMENT,     // left[right] of a resource or of records; `third` is the mip level or sample, or NULL
     EXPR_SLICES,      // left.mips, left.mips[right] or heap[right]; only on the way to other nodes
     EXPR_CONTENT,     // the struct in a ConstantBuffer<T>
     EXPR_HEAP,        // a descriptor heap's element `left`, seen as this type
-    EXPR_NEW_QUERY,   // RayQuery<flags>()
+    EXPR_NEW_QUERY,   // RayQuery<flags>() or dx::HitObject()
     EXPR_CONVERT,     // between numeric types
     EXPR_SPLAT,       // a scalar into each leaf of an aggregate
     EXPR_COMPOSE,     // from the leaves of `arguments`; any left over are dropped
@@ -119,8 +133,9 @@ typedef enum ExprKind {
 struct Expr {
     ExprKind kind : 8;
     TokenKind operation : 8;
-    bool gives_old_value : 1; // a postfix ++ or --
-    bool is_coherent : 1;     // a heap's element that goes to a globallycoherent variable
+    bool gives_old_value : 1;     // a postfix ++ or --
+    bool is_coherent : 1;         // a heap's element that goes to a globallycoherent variable
+    bool is_reorder_coherent : 1; // likewise
     uint16_t depth;
     const Token *at;
     const Type *type;

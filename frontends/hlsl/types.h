@@ -51,6 +51,10 @@ typedef enum ObjectKind {
     OBJECT_SUBPASS_INPUT,
     // The rest are not resources.
     OBJECT_RAY_QUERY,
+    OBJECT_HIT, // this and the next three are tickets in the shared IR
+    OBJECT_NODE_INPUT,
+    OBJECT_NODE_OUTPUT,
+    OBJECT_OUTPUT_RECORDS,
     OBJECT_INPUT_PATCH,
     OBJECT_OUTPUT_PATCH,
     OBJECT_STREAM,
@@ -67,7 +71,15 @@ enum {
     OBJECT_MULTISAMPLED = 1 << 3,
     OBJECT_COMPARES = 1 << 4,
     OBJECT_HOLDS_SAMPLER = 1 << 5,
+    // Of work graphs: whether the records have no content, and who has them.
+    OBJECT_EMPTY = 1 << 16,
+    OBJECT_OF_DISPATCH = 1 << 17,
+    OBJECT_OF_GROUP = 1 << 18,
+    OBJECT_OF_THREAD = 1 << 19,
 };
+
+// A RayQuery's number is its ray flags, and above them its own.
+enum { RAY_FLAG_FORCE_TWO_STATES = 0x400, RAY_QUERY_ALLOWS_MICROMAPS = 1 << 16 };
 
 // A row of the table of built-in object types.
 typedef struct ObjectInfo {
@@ -185,6 +197,13 @@ static inline bool is_object(const Type *type, ObjectKind kind) {
 }
 static inline bool is_resource(const Type *type) {
     return type->kind == TYPE_OBJECT && type->object->kind < OBJECT_RAY_QUERY;
+}
+static inline bool is_ticket(const Type *type) {
+    return type->kind == TYPE_OBJECT && type->object->kind >= OBJECT_HIT &&
+           type->object->kind <= OBJECT_OUTPUT_RECORDS;
+}
+static inline bool is_node_records(const Type *type) {
+    return is_object(type, OBJECT_NODE_INPUT) || is_object(type, OBJECT_OUTPUT_RECORDS);
 }
 static inline bool is_constant_buffer(const Type *type) {
     return is_object(type, OBJECT_CONSTANT_BUFFER) || is_object(type, OBJECT_TEXTURE_BUFFER);

@@ -98,16 +98,17 @@ Primitive decode_primitive(PrimitiveRole role, uint64_t number) {
 ShaderKind shader_kind(Stage stage) {
 #define SAME(name) [STAGE_##name] = KIND_##name
     static const ShaderKind kinds[STAGE_COUNT] = {
-        SAME(COMPUTE),      SAME(VERTEX),  SAME(PIXEL),       SAME(GEOMETRY),      SAME(HULL),
-        SAME(DOMAIN),       SAME(MESH),    SAME(MISS),        SAME(AMPLIFICATION), SAME(RAY_GENERATION),
-        SAME(INTERSECTION), SAME(ANY_HIT), SAME(CLOSEST_HIT), SAME(CALLABLE),      SAME(LIBRARY),
+        SAME(COMPUTE),       SAME(VERTEX),         SAME(PIXEL),        SAME(GEOMETRY),
+        SAME(HULL),          SAME(DOMAIN),         SAME(MESH),         SAME(MISS),
+        SAME(AMPLIFICATION), SAME(RAY_GENERATION), SAME(INTERSECTION), SAME(ANY_HIT),
+        SAME(CLOSEST_HIT),   SAME(CALLABLE),       SAME(LIBRARY),      SAME(NODE),
     };
     return kinds[stage];
 }
 
 Stage stage_of_kind(uint64_t kind) {
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        if (stage_has(stage, OWN_PROFILE | RAY_PIPELINE) && shader_kind(stage) == kind)
+        if (stage_has(stage, OWN_PROFILE | RAY_PIPELINE | WORK_GRAPH) && shader_kind(stage) == kind)
             return stage;
     return STAGE_LIBRARY;
 }

@@ -76,6 +76,7 @@ static void read_view(DxilReader *reader, Resource *resource, ValueVec fields, L
     } else {
         resource->sample_count = number_at(fields, SAMPLE_COUNT);
     }
+    resource->is_reorder_coherent = number_of_node(tagged_node(tags, RESOURCE_TAG_REORDER_COHERENT));
     resource->feedback_kind = (uint32_t)number_of_node(tagged_node(tags, RESOURCE_TAG_FEEDBACK));
     resource->is_append =
         is_named_like(type, ".AppendStructuredBuffer<") || is_named_like(type, ".ConsumeStructuredBuffer<");
@@ -147,6 +148,7 @@ uint32_t heap_resource(DxilReader *reader, uint32_t first_word, uint32_t second_
     resource->is_writable = (first_word & PROPERTY_WRITABLE) && resource->kind != RESOURCE_FEEDBACK_TEXTURE;
     resource->is_rasterizer_ordered = (first_word & PROPERTY_ORDERED) != 0;
     resource->is_coherent = (first_word & PROPERTY_COHERENT) != 0;
+    resource->is_reorder_coherent = (first_word & PROPERTY_REORDER_COHERENT) != 0;
     *(kind == DXR_SAMPLER ? &resource->is_comparison : &resource->has_counter) =
         (first_word & PROPERTY_COMPARES_OR_COUNTS) != 0;
     if (resource->kind == RESOURCE_TEXTURE) {

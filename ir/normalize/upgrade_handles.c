@@ -70,10 +70,11 @@ LLVMValueRef query_operand(DxilReader *reader) {
                                      module->handle_type, "");
 }
 
-static LLVMValueRef allocate_query(DxilReader *reader) {
+static LLVMValueRef allocate_query(DxilReader *reader, bool has_own_flags) {
     Module *module = reader->module;
-    LLVMValueRef query =
-        build_op(module, OP_RAY_QUERY, module->handle_type, const_i32(module, constant_operand(reader, 0)));
+    LLVMValueRef flags[] = {const_i32(module, constant_operand(reader, 0)),
+                            const_i32(module, has_own_flags ? constant_operand(reader, 1) : 0)};
+    LLVMValueRef query = build_op_array(module, OP_RAY_QUERY, module->handle_type, flags, 1 + has_own_flags);
     each_use(use, reader->call) {
         if (LLVMIsACallInst(LLVMGetUser(use)))
             continue;
@@ -104,7 +105,8 @@ bool upgrade_handle_op(DxilReader *reader, DxOp op) {
         break;
     case DXOP_CREATE_HANDLE_FROM_HEAP: return true;
     case DXOP_ANNOTATE_HANDLE: handle = annotated_handle(reader); break;
-    case DXOP_ALLOCATE_QUERY: handle = allocate_query(reader); break;
+    case DXOP_ALLOCATE_QUERY: handle = allocate_query(reader, false); break;
+    case DXOP_ALLOCATE_QUERY_2: handle = allocate_query(reader, true); break;
     default: return false;
     }
     map_put(reader->module->arena, &reader->handles, reader->call, handle);

@@ -128,6 +128,8 @@ static const char *check_resource(Checker *checker, const Resource *resource) {
     if (resource->type &&
         (!is_whole_type(checker, resource->type) || (is_block && resource->type->kind != DATA_STRUCT)))
         return "type";
+    if (kind == RESOURCE_NODE_RECORD && resource->type->kind != DATA_STRUCT)
+        return "type";
     if (!has_fitting_shape(resource))
         return "shape";
     if ((is_read_only && resource->is_writable && !resource->is_shader_record) ||
@@ -268,6 +270,25 @@ static bool has_its_primitives(const EntryPoint *entry) {
     }
 }
 
+static bool has_whole_ports(Checker *checker, const NodePorts *ports, bool are_outputs) {
+    vec_each(port, ports) {
+        if (!port->name || !port->target == are_outputs ||
+            !is_unset_or_below(port->shares_limit_with, ports->count))
+            return false;
+        if (port->record && !(is_whole_type(checker, port->record) && port->record->kind == DATA_STRUCT &&
+                              find_dispatch_grid(&checker->module->layouts, port->record).components <= 3))
+            return false;
+    }
+    return true;
+}
+
+static bool is_whole_node(Checker *checker, const GraphNode *node) {
+    bool has_grid = node->dispatch_grid[0] || node->max_dispatch_grid[0];
+    return node->launch && node->name && has_grid == (node->launch == NODE_LAUNCH_BROADCASTING) &&
+           node->inputs.count <= 1 && has_whole_ports(checker, &node->inputs, false) &&
+           has_whole_ports(checker, &node->outputs, true);
+}
+
 static const char *check_shader(Checker *checker, const EntryPoint *entry) {
     Module *module = checker->module;
     Stage stage = entry->stage;
@@ -278,14 +299,15 @@ static const char *check_shader(Checker *checker, const EntryPoint *entry) {
                                   !is_plain_function(module, entry->patch_function)
                             : entry->patch_function != NULL)
         return "patch function";
-    if ((stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION) &&
-        !(size[0] && size[1] && size[2]))
+    if (stage_has(stage, THREAD_GROUPS) && !(size[0] && size[1] && size[2]))
         return "group size";
     vec_each(element, &entry->elements)
         if (!is_whole_element(checker, entry, element))
             return "input or output";
     if (!has_its_payloads(checker->interface, entry))
         return "payload";
+    if (stage == STAGE_NODE && !is_whole_node(checker, &entry->node))
+        return "node";
     return has_its_primitives(entry) ? NULL : "primitive";
 }
 
@@ -297,6 +319,9 @@ static const char *check_entry(Checker *checker, const EntryPoint *entry) {
     if (entry->is_kernel != interface->entries.items[0].is_kernel || entry->stage == STAGE_ROOT_SIGNATURE ||
         (!stage_has(entry->stage, OWN_PROFILE) && !interface->is_library))
         return "stage";
+    if (entry->stage != STAGE_NODE &&
+        (entry->node.launch || entry->node.inputs.count || entry->node.outputs.count))
+        return "node";
     if (entry->denormals > DENORM_FLUSH)
         return "mode for denormals";
     if (entry->is_kernel)

@@ -122,6 +122,10 @@ static uint64_t choices_of(const Call *call, const Spec *spec) {
                  {"clamped", 2},
                  {"committed", 2},
                  {"all", 2},
+                 {"per_thread", 2},
+                 {"own_flags", 2},
+                 {"memory", MEMORY_ALL + 1},
+                 {"semantics", 2 * SEMANTIC_REORDER_SCOPE},
                  {"opcode", UINT16_MAX + 1}};
     const Interface *interface = &call->module->interface;
     for (size_t i = 0; i < COUNT_OF(FIXED); i++)
@@ -136,6 +140,7 @@ static uint64_t choices_of(const Call *call, const Spec *spec) {
     case OP_BARRIER: return 2 * BARRIER_ALL_DEVICES;
     case OP_RAY_VALUE: return RAY_STATUS;
     case OP_QUERY_VALUE: return RAY_VALUE_COUNT;
+    case OP_HIT_VALUE: return HIT_VALUE_COUNT;
     default: return UINT64_MAX;
     }
 }
@@ -157,7 +162,7 @@ static uint32_t kinds_for(Op op, const Spec *spec) {
         BY_ADDRESS =
             KIND(CONSTANT_BUFFER) | KIND(TEXTURE_BUFFER) | KIND(STRUCTURED_BUFFER) | KIND(RAW_BUFFER),
         HANDED_ON = KIND(RAY_PAYLOAD) | KIND(CALLABLE_DATA) | KIND(HIT_ATTRIBUTES) | KIND(TASK_PAYLOAD) |
-                    KIND(PARAMETER),
+                    KIND(PARAMETER) | KIND(NODE_RECORD),
     };
     static const struct {
         const char *name;
@@ -165,9 +170,10 @@ static uint32_t kinds_for(Op op, const Spec *spec) {
     } NAMED[] = {{"texture", KIND(TEXTURE)},           {"sampler", KIND(SAMPLER)},
                  {"feedback", KIND(FEEDBACK_TEXTURE)}, {"scene", KIND(ACCELERATION_STRUCTURE)},
                  {"payload", KIND(RAY_PAYLOAD)},       {"attributes", KIND(HIT_ATTRIBUTES)},
-                 {"data", KIND(CALLABLE_DATA)}};
+                 {"data", KIND(CALLABLE_DATA)},        {"record", KIND(NODE_RECORD)}};
     switch (op) {
     case OP_DISPATCH_MESH: return KIND(TASK_PAYLOAD);
+    case OP_RESOURCE_BARRIER: return KIND(TEXTURE) | KIND(STRUCTURED_BUFFER) | KIND(RAW_BUFFER);
     case OP_TEXTURE_SIZE:
     case OP_TEXTURE_LEVELS: return KIND(TEXTURE) | KIND(FEEDBACK_TEXTURE);
     case OP_BUFFER_SIZE: return KIND(STRUCTURED_BUFFER) | KIND(RAW_BUFFER);
@@ -186,7 +192,9 @@ static uint32_t kinds_for(Op op, const Spec *spec) {
 static const char *check_path(const Call *call, const Resource *resource) {
     Module *module = call->module;
     const DataType *type = resource->type;
-    unsigned first = buffer_path_start(call->op) + (resource->kind == RESOURCE_STRUCTURED_BUFFER),
+    unsigned first = buffer_path_start(call->op) + (resource->kind == RESOURCE_NODE_RECORD
+                                                        ? RECORD_PATH_PREFIX
+                                                        : resource->kind == RESOURCE_STRUCTURED_BUFFER),
              count = op_operand_count(call->value);
     if (!type || first > count)
         return "the resource has no member path";
@@ -332,6 +340,16 @@ static LLVMTypeRef type_of_ray_value(Module *module, RayValue which) {
     }
 }
 
+static LLVMTypeRef type_of_hit_value(Module *module, HitValue which) {
+    return which <= HIT_IS_NOP                            ? module->i1
+           : which == HIT_T_MIN || which == HIT_T_CURRENT ? module->f32
+           : which >= HIT_WORLD_ORIGIN && which <= HIT_OBJECT_DIRECTION
+               ? type_of_ray_value(module, RAY_WORLD_ORIGIN)
+           : which == HIT_OBJECT_TO_WORLD || which == HIT_WORLD_TO_OBJECT
+               ? type_of_ray_value(module, RAY_OBJECT_TO_WORLD)
+               : module->i32;
+}
+
 static bool fits_import(const Call *call) {
     const EntryPoint *import =
         &call->module->interface.imports.items[op_constant(call->value, CALL_IMPORT_IMPORT)];
@@ -383,6 +401,8 @@ static bool do_operands_agree(const Call *call) {
     case OP_WRITE_FEEDBACK: return !operand_named(call, "ddx") == !operand_named(call, "ddy");
     case OP_MESH_INDICES: return component_count(type_at(call, MESH_INDICES_CORNERS)) - 2 < 2;
     case OP_RAY_VALUE: return result == type_of_ray_value(module, op_constant(value, RAY_VALUE_WHICH));
+    case OP_HIT_VALUE: return result == type_of_hit_value(module, op_constant(value, HIT_VALUE_WHICH));
+    case OP_RAY_QUERY: return op_operand_count(value) <= 2;
     case OP_QUERY_VALUE: {
         RayValue which = op_constant(value, QUERY_VALUE_WHICH);
         return which != RAY_LAUNCH_ID && which != RAY_LAUNCH_SIZE && which != RAY_HIT_KIND &&

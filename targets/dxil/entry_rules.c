@@ -75,9 +75,9 @@ static void check_group(Program *program, const Shader *shader) {
         report_error(program->module->diagnostics, entry->location, "'%s' has no threads in its group",
                      entry->name);
     check_limit(program, shader, "threads in its group", threads,
-                entry->stage == STAGE_COMPUTE ? MOST_THREADS : MOST_MESH_THREADS);
+                stage_has(entry->stage, MESH_PIPELINE) ? MOST_MESH_THREADS : MOST_THREADS);
     check_limit(program, shader, "threads along z", size[2],
-                entry->stage == STAGE_COMPUTE ? MOST_THREADS_DEEP : MOST_MESH_THREADS);
+                stage_has(entry->stage, MESH_PIPELINE) ? MOST_MESH_THREADS : MOST_THREADS_DEEP);
     check_limit(program, shader, "bytes of group shared memory", shader->shared_size,
                 entry->stage == STAGE_MESH ? MOST_MESH_SHARED_BYTES : MOST_SHARED_BYTES);
     check_limit(program, shader, "bytes of payload", shader->payload_size, MOST_PAYLOAD_BYTES);

@@ -44,8 +44,9 @@ typedef struct Shader {
     uint32_t least_model, shader_kinds; // that a library's function could be linked for
 } Shader;
 
-// The places where a source type has a DXIL type: a resource, a payload, a linked function's parameter.
-typedef enum TypeForm { HOST_FORM, PAYLOAD_FORM, LINKED_FORM, FORM_COUNT } TypeForm;
+// The places where a source type has a DXIL type: a resource, a payload, a linked function's
+// parameter, a node's record.
+typedef enum TypeForm { HOST_FORM, PAYLOAD_FORM, LINKED_FORM, RECORD_FORM, FORM_COUNT } TypeForm;
 
 typedef struct Program {
     Module *module;
@@ -92,6 +93,7 @@ DxSymbol *binding_global(Program *program, Binding *binding);
 DxValue *declared_binding(Program *program, Binding *binding); // that variable, with the type of its source
 DxType *linked_type(Program *program, const DataType *type);
 DxType *payload_type(Program *program, const DataType *type);
+DxType *node_record_type(Program *program, const DataType *type);
 // The names and offsets of the members of the used resources, or NULL.
 DxNode *annotate_resources(Program *program);
 
@@ -119,6 +121,30 @@ uint32_t model_for_flags(uint64_t flags);
 // metadata.c
 uint32_t geometry_input(const EntryPoint *entry);
 DxNamedNodes describe_program(Program *program, bool for_reflection);
+
+// node_metadata.c
+// The PORT_* bits of a node's input, and of an output.
+uint32_t input_flags(const GraphNode *node);
+uint32_t output_flags(const DataType *record, bool is_array);
+uint32_t record_size(Program *program, const DataType *record); // 0 for NULL
+void add_node_tags(Program *program, DxNodeVec *tags, const GraphNode *node);
+
+// tickets.c
+bool is_hit_type(DxModule *dx, const DxType *type);
+void settle_tickets(Program *program, DxSymbol *function);
+
+// barriers.c: what a call needs if it is a barrier of any kind.
+typedef struct BarrierNeeds {
+    bool needs_group;
+    uint32_t shader_model, shader_kinds; // once a linker has rewritten it for an older model
+} BarrierNeeds;
+
+bool is_barrier(DxOp op);
+BarrierNeeds barrier_needs(const DxValue *call);
+
+// node_rules.c
+const char *problem_in_node(const GraphNode *node, const DxValue *call);
+void check_node(Program *program, const Shader *shader);
 
 // pipeline_state.c, runtime_data.c
 bool runs_per_sample(const Signature *inputs);

@@ -67,6 +67,8 @@ static const char *problem_with_call(Program *program, const Shader *shader, con
     if (!(info->shader_kinds & kind) && kind != IN_EXPORTS)
         return arena_printf(program->arena, "this operation (%s) is not available in this stage",
                             info->function);
+    if (kind == IN_NODE && problem_in_node(&shader->entry->node, call))
+        return problem_in_node(&shader->entry->node, call);
     if (dxop_takes_derivatives(op) && problem_with_derivatives(program, shader->entry))
         return problem_with_derivatives(program, shader->entry);
     const PackedElement *element = accessed_element(shader, call);
@@ -104,9 +106,14 @@ static const char *problem_with_call(Program *program, const Shader *shader, con
                    ? NULL
                    : "this must be the status that one load or sample gave";
     case DXOP_BARRIER:
-        return call->operands[1]->bits == BARRIER_DEVICE_MEMORY || (kind & (IN_GROUPS | IN_EXPORTS))
+        return barrier_needs(call).shader_kinds & kind
                    ? NULL
                    : "a stage without groups can only have a device memory barrier";
+    case DXOP_BARRIER_BY_TYPE:
+    case DXOP_BARRIER_BY_HANDLE:
+        return barrier_needs(call).shader_model > program->model ? "REORDER_SCOPE needs shader model 6.9"
+               : barrier_needs(call).shader_kinds & kind         ? NULL
+                                                                 : "this stage cannot have such a barrier";
     case DXOP_EVAL_SNAPPED:
     case DXOP_EVAL_SAMPLE:
     case DXOP_EVAL_CENTROID:
@@ -180,6 +187,8 @@ static void check_function(Program *program, const Shader *shader, const DxSymbo
 static void check_shader(Program *program, const Shader *shader) {
     uint32_t error_count = program->module->diagnostics->error_count;
     check_entry_point(program, shader);
+    if (shader->entry->stage == STAGE_NODE)
+        check_node(program, shader);
     check_function(program, shader, shader->function);
     if (shader->patch_function)
         check_function(program, shader, shader->patch_function);

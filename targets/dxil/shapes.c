@@ -16,6 +16,8 @@ static bool is_scalar(const DxType *type) {
 
 static const char *problem_with_cast(const DxValue *cast) {
     const DxType *from = cast->operands[0]->type;
+    if (from->kind == DX_POINTER && from->size == DX_RECORD_SPACE) // for an atomic operation on a float
+        return NULL;
     if (!is_number(cast->type) || !is_scalar(from))
         return "a cast to bool, or of something that is no number";
     bool widens = cast->bits == DX_ZEXT || cast->bits == DX_SEXT || cast->bits == DX_UITOFP;
@@ -30,7 +32,7 @@ static const char *problem_with_address(const DxValue *address) {
     return first->kind == DX_SCALAR && !first->bits ? NULL : "an address outside its variable";
 }
 
-static const char *problem_with_shape(const DxValue *instruction, const DxBlock *entry) {
+static const char *problem_with_shape(DxModule *dx, const DxValue *instruction, const DxBlock *entry) {
     const DxType *operand = instruction->operand_count ? instruction->operands[0]->type : NULL;
     switch (instruction->kind) {
     case DX_BINARY:
@@ -42,7 +44,9 @@ static const char *problem_with_shape(const DxValue *instruction, const DxBlock 
     case DX_CAST: return problem_with_cast(instruction);
     case DX_SELECT:
     case DX_PHI:
-        return is_scalar(instruction->type) ? NULL : "a choice between handles, addresses or aggregates";
+        return is_scalar(instruction->type) || is_hit_type(dx, instruction->type)
+                   ? NULL
+                   : "a choice between handles, addresses or aggregates";
     case DX_GEP: return problem_with_address(instruction);
     case DX_LOAD: return is_bool(instruction->type) ? "a bool in memory" : NULL;
     case DX_STORE: return is_bool(instruction->operands[1]->type) ? "a bool in memory" : NULL;
@@ -54,7 +58,7 @@ static const char *problem_with_shape(const DxValue *instruction, const DxBlock 
 void verify_shapes(Program *program) {
     vec_each(function, &program->dx.definitions) {
         each_dx_instruction(instruction, *function) {
-            const char *problem = problem_with_shape(instruction, (*function)->blocks.items[0]);
+            const char *problem = problem_with_shape(&program->dx, instruction, (*function)->blocks.items[0]);
             if (problem) {
                 report_fault(program->module->diagnostics, "'%s' has %s, which dxc never writes",
                              (*function)->name, problem);

@@ -37,6 +37,6 @@ cbuffer Packed { float4 first : packoffset(c0); float second : packoffset(c0.y);
 
 // RUN: not kiln compile %s -t llvm -T lib_6_8 -DNODE 2>&1 | FileCheck %s --check-prefix=NODE
 #ifdef NODE
-// NODE: :[[#@LINE+1]]:{{.*}} error: work graphs are not supported
+// NODE: :[[#@LINE+1]]:{{.*}} error: a node shader needs the attribute 'numthreads'
 [shader("node")] void node() {}
 #endif

@@ -11,7 +11,7 @@ static void list(const char *kind, const Intrinsic *const *tables) {
 
 int main(void) {
     list("function", global_intrinsics);
-    list("function", (const Intrinsic *[]){vulkan_intrinsics, NULL});
+    list("function", (const Intrinsic *[]){vulkan_intrinsics, reorder_intrinsics, static_hit_methods, NULL});
     list("method", intrinsic_methods);
     return 0;
 }

@@ -157,6 +157,9 @@ static Expr *index_object(Parser *p, const Token *at, Expr *object, Expr *index)
         if (object->right)
             return element_expr(p, at, object->left, index, object->right);
         return new_expr(p, EXPR_SLICES, at, type, object->left, to_index(p, index));
+    case OBJECT_NODE_INPUT:
+    case OBJECT_NODE_OUTPUT:
+    case OBJECT_OUTPUT_RECORDS: return index_node_object(p, at, object, index);
     case OBJECT_HEAP:
         return new_expr(p, EXPR_SLICES, at, object_type(p->types, &heap_element_object, NULL, type->length),
                         object, to_index(p, index));

@@ -128,7 +128,9 @@ static const NamedNumber constants[] = {
     {"RAY_FLAG_CULL_NON_OPAQUE", 0x80},
     {"RAY_FLAG_SKIP_TRIANGLES", 0x100},
     {"RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200},
+    {"RAY_FLAG_FORCE_OMM_2_STATE", RAY_FLAG_FORCE_TWO_STATES},
     {"RAYQUERY_FLAG_NONE", 0},
+    {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 0x1},
     {"COMMITTED_NOTHING", 0},
     {"COMMITTED_TRIANGLE_HIT", 1},
     {"COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2},
@@ -145,16 +147,18 @@ static const NamedNumber constants[] = {
     {"RAYTRACING_PIPELINE_FLAG_NONE", 0},
     {"RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 0x100},
     {"RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200},
+    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", 0x400},
     {"SAMPLER_FEEDBACK_MIN_MIP", 0},
     {"SAMPLER_FEEDBACK_MIP_REGION_USED", 1},
     {"UAV_MEMORY", MEMORY_UAV},
     {"GROUP_SHARED_MEMORY", MEMORY_GROUP_SHARED},
-    {"NODE_INPUT_MEMORY", 0x4},
-    {"NODE_OUTPUT_MEMORY", 0x8},
-    {"ALL_MEMORY", 0xf},
+    {"NODE_INPUT_MEMORY", MEMORY_NODE_INPUT},
+    {"NODE_OUTPUT_MEMORY", MEMORY_NODE_OUTPUT},
+    {"ALL_MEMORY", MEMORY_ALL},
     {"GROUP_SYNC", SEMANTIC_GROUP_SYNC},
     {"GROUP_SCOPE", SEMANTIC_GROUP_SCOPE},
     {"DEVICE_SCOPE", SEMANTIC_DEVICE_SCOPE},
+    {"REORDER_SCOPE", SEMANTIC_REORDER_SCOPE},
     {0},
 };
 
@@ -311,7 +315,7 @@ static Symbol find_object(Parser *p, const Name *name, bool is_vulkan) {
             return (Symbol){SYMBOL_TYPE, .type = object_type(p->types, object, NULL, 0)};
         return template_symbol(p, name, TEMPLATE_OBJECT, object);
     }
-    return unknown_symbol;
+    return is_vulkan ? unknown_symbol : find_node_object(p, name);
 }
 
 static Symbol find_value(Parser *p, const Name *name, const Intrinsic *const *tables,
@@ -337,6 +341,8 @@ static Symbol find_global(Parser *p, const Name *name) {
         const Type *heap = object_type(p->types, &heap_object, NULL, name->text[0] == 'S');
         return (Symbol){SYMBOL_CONSTANT, .constant = new_expr(p, EXPR_SLICES, p->at.token, heap, NULL, NULL)};
     }
+    if (is_named("dx", name->text))
+        return open_dx_namespace(p, name);
     if (is_named("vk", name->text) && p->language->is_vulkan) {
         p->vulkan_scope = new_scope(p, SCOPE_NAMESPACE, p->global_scope);
         p->vulkan_scope->name = name;
@@ -400,7 +406,6 @@ static const char *check_object_arguments(const ObjectInfo *object, const Type *
         return element && is_texel(element) ? NULL : "a scalar or a vector of at most 16 bytes";
     case OBJECT_CONSTANT_BUFFER:
     case OBJECT_TEXTURE_BUFFER: return element && element->kind == TYPE_STRUCT ? NULL : "a struct";
-    case OBJECT_RAY_QUERY:
     case OBJECT_FEEDBACK_TEXTURE: return element ? "a constant" : NULL;
     case OBJECT_INPUT_PATCH:
     case OBJECT_OUTPUT_PATCH:
@@ -418,6 +423,10 @@ const Type *instantiate_builtin(Parser *p, const Token *at, const Template *temp
     const ObjectInfo *object = template->object;
     if (!object)
         return instantiate_numeric(p, at, template->kind == TEMPLATE_MATRIX, arguments);
+    if (object->kind == OBJECT_RAY_QUERY)
+        return instantiate_ray_query(p, at, object, arguments);
+    if (object->kind >= OBJECT_NODE_INPUT && object->kind <= OBJECT_OUTPUT_RECORDS)
+        return instantiate_node_object(p, at, object, arguments);
     bool has_texels = object->kind == OBJECT_TEXTURE || object->kind == OBJECT_TYPED_BUFFER ||
                       object->kind == OBJECT_SUBPASS_INPUT;
     has_texels &= !(object->flags & OBJECT_WRITABLE); // those have no default

@@ -210,7 +210,8 @@ Expr *method_call_expr(Parser *p, CallSite *site) {
     site->symbol = type->kind == TYPE_STRUCT ? find_member(p, type->record->scope, site->name) : NULL;
     if (!site->symbol && type->kind != TYPE_OBJECT && !is_unknown(type))
         return reject(p, site->at, "no method named '%s' in '%s'", site->name->text, spell(p, type));
-    return call_expr(p, site);
+    Expr *record = record_call_expr(p, site);
+    return record ? record : call_expr(p, site);
 }
 
 Expr *operator_call_expr(Parser *p, const Token *at, const char *spelling, Expr *object, ExprVec arguments) {

@@ -120,3 +120,24 @@ const struct IntrinsicUse *match_intrinsic(Parser *p, const CallSite *site, uint
 bool takes_shapes_as_given(const CallSite *site, const struct IntrinsicUse *use);
 Expr *intrinsic_expr(Parser *p, const CallSite *site, const struct IntrinsicUse *use);
 bool has_builtin_method(const Type *type, const Name *name);
+
+// Work graphs (work_graphs.c)
+
+// Gives the symbol of a type or template of work graphs, or an unknown one.
+Symbol find_node_object(Parser *p, const Name *name);
+const Type *instantiate_node_object(Parser *p, const Token *at, const ObjectInfo *object,
+                                    TemplateArguments arguments);
+const Type *output_records_type(Parser *p, const Type *output, bool is_of_thread);
+const Type *single_output_type(Parser *p, const Type *outputs);
+// records.Get(), records[index] and outputs[index]. Each is NULL if the object has no such thing.
+Expr *record_call_expr(Parser *p, const CallSite *site);
+Expr *index_node_object(Parser *p, const Token *at, Expr *object, Expr *index);
+bool holds_tickets(const Type *type);
+
+// The namespace dx, and RayQuery's arguments (ray_objects.c)
+
+Symbol open_dx_namespace(Parser *p, const Name *name);
+const Symbol *find_scoped_intrinsic(Parser *p, Scope *scope, const Name *name);
+const Type *hit_object_type(Parser *p);
+const Type *instantiate_ray_query(Parser *p, const Token *at, const ObjectInfo *object,
+                                  TemplateArguments arguments);

@@ -95,7 +95,7 @@ Expr *construct(Parser *p, const Token *at, const Type *type, ExprVec arguments)
     bool is_scalar = type->kind == TYPE_SCALAR || type->kind == TYPE_ENUM;
     if (arguments.count == 1 && (is_scalar || !is_numeric(type)))
         return cast(p, at, arguments.items[0], type);
-    if (!arguments.count && is_object(type, OBJECT_RAY_QUERY))
+    if (!arguments.count && (is_object(type, OBJECT_RAY_QUERY) || is_object(type, OBJECT_HIT)))
         return new_expr(p, EXPR_NEW_QUERY, at, type, NULL, NULL);
     if (!is_numeric(type))
         return reject(p, at, "'%s' has no constructor; only numeric types do", spell(p, type));

@@ -271,6 +271,14 @@ static const Type *type_of_word(const Match *match, const char *word, const Type
         return is_literal(given)     ? with_base(types, given, settled_base(given->base))
                : given == &hlsl_void ? NULL
                                      : given;
+    if (word_is(word, "query"))
+        return is_object(given, OBJECT_RAY_QUERY) ? given : NULL;
+    if (word_is(word, "hit"))
+        return hit_object_type(match->p);
+    if (word_is(word, "thread_records") || word_is(word, "group_records"))
+        return output_records_type(match->p, match->object, word[0] == 't');
+    if (word_is(word, "output"))
+        return single_output_type(match->p, match->object);
     if (word_is(word, "texture"))
         return is_object(given, OBJECT_TEXTURE) && given->object->shape == SHAPE_2D ? given : NULL;
     return word_is(word, "void") ? &hlsl_void : named_type(match, word);
@@ -352,7 +360,7 @@ bool has_builtin_method(const Type *type, const Name *name) {
         for (const Intrinsic *row = *table; row->name; row++)
             if (is_method_of(row, type->object, name))
                 return true;
-    return false;
+    return is_node_records(type) && strcmp(name->text, "Get") == 0; // see record_call_expr
 }
 
 const IntrinsicUse *match_intrinsic(Parser *p, const CallSite *site, uint64_t *cost) {
@@ -411,6 +419,8 @@ Expr *intrinsic_expr(Parser *p, const CallSite *site, const IntrinsicUse *use) {
     Expr *last = use->count ? vec_last(&call->arguments) : NULL;
     if (use->row->op == OP_DISPATCH_MESH && last && last->kind == EXPR_VARIABLE)
         last->variable->is_mesh_payload = true;
+    if (use->row->op == OP_HIT_WITH_TABLE_INDEX)
+        require_assignable(p, site->object);
     p->call_count += site->object != NULL;
     return is_valid ? fold(p, call) : error_expr(p, site->at);
 }

@@ -70,7 +70,9 @@ static const char *why_unassignable(const Expr *expr) {
     case EXPR_INDEX:
         return is_patch(expr->left->type) ? "a patch is read-only" : why_unassignable(expr->left);
     case EXPR_ELEMENT:
-        return expr->left->type->object->flags & OBJECT_WRITABLE ? NULL : "the resource is read-only";
+        return expr->left->type->object->flags & OBJECT_WRITABLE ? NULL
+               : is_resource(expr->left->type)                   ? "the resource is read-only"
+                                                                 : "the record is read-only";
     case EXPR_CONTENT: return "a constant buffer is read-only";
     case EXPR_CONSTANT: return "it is a constant";
     case EXPR_ASSIGN:
@@ -110,22 +112,24 @@ bool require_assignable(Parser *p, Expr *expr) {
 }
 
 // Reaches the heap's elements among the things that a value can be made of.
-static void make_coherent(Expr *value) {
-    if (!value || value->is_coherent || !contains_objects(value->type))
+static void make_coherent(Expr *value, bool is_global) {
+    if (!value || value->is_coherent || (value->is_reorder_coherent && !is_global) ||
+        !contains_objects(value->type))
         return;
-    value->is_coherent = true;
+    value->is_coherent = is_global;
+    value->is_reorder_coherent = !is_global;
     if (value->kind == EXPR_VARIABLE && value->variable->storage != STORAGE_PARAMETER)
-        make_coherent(value->variable->initializer);
+        make_coherent(value->variable->initializer, is_global);
     if (value->kind == EXPR_COMPOSE)
         vec_each(argument, &value->arguments)
-            make_coherent(*argument);
-    make_coherent(value->left);
-    make_coherent(value->right);
-    make_coherent(value->third);
+            make_coherent(*argument, is_global);
+    make_coherent(value->left, is_global);
+    make_coherent(value->right, is_global);
+    make_coherent(value->third, is_global);
 }
 
 Expr *with_coherence_of(const Variable *target, Expr *value) {
-    if (target->qualifiers & QUALIFIER_GLOBALLYCOHERENT)
-        make_coherent(value);
+    if (target->qualifiers & (QUALIFIER_GLOBALLYCOHERENT | QUALIFIER_REORDERCOHERENT))
+        make_coherent(value, target->qualifiers & QUALIFIER_GLOBALLYCOHERENT);
     return value;
 }

@@ -45,6 +45,8 @@ const Symbol *find_member(Parser *p, Scope *scope, const Name *name) {
     const Symbol *found = find_declared(scope, name);
     if (!found && (scope == p->builtin_scope || scope == p->vulkan_scope))
         return find_builtin_name(p, scope, name);
+    if (!found && scope->intrinsics)
+        found = find_scoped_intrinsic(p, scope, name);
     if (!scope->imports.count || scope->is_being_searched || (found && scope->kind == SCOPE_RECORD))
         return found;
     scope->is_being_searched = true; // namespaces may use each other

@@ -45,6 +45,7 @@ struct Scope {
     Map symbols;
     Vec(Scope *) imports; // base classes, and namespaces from `using`
     bool is_being_searched;
+    const Intrinsic *intrinsics; // a table of the built-in functions that it has too; or NULL
 };
 
 typedef struct TemplateParameter {

@@ -100,6 +100,7 @@ LLVMTypeRef stored_llvm_type(Emitter *e, const Type *type);
 const DataType *host_data_type(Emitter *e, const Type *type);
 bool is_host_data(const Type *type); // it has a part in a buffer
 bool is_row_major(const Emitter *e, const Type *type);
+bool is_dispatch_grid(const Variable *field);
 const char *qualified_name(Emitter *e, const Scope *scope, const char *name);
 
 // Numbers (numbers.c, arithmetic.c)
@@ -154,8 +155,8 @@ Place global_place(Emitter *e, const Variable *variable);
 Place initialize_variable(Emitter *e, const Variable *variable, Place source, bool may_alias);
 
 Place allocate_variable(Emitter *e, const Variable *variable, const Type *type);
-LLVMValueRef new_ray_query(Emitter *e, const Type *type);
-void create_ray_queries(Emitter *e, Place place);
+LLVMValueRef new_ray_object(Emitter *e, const Type *type); // a RayQuery or a dx::HitObject
+void create_ray_objects(Emitter *e, Place place);
 void emit_declaration(Emitter *e, const Variable *variable);
 void emit_static_declaration(Emitter *e, const Variable *variable);
 void start_statics(Emitter *e); // those whose initializers have effects

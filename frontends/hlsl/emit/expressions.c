@@ -121,6 +121,8 @@ static Place emit_element(Emitter *e, const Expr *expr) {
     LLVMValueRef handle = emit_number(e, expr->left),
                  level = expr->third ? emit_number(e, expr->third) : NULL;
     LLVMValueRef index = emit_number(e, expr->right);
+    if (is_node_records(expr->left->type))
+        return record_place(e, expr->left->type, handle, index);
     if (object->kind == OBJECT_STRUCTURED_BUFFER)
         return extend_path(e, buffer_place(expr->type, handle, is_read_only), index, expr->type);
     if (!level && object->kind == OBJECT_TEXTURE && (is_read_only || object->flags & OBJECT_MULTISAMPLED))
@@ -165,7 +167,7 @@ Place emit_place(Emitter *e, const Expr *expr) {
     case EXPR_ELEMENT: return emit_element(e, expr);
     case EXPR_CONTENT: return emit_content(e, expr);
     case EXPR_HEAP: return value_place(type, heap_handle(e, expr));
-    case EXPR_NEW_QUERY: return value_place(type, new_ray_query(e, type));
+    case EXPR_NEW_QUERY: return value_place(type, new_ray_object(e, type));
     case EXPR_CONVERT: return value_place(type, emit_conversion(e, expr));
     case EXPR_SPLAT:
         return splat_place(type, number_row(e, emit_number(e, expr->left), 0), expr->left->type->base);

@@ -68,7 +68,7 @@ static void initialize_static(Emitter *e, const Variable *variable, Global *glob
     }
     copy_place(e, global->place, source);
     if (!variable->initializer)
-        create_ray_queries(e, global->place);
+        create_ray_objects(e, global->place);
     global->place.is_read_only = !variable->is_modified;
 }
 

@@ -37,8 +37,8 @@ static LLVMValueRef load_memory(Emitter *e, const Place *place) {
     if (place->holds_bits)
         return LLVMBuildLoad2(e->builder, value_llvm_type(e, type), place->base, "");
     if (type->kind != TYPE_MATRIX)
-        return from_stored_form(e, type,
-                                LLVMBuildLoad2(e->builder, stored_llvm_type(e, type), place->base, ""));
+        return from_stored_form(
+            e, type, LLVMBuildLoad2(e->builder, stored_llvm_type(e, type), memory_address(e, place), ""));
     LLVMValueRef rows[MAX_COMPONENTS];
     for (uint32_t row = 0; row < type->rows; row++)
         rows[row] = load_place(e, indexed_place(e, *place, const_i32(e->module, row)));
@@ -111,7 +111,8 @@ static LLVMValueRef load_whole(Emitter *e, const Place *place) {
             e, type, build_path_op(e, OP_BUFFER_LOAD, stored_llvm_type(e, type), place, &place->base, 1));
     case PLACE_SPLAT:
         if (!is_numeric(type))
-            return LLVMGetPoison(e->module->handle_type);
+            return is_object(type, OBJECT_HIT) ? new_ray_object(e, type)
+                                               : LLVMGetPoison(value_llvm_type(e, type));
         return convert_number(e, place->base, hlsl_scalar(e->types, place->splat_base), type);
     case PLACE_TEXEL: return load_texel(e, place);
     case PLACE_BYTES: return load_lines(e, place);

@@ -78,6 +78,9 @@ Place long_vector_piece(Emitter *e, Place place, uint32_t first);
 // The address of one component of a selection in memory or in a buffer, or the scalar itself.
 Place component_address(Emitter *e, Place place, uint32_t which);
 Place whole_place(Place place);
+// Where a place in memory is read and written. Hits lie apart from their variable's numbers, since they have
+// no bits.
+LLVMValueRef memory_address(Emitter *e, const Place *place);
 bool is_shared_memory(const Place *place);
 bool is_private_variable(const Place *place);
 

@@ -58,6 +58,24 @@ static Place step_in_memory(Emitter *e, Place place, LLVMValueRef index, const T
     return place;
 }
 
+// The same path into a twin of the variable.
+static LLVMValueRef twin_address(Emitter *e, LLVMValueRef address) {
+    if (LLVMIsAGetElementPtrInst(address))
+        return LLVMBuildInBoundsGEP2(e->builder, LLVMGetGEPSourceElementType(address),
+                                     twin_address(e, LLVMGetOperand(address, 0)),
+                                     VALUE_LIST(LLVMGetOperand(address, 1), LLVMGetOperand(address, 2)), "");
+    if (!map_get(&e->body->globals, address))
+        map_put(e->arena, &e->body->globals, address,
+                llvm_entry_alloca(e->body->function, LLVMGetAllocatedType(address), name_of(address)));
+    return map_get(&e->body->globals, address);
+}
+
+LLVMValueRef memory_address(Emitter *e, const Place *place) {
+    return is_object(place->type, OBJECT_HIT) && LLVMIsAAllocaInst(place->variable)
+               ? twin_address(e, place->base)
+               : place->base;
+}
+
 static Place step_in_constant(Emitter *e, Place place, uint32_t index, const Type *type) {
     LLVMValueRef part = LLVMGetAggregateElement(place.base, index);
     return value_place(type,

@@ -6,7 +6,7 @@ enum { ALL_COMPONENTS = (1 << MAX_MATRIX_COMPONENTS) - 1 };
 static void store_memory(Emitter *e, const Place *place, LLVMValueRef value) {
     if (place->type->kind != TYPE_MATRIX) {
         LLVMBuildStore(e->builder, place->holds_bits ? value : to_stored_form(e, place->type, value),
-                       place->base);
+                       memory_address(e, place));
         return;
     }
     for (uint32_t row = 0; row < place->type->rows; row++) {

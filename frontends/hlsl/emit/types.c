@@ -2,8 +2,10 @@
 #include "frontends/hlsl/check/symbols.h"
 #include "frontends/hlsl/emit/emitter.h"
 
+#include <string.h>
+
 bool is_single_value(const Type *type) {
-    return is_numeric(type) || is_resource(type) || is_object(type, OBJECT_RAY_QUERY);
+    return is_numeric(type) || is_resource(type) || is_object(type, OBJECT_RAY_QUERY) || is_ticket(type);
 }
 
 LLVMTypeRef base_llvm_type(Emitter *e, Base base) {
@@ -45,6 +47,8 @@ LLVMTypeRef stored_llvm_type(Emitter *e, const Type *type) {
         return shaped(type, type->base == BASE_BOOL ? e->module->i32 : base_llvm_type(e, type->base));
     if (type->kind == TYPE_ARRAY || is_patch(type))
         return LLVMArrayType2(stored_llvm_type(e, type->element), type->length);
+    if (is_ticket(type))
+        return e->module->i32;
     return type->kind == TYPE_STRUCT ? record_llvm_type(e, type->record) : e->module->handle_type;
 }
 
@@ -62,6 +66,11 @@ const char *qualified_name(Emitter *e, const Scope *scope, const char *name) {
     while (path.count)
         name = arena_printf(e->arena, "%s::%s", vec_pop(&path), name);
     return name;
+}
+
+// Unlike other semantics, dxc knows this one only in this case of letters.
+bool is_dispatch_grid(const Variable *field) {
+    return field->semantic && strcmp(field->semantic->name->text, "SV_DispatchGrid") == 0;
 }
 
 static bool honours_payload_access(const Emitter *e) {
@@ -85,6 +94,7 @@ static const DataType *record_data_type(Emitter *e, const Record *record) {
         member->vulkan_offset = attribute_number(field->attributes, ATTRIBUTE_VK_OFFSET, 0, UNSET);
         member->payload_access = honours_payload_access(e) ? field->payload_access : 0;
         member->is_base_class = field->is_base_class;
+        member->is_dispatch_grid = is_dispatch_grid(field);
         member->starts_word =
             e->unit->language.has_16bit_types &&
             field->type->modifiers & (QUALIFIER_SPELLED_MIN16 | QUALIFIER_SPELLED_BELOW_MIN16);
@@ -95,6 +105,7 @@ static const DataType *record_data_type(Emitter *e, const Record *record) {
         follows_objects = false;
     }
     type->fills_last_row = follows_objects;
+    type->tracks_sharing = find_attribute(record->attributes, ATTRIBUTE_NODE_TRACKS_SHARING);
     return type;
 }
 

@@ -42,20 +42,26 @@ Place initialize_variable(Emitter *e, const Variable *variable, Place source, bo
     return place;
 }
 
-LLVMValueRef new_ray_query(Emitter *e, const Type *type) {
-    return build_op(e->module, OP_RAY_QUERY, e->module->handle_type, const_i32(e->module, type->length));
+LLVMValueRef new_ray_object(Emitter *e, const Type *type) {
+    Module *module = e->module;
+    if (is_object(type, OBJECT_HIT))
+        return build_nullary_op(module, OP_HIT_NOP, module->i32);
+    LLVMValueRef flags[] = {const_i32(module, type->length & ~RAY_QUERY_ALLOWS_MICROMAPS),
+                            const_i32(module, 1)};
+    return build_op_array(module, OP_RAY_QUERY, module->handle_type, flags,
+                          type->length & RAY_QUERY_ALLOWS_MICROMAPS ? 2 : 1);
 }
 
-void create_ray_queries(Emitter *e, Place place) {
+void create_ray_objects(Emitter *e, Place place) {
     const Type *type = place.type;
     if (!contains_objects(type) || is_resource(innermost_element(type)) || !spend_work(e, 1))
         return;
-    if (is_object(type, OBJECT_RAY_QUERY))
-        store_place(e, place, new_ray_query(e, type));
+    if (is_object(type, OBJECT_RAY_QUERY) || is_object(type, OBJECT_HIT))
+        store_place(e, place, new_ray_object(e, type));
     for (uint32_t i = 0; type->kind == TYPE_ARRAY && i < type->length && !e->has_stopped; i++)
-        create_ray_queries(e, indexed_place(e, place, const_i32(e->module, i)));
+        create_ray_objects(e, indexed_place(e, place, const_i32(e->module, i)));
     for (uint32_t slot = 0; type->kind == TYPE_STRUCT && slot < type->record->slots.count; slot++)
-        create_ray_queries(e, slot_place(e, place, slot));
+        create_ray_objects(e, slot_place(e, place, slot));
 }
 
 Place variable_place(Emitter *e, const Variable *variable) {
@@ -79,7 +85,7 @@ void emit_declaration(Emitter *e, const Variable *variable) {
         *place = initialize_variable(e, variable, source, false);
     } else {
         *place = allocate_variable(e, variable, variable->type);
-        create_ray_queries(e, *place);
+        create_ray_objects(e, *place);
         // Otherwise a variable that is set piece by piece would seem to live from round to round.
         if (e->open_loops && is_numeric(variable->type))
             store_place(e, *place, LLVMGetUndef(value_llvm_type(e, variable->type)));

@@ -63,7 +63,7 @@ static void add_entry(Emitter *e, const Function *function, const char *name, St
     e->at = function->at;
     memset(e->control_points, 0, sizeof e->control_points);
     entry->location = locate_token(e, function->at);
-    if (interface->is_library && !stage_has(stage, OWN_PROFILE))
+    if (interface->is_library && !stage_has(stage, OWN_PROFILE | WORK_GRAPH))
         entry->mangled_name = mangled_name(e, function, name);
     if (stage == STAGE_LIBRARY) {
         entry->function = emit_exported_function(e, function, name);
@@ -138,6 +138,7 @@ void emit_entry_points(Emitter *e) {
     Stage stage = options->has_profile ? options->stage : declared_stage(e, function);
     if (stage == STAGE_COUNT && find_attribute(function->attributes, ATTRIBUTE_NUM_THREADS))
         stage = STAGE_COMPUTE;
+    e->module->interface.is_library = stage != STAGE_COUNT && !stage_has(stage, OWN_PROFILE);
     if (stage == STAGE_COUNT)
         emit_error(e, function->at, "the stage of '%s' is unknown; give a profile with -T", name);
     else

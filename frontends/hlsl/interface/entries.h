@@ -10,6 +10,11 @@ void read_entry_attributes(Emitter *e, const Function *function);
 // STAGE_COUNT if the function does not say which stage it is for.
 Stage declared_stage(Emitter *e, const Function *function);
 
+// Fills entry->node, whose launch is set, from the attributes and the parameters (work_graphs.c).
+void describe_node(Emitter *e, const Function *function, EntryPoint *entry);
+// The ticket that a node's input or output starts as.
+Place node_port_place(Emitter *e, const Variable *parameter);
+
 // Each emits the body of the current entry point (entry_bodies.c, exports.c).
 LLVMValueRef emit_stage_function(Emitter *e, const Function *function, const char *name,
                                  bool is_patch_function);

@@ -12,8 +12,8 @@ static const char *const domain_names[] = {EACH_TESS_DOMAIN(X)},
 #undef X
 
 static const char *const stage_names[STAGE_LIBRARY] = {
-    "compute",       "vertex",        "pixel",        "geometry", "hull",       "domain", "mesh",
-    "amplification", "raygeneration", "intersection", "anyhit",   "closesthit", "miss",   "callable"};
+    "compute",       "vertex",       "pixel",  "geometry",   "hull", "domain",   "mesh", "amplification",
+    "raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable", "node"};
 
 // The position of the attribute's string among `names`, or `count` if the attribute is missing.
 static uint32_t choose_name(Emitter *e, const Function *function, AttributeKind kind,
@@ -29,10 +29,6 @@ static uint32_t choose_name(Emitter *e, const Function *function, AttributeKind 
 }
 
 Stage declared_stage(Emitter *e, const Function *function) {
-    const char *text = attribute_string(function->attributes, ATTRIBUTE_SHADER);
-    if (text && strcasecmp(text, "node") == 0)
-        emit_error(e, find_attribute(function->attributes, ATTRIBUTE_SHADER)->at,
-                   "work graphs are not supported");
     uint32_t index = choose_name(e, function, ATTRIBUTE_SHADER, stage_names, COUNT_OF(stage_names));
     return index == COUNT_OF(stage_names) ? STAGE_COUNT : (Stage)index;
 }
@@ -51,7 +47,10 @@ static uint32_t require_name(Emitter *e, const Function *function, AttributeKind
 }
 
 static void read_group_size(Emitter *e, const Function *function, EntryPoint *entry) {
-    const Attribute *attribute = require_attribute(e, function, ATTRIBUTE_NUM_THREADS);
+    const Attribute *attribute = (entry->node.launch == NODE_LAUNCH_THREAD
+                                      ? find_attribute(function->attributes, ATTRIBUTE_NUM_THREADS)
+                                      : require_attribute(e, function, ATTRIBUTE_NUM_THREADS));
+    entry->group_size[0] = entry->group_size[1] = entry->group_size[2] = 1;
     for (uint32_t axis = 0; attribute && axis < AXES; axis++) {
         const Expr *size = attribute->arguments.items[axis];
         if (size->kind == EXPR_VARIABLE) {
@@ -67,6 +66,12 @@ static void read_group_size(Emitter *e, const Function *function, EntryPoint *en
     entry->wave_size_min = attribute_number(function->attributes, ATTRIBUTE_WAVE_SIZE, 0, 0);
     entry->wave_size_max = attribute_number(function->attributes, ATTRIBUTE_WAVE_SIZE, 1, 0);
     entry->wave_size_preferred = attribute_number(function->attributes, ATTRIBUTE_WAVE_SIZE, 2, 0);
+}
+
+static NodeLaunch read_launch(Emitter *e, const Function *function) {
+    static const char *const names[] = {"broadcasting", "coalescing", "thread"};
+    return NODE_LAUNCH_BROADCASTING +
+           choose_name(e, function, ATTRIBUTE_NODE_LAUNCH, names, COUNT_OF(names)) % COUNT_OF(names);
 }
 
 static void read_hull_attributes(Emitter *e, const Function *function, EntryPoint *entry) {
@@ -100,8 +105,12 @@ void read_entry_attributes(Emitter *e, const Function *function) {
         emit_error(e, root->at,
                    "a ray tracing shader takes its root signature from a subobject, not from an attribute");
 
+    if (stage == STAGE_NODE)
+        entry->node.launch = read_launch(e, function);
     if (stage_has(stage, THREAD_GROUPS))
         read_group_size(e, function, entry);
+    if (stage == STAGE_NODE)
+        describe_node(e, function, entry);
     if (stage == STAGE_HULL || stage == STAGE_DOMAIN)
         entry->domain = require_name(e, function, ATTRIBUTE_DOMAIN, domain_names, COUNT_OF(domain_names));
     if (stage == STAGE_HULL || stage == STAGE_MESH)

@@ -165,6 +165,8 @@ static Ends bind_entry_parameter(EntryBinder *binder, const Variable *parameter)
     Qualifiers qualifiers = parameter->qualifiers;
     if (stage_has(stage, RAY_PIPELINE))
         return bind_ray_parameter(binder, parameter);
+    if (is_ticket(innermost_element(parameter->type)))
+        return (Ends){node_port_place(binder->e, parameter)};
     if (qualifiers & QUALIFIERS_OF_MESH_OUTPUTS)
         return bind_mesh_output(binder, parameter);
     if (qualifiers & QUALIFIER_PAYLOAD && stage == STAGE_MESH)

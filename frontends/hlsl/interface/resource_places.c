@@ -60,7 +60,7 @@ Place assemble_uniform(Emitter *e, const Variable *variable) {
 }
 
 LLVMValueRef heap_handle(Emitter *e, const Expr *element) {
-    const uintptr_t key[] = {(uintptr_t)element->type, element->is_coherent};
+    const uintptr_t key[] = {(uintptr_t)element->type, element->is_coherent, element->is_reorder_coherent};
     uint32_t number = keymap_get_number(&e->heap_resources, key, sizeof key);
     if (!number) {
         const char *name =
@@ -68,6 +68,7 @@ LLVMValueRef heap_handle(Emitter *e, const Expr *element) {
         Resource *resource = add_object_resource(e, element->type, name, element->at);
         resource->is_from_heap = true;
         resource->is_coherent = element->is_coherent;
+        resource->is_reorder_coherent = element->is_reorder_coherent;
         resource->array_length = UNBOUNDED;
         number = e->module->interface.resources.count;
         keymap_put_number(e->arena, &e->heap_resources, key, sizeof key, number);
@@ -103,4 +104,24 @@ Place payload_place(Emitter *e, uint32_t resource, const Type *type) {
     Place place = buffer_place(type, build_handle(e->module, resource, NULL), false);
     place.is_payload = true;
     return place;
+}
+
+LLVMValueRef record_type_handle(Emitter *e, const Type *object) {
+    bool is_writable = !is_object(object, OBJECT_NODE_INPUT) || object->object->flags & OBJECT_WRITABLE;
+    const uintptr_t key[] = {(uintptr_t)object->element, RESOURCE_NODE_RECORD, is_writable};
+    uint32_t number = keymap_get_number(&e->body->payloads, key, sizeof key);
+    if (!number) {
+        number = 1 + add_payload(e, RESOURCE_NODE_RECORD, object->element,
+                                 type_spelling(e->arena, object->element));
+        vec_last(&e->module->interface.resources).is_writable = is_writable;
+        keymap_put_number(e->arena, &e->body->payloads, key, sizeof key, number);
+    }
+    return build_handle(e->module, number - 1, NULL);
+}
+
+Place record_place(Emitter *e, const Type *records, LLVMValueRef ticket, LLVMValueRef index) {
+    const Type *type = records->element;
+    Place place =
+        buffer_place(type, record_type_handle(e, records), !(records->object->flags & OBJECT_WRITABLE));
+    return extend_path(e, extend_path(e, place, ticket, type), index, type);
 }

@@ -127,6 +127,8 @@ static void take_annotations(Emitter *e, Resource *resource, Declared *declared,
     }
     declared->bindings_taken += resource->array_length ? resource->array_length : 1;
     resource->is_coherent = declared->qualifiers & QUALIFIER_GLOBALLYCOHERENT;
+    resource->is_reorder_coherent =
+        declared->qualifiers & QUALIFIER_REORDERCOHERENT && !resource->is_coherent;
     resource->vulkan_counter_binding = attribute_number(attributes, ATTRIBUTE_VK_COUNTER_BINDING, 0, UNSET);
     resource->input_attachment = attribute_number(attributes, ATTRIBUTE_VK_INPUT_ATTACHMENT_INDEX, 0, UNSET);
     resource->image_format = attribute_string(attributes, ATTRIBUTE_VK_IMAGE_FORMAT);

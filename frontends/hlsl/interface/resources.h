@@ -20,3 +20,7 @@ uint32_t sent_payload(Emitter *e, ResourceKind kind, const Type *type);
 Place payload_place(Emitter *e, uint32_t resource, const Type *type);
 
 // Records [[vk::ext_capability]] and [[vk::ext_extension]] of something that the shader uses.
+
+// The handle that says what type the records of a node's input, output or output records have.
+LLVMValueRef record_type_handle(Emitter *e, const Type *object);
+Place record_place(Emitter *e, const Type *records, LLVMValueRef ticket, LLVMValueRef index);

@@ -155,6 +155,10 @@ static const char *problem_with(Emitter *e, const SignatureElement *element) {
     if (op ? !has_groups || element->direction != DIRECTION_INPUT
            : has_groups && element->direction == DIRECTION_INPUT && element->system_value != SV_VIEW_ID)
         return "has a semantic that this stage does not have";
+    NodeLaunch launch = entry->node.launch;
+    if (launch && (!op || launch == NODE_LAUNCH_THREAD ||
+                   (launch == NODE_LAUNCH_COALESCING && op != OP_LOCAL_ID && op != OP_LOCAL_INDEX)))
+        return "has a semantic that a node with this launch does not have";
     if (element->is_flat && (element->is_noperspective || element->is_centroid || element->is_sample))
         return "cannot be both nointerpolation and interpolated";
     return entry->elements.count > MAX_ELEMENTS ? "does not fit in the signature"

@@ -12,6 +12,8 @@
 //     F                 the template argument; without one, the argument's own type or uint
 //     any               the argument as it is
 //     product, transposed   the results of mul and transpose
+//     hit, query        a dx::HitObject, or any RayQuery
+//     output, thread_records, group_records   these, with the records of the object
 //     coordinate, ...   a part of a texture access, sized by the object; see intrinsic_calls.c
 //
 // & before a word marks an output, and * a place that the intrinsic works on directly.
@@ -21,10 +23,6 @@
 #include "ir/ops.h"
 
 enum { MAX_INTRINSIC_PARAMETERS = 18 };
-
-// The arguments of Barrier.
-enum { MEMORY_UAV = 1, MEMORY_GROUP_SHARED = 2 };
-enum { SEMANTIC_GROUP_SYNC = 1, SEMANTIC_GROUP_SCOPE = 2, SEMANTIC_DEVICE_SCOPE = 4 };
 
 // What T's element may be. An argument of another kind is converted, except for BITS.
 typedef enum Elements {
@@ -77,9 +75,10 @@ struct Intrinsic {
 
 // Each table ends with an empty row. Overloads are neighbours, and the first that fits is taken.
 extern const Intrinsic math_intrinsics[], bit_intrinsics[], wave_intrinsics[], atomic_intrinsics[],
-    stage_intrinsics[], tessellation_intrinsics[], ray_intrinsics[], vulkan_intrinsics[];
+    stage_intrinsics[], tessellation_intrinsics[], ray_intrinsics[], vulkan_intrinsics[], node_intrinsics[],
+    reorder_intrinsics[];
 extern const Intrinsic texture_methods[], buffer_methods[], atomic_methods[], stream_methods[],
-    ray_query_methods[];
+    ray_query_methods[], node_methods[], hit_methods[], static_hit_methods[];
 // The tables of the global namespace, and those of methods. Each list ends with NULL.
 extern const Intrinsic *const global_intrinsics[], *const intrinsic_methods[];
 

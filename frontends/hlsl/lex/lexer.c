@@ -43,6 +43,7 @@ static const Name known_words[] = {{"const", TOKEN_QUALIFIER, QUALIFIER_CONST},
                                    {"primitives", TOKEN_IDENTIFIER, QUALIFIER_PRIMITIVES},
                                    {"payload", TOKEN_IDENTIFIER, QUALIFIER_PAYLOAD},
                                    {"globallycoherent", TOKEN_IDENTIFIER, QUALIFIER_GLOBALLYCOHERENT},
+                                   {"reordercoherent", TOKEN_IDENTIFIER, QUALIFIER_REORDERCOHERENT},
                                    {"static_assert", TOKEN_STATIC_ASSERT, 0},
                                    {"decltype", TOKEN_DECLTYPE, 0},
                                    HLSL_KEYWORDS(KEYWORD_NAME)};

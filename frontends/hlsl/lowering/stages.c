@@ -1,25 +1,6 @@
-// Lowers barriers, derivatives, interpolation, meshes and streams.
+// Lowers derivatives, interpolation, meshes and streams.
 #include "frontends/hlsl/interface/resources.h"
 #include "frontends/hlsl/lowering/lowering.h"
-
-LLVMValueRef lower_flagged_barrier(IntrinsicCall *call) {
-    LLVMValueRef memory =
-        is_numeric(argument_type(call, 0)) ? call->values[0] : const_i32(call->module, MEMORY_UAV);
-    Constant known[2] = {
-        {LLVMIsAConstantInt(memory) ? LLVMConstIntGetZExtValue(memory) : 0},
-        {LLVMIsAConstantInt(call->values[1]) ? LLVMConstIntGetZExtValue(call->values[1]) : 0}};
-    if (!LLVMIsAConstantInt(memory) || !LLVMIsAConstantInt(call->values[1]))
-        return refuse_call(call, "the flags of a barrier must be constants");
-    Stage stage = current_entry(call->e)->stage;
-    bool has_group = stage_has(stage, THREAD_GROUPS) || stage == STAGE_LIBRARY;
-    uint32_t flags = known[1].bits & SEMANTIC_GROUP_SYNC ? BARRIER_SYNC : 0;
-    if (known[0].bits & MEMORY_GROUP_SHARED && has_group)
-        flags |= BARRIER_GROUP_MEMORY;
-    if (known[0].bits & MEMORY_UAV && known[1].bits & (SEMANTIC_DEVICE_SCOPE | SEMANTIC_GROUP_SCOPE))
-        flags |=
-            known[1].bits & SEMANTIC_DEVICE_SCOPE ? BARRIER_DEVICE_MEMORY : BARRIER_DEVICE_MEMORY_IN_GROUP;
-    return flags ? build_op(call->module, OP_BARRIER, NULL, const_i32(call->module, flags)) : NULL;
-}
 
 LLVMValueRef lower_fwidth(IntrinsicCall *call) {
     Module *module = call->module;

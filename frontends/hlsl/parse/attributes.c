@@ -40,7 +40,7 @@ static Expr *check_argument(Parser *p, AttributeKind kind, Expr *argument, char 
     const char *what = arena_printf(p->arena, "an argument of '%s'", attribute_info[kind].spelling);
     if (is_unknown(argument->type))
         return NULL;
-    if (letter == 's') {
+    if (letter == 's' || letter == 'n') {
         if (argument->kind == EXPR_VARIABLE && argument->type == &string_type &&
             argument->variable->initializer)
             argument = argument->variable->initializer;
@@ -60,6 +60,8 @@ static Expr *check_argument(Parser *p, AttributeKind kind, Expr *argument, char 
     int64_t value;
     if (!integer_value(p, argument, what, &value))
         return NULL;
+    if (value == -1 && (kind == ATTRIBUTE_NODE_ARRAY_SIZE || kind == ATTRIBUTE_NODE_ROOT_ARGUMENTS_INDEX))
+        value = UINT32_MAX;
     if (value < 0 || value > UINT32_MAX) {
         error_at(p, argument->at, "%s is out of range", what);
         return NULL;
@@ -67,12 +69,23 @@ static Expr *check_argument(Parser *p, AttributeKind kind, Expr *argument, char 
     return integer_expr(p, argument->at, BASE_UINT, (uint64_t)value);
 }
 
+// It may name a later parameter, so it is kept as text.
+static Expr *parse_name_argument(Parser *p) {
+    const Token *name = expect_identifier(p);
+    if (!name)
+        return error_expr(p, p->at.token);
+    Expr *text = new_expr(p, EXPR_STRING, name, &string_type, NULL, NULL);
+    text->string = name->name->text;
+    return text;
+}
+
 static bool parse_attribute_arguments(Parser *p, Attribute *attribute) {
     const AttributeInfo *info = &attribute_info[attribute->kind];
     if (accept(p, TOKEN_LEFT_PAREN)) {
         if (!next_is(p, TOKEN_RIGHT_PAREN))
             do
-                vec_push(p->arena, &attribute->arguments, parse_assignment(p));
+                vec_push(p->arena, &attribute->arguments,
+                         info->arguments[0] == 'n' ? parse_name_argument(p) : parse_assignment(p));
             while (accept(p, TOKEN_COMMA));
         expect(p, TOKEN_RIGHT_PAREN);
     }
@@ -92,9 +105,7 @@ static bool parse_attribute_arguments(Parser *p, Attribute *attribute) {
 }
 
 static void skip_attribute(Parser *p, const Token *at, const char *spelling, bool is_vulkan) {
-    if (strncasecmp(spelling, "node", strlen("node")) == 0)
-        error_at(p, at, "'%s' belongs to work graphs, which are not supported", spelling);
-    else if (is_vulkan && !p->language->is_vulkan)
+    if (is_vulkan && !p->language->is_vulkan)
         warning_at(p, at, "ignored-attributes", "the attribute '%s' has an effect only on Vulkan", spelling);
     else if (is_vulkan || strcasecmp(spelling, "clipplanes") == 0)
         error_at(p, at, "the attribute '%s' is not supported", spelling);

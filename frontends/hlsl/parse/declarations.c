@@ -15,7 +15,8 @@ static void parse_nested_declarations(Parser *p) {
 static Scope *open_namespace(Parser *p, const Token *name) {
     Scope *outer = p->at.scope;
     const Symbol *earlier = name ? find_declared(outer, name->name) : NULL;
-    if (!earlier && name && outer == p->global_scope && strcmp(name->name->text, "vk") == 0)
+    if (!earlier && name && outer == p->global_scope &&
+        (strcmp(name->name->text, "vk") == 0 || strcmp(name->name->text, "dx") == 0))
         earlier = find_member(p, p->builtin_scope, name->name);
     if (earlier && earlier->kind == SYMBOL_NAMESPACE)
         return earlier->scope;

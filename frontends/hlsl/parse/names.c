@@ -44,6 +44,8 @@ static Scope *scope_of(Parser *p, const Token *at, const Symbol *symbol) {
         symbol = symbol->next;
     if (symbol->kind == SYMBOL_NAMESPACE)
         return symbol->scope;
+    if (symbol->kind == SYMBOL_TYPE && is_object(symbol->type, OBJECT_HIT))
+        return p->hit_scope;
     if (symbol->kind == SYMBOL_TYPE && symbol->type->record) {
         complete_type(p, symbol->type);
         return symbol->type->record->scope;

@@ -47,6 +47,7 @@ typedef struct Parser {
     Position at;
     ResolvedName last_name;
     Scope *global_scope, *builtin_scope, *vulkan_scope;
+    Scope *hit_scope;            // what dx::HitObject:: opens
     FunctionVec waiting_methods; // read when the outermost struct ends
     FunctionVec wanted_bodies;   // of templates, read when the source ends
     uint32_t open_records;

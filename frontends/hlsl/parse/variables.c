@@ -46,6 +46,12 @@ static void check_qualifiers(Parser *p, const Variable *variable, Qualifiers fro
     if (qualifiers & QUALIFIER_GLOBALLYCOHERENT && !is_unknown(element) &&
         !(element->kind == TYPE_OBJECT && element->object->flags & OBJECT_WRITABLE))
         error_at(p, variable->at, "'globallycoherent' applies only to writable resources");
+    if (qualifiers & QUALIFIER_REORDERCOHERENT && !is_unknown(element) &&
+        !(is_resource(element) && element->object->flags & OBJECT_WRITABLE))
+        error_at(p, variable->at, "'reordercoherent' applies only to writable resources");
+    if (variable->storage == STORAGE_UNIFORM && holds_tickets(element))
+        error_at(p, variable->at, "the host cannot provide '%s', so it must be static or local",
+                 spell(p, element));
     if (variable->storage == STORAGE_LOCAL && (variable->semantic || variable->registers))
         error_at(p, variable->at, "a local variable cannot have a semantic or a register");
     if (variable->storage == STORAGE_UNIFORM && contains_long_vectors(variable->type))

@@ -21,7 +21,8 @@ static void refine_effects(Module *module, LLVMValueRef function) {
         const Resource *resource = effects & EFFECT_READS_RESOURCE
                                        ? handle_resource(module, op_operand(call, ACCESSED_HANDLE))
                                        : NULL;
-        if (resource && !resource->is_writable && resource_is_bound(resource))
+        if (resource && !resource->is_writable &&
+            (resource_is_bound(resource) || resource->kind == RESOURCE_NODE_RECORD))
             LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, pure);
     }
 }

@@ -1,8 +1,6 @@
 // Writes the RDAT part, which tells Direct3D what a library holds. The validator wants dxc's very bytes.
-#include "formats/dxil/runtime_data.h"
-
 #include "targets/dxil/container/root_bindings.h"
-#include "targets/dxil/program.h"
+#include "targets/dxil/container/runtime_tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,51 +10,20 @@ enum {
     RESOURCE_IS_COHERENT = 1,
     RESOURCE_HAS_COUNTER = 2,
     RESOURCE_IS_ORDERED = 4,
-    RESOURCE_HAS_ATOMIC_64 = 16
+    RESOURCE_HAS_ATOMIC_64 = 16,
+    RESOURCE_IS_REORDER_COHERENT = 32,
 };
+enum { FUNCTION_IS_PROGRAM_ENTRY = 1 };
 
 typedef struct SubobjectRecord {
     uint32_t kind, name, fields[4];
 } SubobjectRecord;
 
-typedef struct RuntimeData {
-    Program *program;
-    Arena *arena;
-    Bytes sections[SECTION_END];
-    KeyMap offsets[SECTION_END]; // each one more than it is
-    uint32_t record_sizes[SECTION_END];
-} RuntimeData;
-
-// Returns where the section has these bytes, which it holds only once.
-static uint32_t intern(RuntimeData *data, Section section, const void *content, size_t size) {
-    uint64_t known = keymap_get_number(&data->offsets[section], content, size);
-    if (known)
-        return known - 1;
-    uint32_t offset = data->sections[section].count;
-    keymap_put_number(data->arena, &data->offsets[section], content, size, offset + 1);
-    bytes_append(data->arena, &data->sections[section], content, size);
-    return offset;
-}
-
-static uint32_t add_string(RuntimeData *data, const char *text) {
-    return intern(data, STRINGS, text, strlen(text) + 1);
-}
-
-// The list's first word is free for its length.
-static uint32_t add_list(RuntimeData *data, WordVec *list) {
-    list->items[0] = list->count - 1;
-    return intern(data, INDEX_LISTS, list->items, list->count * sizeof *list->items) / sizeof *list->items;
-}
-
-static void add_record(RuntimeData *data, Section section, const void *record, size_t size) {
-    data->record_sizes[section] = size;
-    bytes_append(data->arena, &data->sections[section], record, size);
-}
-
 static void add_resource(RuntimeData *data, const Binding *binding) {
     const Resource *resource = binding->resource;
     uint32_t flags = (resource->is_coherent ? RESOURCE_IS_COHERENT : 0) |
                      (resource->has_counter ? RESOURCE_HAS_COUNTER : 0) |
+                     (resource->is_reorder_coherent ? RESOURCE_IS_REORDER_COHERENT : 0) |
                      (resource->is_rasterizer_ordered ? RESOURCE_IS_ORDERED : 0) |
                      (binding->has_atomic_64 ? RESOURCE_HAS_ATOMIC_64 : 0);
     uint32_t record[] = {binding->register_class,
@@ -65,9 +32,9 @@ static void add_resource(RuntimeData *data, const Binding *binding) {
                          resource->register_space,
                          resource->register_number,
                          last_register(binding->resource),
-                         add_string(data, resource->name),
+                         add_runtime_string(data, resource->name),
                          binding->register_class == REGISTER_U ? flags : 0};
-    add_record(data, RESOURCES, record, sizeof record);
+    append_record(data, RESOURCES, record, sizeof record);
 }
 
 static uint32_t add_used_resources(RuntimeData *data, const DxSymbol *function) {
@@ -86,7 +53,7 @@ static uint32_t add_used_resources(RuntimeData *data, const DxSymbol *function) 
             position++;
         }
     }
-    return list.count > 1 ? add_list(data, &list) : NO_REFERENCE;
+    return list.count > 1 ? add_index_list(data, &list) : NO_REFERENCE;
 }
 
 static uint32_t add_imports(RuntimeData *data, const DxSymbol *function) {
@@ -100,8 +67,8 @@ static uint32_t add_imports(RuntimeData *data, const DxSymbol *function) {
     vec_push(data->arena, &list, 0);
     vec_each(import, &data->program->dx.definitions)
         if (map_get(&called, *import))
-            vec_push(data->arena, &list, add_string(data, (*import)->name));
-    return add_list(data, &list);
+            vec_push(data->arena, &list, add_runtime_string(data, (*import)->name));
+    return add_index_list(data, &list);
 }
 
 static uint32_t least_model(const Program *program, const Shader *shader) {
@@ -116,6 +83,7 @@ static uint32_t least_model(const Program *program, const Shader *shader) {
         {(flags & low_precision) == low_precision, 62},
         {is_new && (kind & IN_RAYS & ~IN_EXPORTS), 63},
         {is_new && (kind & (IN_MESH | IN_AMPLIFICATION)), 65},
+        {kind == IN_NODE, 68},
         {is_new && (kind & IN_GROUPS) && (flags & SHADER_FLAG(DERIVATIVES)), 66},
         {is_new && shader->entry->wave_size_min,
          most_lanes(shader->entry) > shader->entry->wave_size_min ? 68 : 66},
@@ -135,14 +103,15 @@ static void add_function(RuntimeData *data, const Shader *shader, const DxSymbol
                            : program->validator < 108 ? KIND_AMPLIFICATION
                                                       : KIND_NODE;
     uint64_t features = feature_bits(shader->flags);
-    FunctionRecord record = {.name = add_string(data, function->name)};
+    FunctionRecord record = {.name = add_runtime_string(data, function->name)};
     const char *prefix = "\1?", *plain = function->name;
     if (strncmp(plain, prefix, strlen(prefix)) == 0)
         plain = arena_strndup(data->arena, plain + strlen(prefix), strcspn(plain + strlen(prefix), "@"));
-    record.unmangled_name = add_string(data, plain);
+    record.unmangled_name = add_runtime_string(data, plain);
     record.resources = add_used_resources(data, function);
     record.dependencies = add_imports(data, function);
-    record.shader_info = NO_REFERENCE;
+    record.shader_info = kind == KIND_NODE ? add_runtime_node(data, shader) : NO_REFERENCE;
+    record.flags = entry->node.is_program_entry ? FUNCTION_IS_PROGRAM_ENTRY : 0;
     record.kind = kind;
     record.payload_size = 1U << kind & IN_RAYS ? shader->payload_size : 0;
     record.attributes_size = shader->attributes_size;
@@ -151,8 +120,8 @@ static void add_function(RuntimeData *data, const Shader *shader, const DxSymbol
     record.least_target = program_version(kind, least_model(program, shader) % 10);
     record.least_lanes = entry->wave_size_min;
     record.most_lanes = most_lanes(entry);
-    add_record(data, FUNCTIONS, &record,
-               program->validator < 108 ? offsetof(FunctionRecord, least_lanes) : sizeof record);
+    append_record(data, FUNCTIONS, &record,
+                  program->validator < 108 ? offsetof(FunctionRecord, least_lanes) : sizeof record);
 }
 
 typedef enum SubobjectForm {
@@ -182,9 +151,10 @@ static uint32_t add_exports(RuntimeData *data, const char *exports) {
     for (size_t length; *exports; exports += length + (exports[length] == ';')) {
         length = strcspn(exports, ";");
         if (length)
-            vec_push(data->arena, &list, add_string(data, arena_strndup(data->arena, exports, length)));
+            vec_push(data->arena, &list,
+                     add_runtime_string(data, arena_strndup(data->arena, exports, length)));
     }
-    return add_list(data, &list);
+    return add_index_list(data, &list);
 }
 
 static void fill_subobject(RuntimeData *data, const Subobject *subobject, SubobjectForm form,
@@ -194,19 +164,19 @@ static void fill_subobject(RuntimeData *data, const Subobject *subobject, Subobj
         for (uint32_t i = 0; i < subobject->arguments.count; i++)
             fields[i] = strtoul(arguments[i], NULL, 10);
     } else if (form == ASSOCIATION) {
-        fields[0] = add_string(data, arguments[0]);
+        fields[0] = add_runtime_string(data, arguments[0]);
         fields[1] = add_exports(data, arguments[1]);
     } else if (form == TRIANGLES || form == PROCEDURAL) {
         fields[0] = form == PROCEDURAL;
         for (uint32_t i = 0; i < subobject->arguments.count; i++)
-            fields[i + 1] = add_string(data, arguments[i]);
+            fields[i + 1] = add_runtime_string(data, arguments[i]);
     } else {
         RootSignature signature;
         if (!read_root_signature(data->program->module, arguments[0], subobject->location,
                                  form == LOCAL_SIGNATURE, &signature))
             return;
         Bytes blob = write_root_signature(data->arena, &signature);
-        fields[0] = intern(data, RAW_BYTES, blob.items, blob.count);
+        fields[0] = intern_bytes(data, RAW_BYTES, blob.items, blob.count);
         fields[1] = blob.count;
     }
 }
@@ -216,9 +186,9 @@ static void add_subobject(RuntimeData *data, const Subobject *subobject) {
         if (strcmp(subobject->kind, subobject_kinds[i].name) != 0 ||
             subobject->arguments.count != subobject_kinds[i].argument_count)
             continue;
-        SubobjectRecord record = {subobject_kinds[i].kind, add_string(data, subobject->name)};
+        SubobjectRecord record = {subobject_kinds[i].kind, add_runtime_string(data, subobject->name)};
         fill_subobject(data, subobject, subobject_kinds[i].form, record.fields);
-        add_record(data, SUBOBJECTS, &record, sizeof record);
+        append_record(data, SUBOBJECTS, &record, sizeof record);
         return;
     }
     report_error(data->program->module->diagnostics, subobject->location,
@@ -227,7 +197,9 @@ static void add_subobject(RuntimeData *data, const Subobject *subobject) {
 }
 
 static Bytes join_sections(const RuntimeData *data) {
-    static const Section order[] = {STRINGS, RESOURCES, FUNCTIONS, INDEX_LISTS, RAW_BYTES, SUBOBJECTS};
+    static const Section order[] = {STRINGS,         RESOURCES,  FUNCTIONS, INDEX_LISTS,
+                                    RAW_BYTES,       SUBOBJECTS, NODE_IDS,  NODE_ATTRIBUTES,
+                                    PORT_ATTRIBUTES, PORTS,      NODES};
     Arena *arena = data->arena;
     Bytes body = {0}, part = {0};
     WordVec offsets = {0};
@@ -256,13 +228,13 @@ static Bytes join_sections(const RuntimeData *data) {
 
 Bytes write_runtime_data(Program *program) {
     RuntimeData data = {.program = program, .arena = program->arena};
-    add_string(&data, "");
+    add_runtime_string(&data, "");
     for (size_t i = 0; i < COUNT_OF(part_order); i++)
         vec_each(binding, &program->tables[part_order[i]])
             add_resource(&data, *binding);
     vec_each(function, &program->dx.definitions)
         if (!(*function)->blocks.count)
-            add_string(&data, (*function)->name);
+            add_runtime_string(&data, (*function)->name);
     vec_each(shader, &program->shaders) {
         if (shader->patch_function)
             add_function(&data, shader->patch_usage, shader->patch_function);

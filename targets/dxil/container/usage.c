@@ -101,10 +101,6 @@ static uint64_t flags_of_handle(const Program *program, const Binding *binding) 
            FLAG_IF(binding->resource->is_multisampled, WRITABLE_MULTISAMPLING);
 }
 
-static bool barrier_needs_group(const DxValue *call) {
-    return call->operands[1]->bits != BARRIER_DEVICE_MEMORY;
-}
-
 static uint64_t flags_of_call(Program *program, const DxValue *call) {
     DxValue *const *operands = call->operands;
     DxOp op = dx_op_of(call);
@@ -115,6 +111,7 @@ static uint64_t flags_of_call(Program *program, const DxValue *call) {
     case DXOP_INNER_COVERAGE: return SHADER_FLAG(INNER_COVERAGE);
     case DXOP_VIEW_ID: return SHADER_FLAG(VIEW_ID);
     case DXOP_ALLOCATE_QUERY:
+    case DXOP_ALLOCATE_QUERY_2:
     case DXOP_GEOMETRY_INDEX: return SHADER_FLAG(RAY_TRACING_1_1);
     case DXOP_ATTRIBUTE_AT_VERTEX: return SHADER_FLAG(BARYCENTRICS);
     case DXOP_FEEDBACK:
@@ -123,7 +120,6 @@ static uint64_t flags_of_call(Program *program, const DxValue *call) {
     case DXOP_FEEDBACK_GRAD: return FLAG_IF(program->validator >= 109, SAMPLER_FEEDBACK);
     case DXOP_START_VERTEX:
     case DXOP_START_INSTANCE: return SHADER_FLAG(COMMAND_INFO);
-    case DXOP_BARRIER: return FLAG_IF(barrier_needs_group(call), NEEDS_GROUP);
     case DXOP_TEXTURE_LOAD:
         return flags_of_load(program, map_get(bindings, operands[1])) |
                flags_of_offsets(operands + LOAD_OFFSET_OPERAND);
@@ -147,7 +143,9 @@ static uint64_t flags_of_call(Program *program, const DxValue *call) {
         return operands[2]->bits ? SHADER_FLAG(SAMPLER_HEAP) : SHADER_FLAG(RESOURCE_HEAP);
     case DXOP_CREATE_HANDLE:
     case DXOP_ANNOTATE_HANDLE: return flags_of_handle(program, map_get(bindings, call));
-    default: return FLAG_IF(dxop_is_wave(op), WAVES);
+    default:
+        return FLAG_IF(dxop_is_wave(op), WAVES) |
+               FLAG_IF(is_barrier(op) && barrier_needs(call).needs_group, NEEDS_GROUP);
     }
 }
 
@@ -188,8 +186,10 @@ static void note_call(const Program *program, Shader *shader, const DxValue *cal
     uint32_t model = is_rewritable ? 60 : dxop_info(op)->shader_model, kinds = dxop_info(op)->shader_kinds;
     if ((op == DXOP_ATOMIC || op == DXOP_COMPARE_EXCHANGE) && call->type->size == 64)
         model = 66;
-    if (op == DXOP_BARRIER && barrier_needs_group(call) && program->validator >= 105)
-        kinds = IN_GROUPS | IN_EXPORTS;
+    if (is_barrier(op) && program->validator >= 105) {
+        model = barrier_needs(call).shader_model;
+        kinds = barrier_needs(call).shader_kinds;
+    }
     if (dxop_takes_derivatives(op) && program->validator < 108)
         kinds = IN_PIXEL_OR_LIBRARY;
     shader->least_model = model > shader->least_model ? model : shader->least_model;

@@ -160,6 +160,11 @@ DxType *dx_operand_type(DxModule *module, char letter, DxType *overload) {
     case '4': return STRUCT("dx.types.fouri32", i32, i32, i32, i32);
     case 'B': return STRUCT("dx.types.ResBind", i32, i32, i32, module->i8);
     case 'A': return STRUCT("dx.types.ResourceProperties", i32, i32);
+    case 'N': return STRUCT("dx.types.NodeHandle", dx_derived_type(module, DX_POINTER, module->i8, 0));
+    case 'n': return STRUCT("dx.types.NodeInfo", i32, i32);
+    case 'E': return STRUCT("dx.types.NodeRecordHandle", dx_derived_type(module, DX_POINTER, module->i8, 0));
+    case 'e': return STRUCT("dx.types.NodeRecordInfo", i32, i32);
+    case 'J': return STRUCT("dx.types.HitObject", dx_derived_type(module, DX_POINTER, module->i8, 0));
     default: return overload;
     }
 }

@@ -103,7 +103,7 @@ typedef enum DxAttachment {
     DX_ATTACH_NON_UNIFORM
 } DxAttachment;
 
-enum { DX_SHARED_SPACE = 3 };
+enum { DX_SHARED_SPACE = 3, DX_RECORD_SPACE = 6 };
 
 typedef struct DxBlock {
     Vec(struct DxValue *) instructions;

@@ -72,7 +72,8 @@ DxValue *binding_properties(Program *program, const Binding *binding) {
     uint32_t first = binding->kind;
     if (binding->register_class == REGISTER_U)
         first |= PROPERTY_WRITABLE | (resource->is_rasterizer_ordered ? PROPERTY_ORDERED : 0) |
-                 (resource->is_coherent ? PROPERTY_COHERENT : 0);
+                 (resource->is_coherent ? PROPERTY_COHERENT : 0) |
+                 (resource->is_reorder_coherent ? PROPERTY_REORDER_COHERENT : 0);
     if (resource->is_comparison || resource->has_counter)
         first |= PROPERTY_COMPARES_OR_COUNTS;
     if (binding->kind == DXR_STRUCTURED_BUFFER)
@@ -107,6 +108,9 @@ static void enter_in_table(Program *program, Binding *binding) {
     const Resource *resource = binding->resource;
     binding->id = program->tables[binding->register_class].count;
     vec_push(program->arena, &program->tables[binding->register_class], binding);
+    if (resource->is_reorder_coherent && program->model < 69)
+        report_error(program->module->diagnostics, resource->location,
+                     "'reordercoherent' needs shader model 6.9");
     uint32_t limit = binding->kind == DXR_CONSTANT_BUFFER     ? MOST_CONSTANT_BUFFER_BYTES
                      : binding->kind == DXR_STRUCTURED_BUFFER ? MOST_ELEMENT_BYTES
                                                               : 0;

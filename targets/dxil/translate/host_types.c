@@ -16,10 +16,10 @@ static DxType *matrix_class(Program *program, const DataType *type) {
         1);
 }
 
-// A payload has arrays for vectors, so that its scalars have addresses.
+// A payload or a record has arrays for vectors, so that its scalars have addresses.
 static DxType *convert_type(Program *program, const DataType *type, TypeForm form) {
     DxModule *dx = &program->dx;
-    DxTypeKind vector = form == PAYLOAD_FORM ? DX_ARRAY : DX_VECTOR;
+    DxTypeKind vector = form == PAYLOAD_FORM || form == RECORD_FORM ? DX_ARRAY : DX_VECTOR;
     switch (type->kind) {
     case DATA_SCALAR: return host_scalar_type(program, type->scalar);
     case DATA_VECTOR:
@@ -27,6 +27,9 @@ static DxType *convert_type(Program *program, const DataType *type, TypeForm for
     case DATA_MATRIX: {
         if (form == LINKED_FORM)
             return matrix_class(program, type);
+        if (form == RECORD_FORM)
+            return dx_derived_type(dx, DX_ARRAY, host_scalar_type(program, type->scalar),
+                                   type->rows * type->columns);
         DxType *line = dx_derived_type(dx, vector, host_scalar_type(program, type->scalar),
                                        type->row_major ? type->columns : type->rows);
         return dx_derived_type(dx, DX_ARRAY, line, type->row_major ? type->rows : type->columns);
@@ -51,6 +54,10 @@ static DxType *convert_type(Program *program, const DataType *type, TypeForm for
 
 DxType *linked_type(Program *program, const DataType *type) {
     return convert_type(program, type, LINKED_FORM);
+}
+
+DxType *node_record_type(Program *program, const DataType *type) {
+    return convert_type(program, type, RECORD_FORM);
 }
 
 static void annotate_payload(Program *program, const DataType *type, DxType *converted) {

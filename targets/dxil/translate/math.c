@@ -147,6 +147,8 @@ Parts *translate_arithmetic(Translator *t) {
         return each_binary(t, binary_operators[opcode] - 1);
     if (opcode >= LLVMTrunc && opcode <= LLVMFPExt)
         return each_cast(t, DX_TRUNC + opcode - LLVMTrunc);
+    if (opcode == LLVMBitCast && operand_scalar(t, 0)->type->kind == DX_STRUCT)
+        return refuse_instruction(t, "DXIL cannot keep this object in one array with numbers");
     if (opcode == LLVMBitCast)
         return reinterpret_parts(t, operand_parts(t, 0), result_scalar(t), result_count(t));
     if (opcode != LLVMFNeg && opcode != LLVMICmp && opcode != LLVMFCmp && opcode != LLVMSelect)

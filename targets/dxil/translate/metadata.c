@@ -32,6 +32,8 @@ static DxNode *describe_content(Program *program, const Binding *binding) {
                                                                                   : COMPONENT_I32));
     if (binding->has_atomic_64)
         dx_add_tag(dx, &tags, RESOURCE_TAG_ATOMIC_64, dx_number_node(dx, true));
+    if (resource->is_reorder_coherent)
+        dx_add_tag(dx, &tags, RESOURCE_TAG_REORDER_COHERENT, bool_node(dx, true));
     return list_or_null(dx, &tags);
 }
 
@@ -148,6 +150,12 @@ static void add_stage_tags(Program *program, DxNodeVec *tags, const Shader *shad
     case STAGE_COMPUTE:
         dx_add_tag(dx, tags, ENTRY_TAG_GROUP_SIZE, group_size);
         add_wave_size(program, tags, entry);
+        break;
+    case STAGE_NODE:
+        dx_add_tag(dx, tags, ENTRY_TAG_NODE_LAUNCH, dx_number_node(dx, entry->node.launch));
+        add_wave_size(program, tags, entry);
+        add_node_tags(program, tags, &entry->node);
+        dx_add_tag(dx, tags, ENTRY_TAG_GROUP_SIZE, group_size);
         break;
     case STAGE_GEOMETRY:
         dx_add_tag(dx, tags, ENTRY_TAG_GEOMETRY,

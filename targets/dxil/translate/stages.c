@@ -13,7 +13,7 @@ Parts *read_components(Translator *t, DxOp op, DxValue *query) {
         Arguments arguments = {{query}, query != NULL};
         if (parameters[0] && parameters[1]) { // DXIL's 3 by 4 matrix is the transpose of the result
             add_argument(&arguments, dx_i32(t->dx, i % 3));
-            add_argument(&arguments, dx_i8(t->dx, i / 3));
+            add_argument(&arguments, dx_scalar(t->dx, dx_operand_type(t->dx, parameters[1], NULL), i / 3));
         } else if (parameters[0]) {
             add_argument(&arguments, dx_scalar(t->dx, dx_operand_type(t->dx, parameters[0], NULL), i));
         }

@@ -344,9 +344,9 @@ static Parts *translate_branch(Translator *t, bool is_switch) {
 }
 
 static Parts *translate_call(Translator *t) {
-    static Parts *(*const families[])(Translator *, Op) = {translate_math_op,    translate_buffer_op,
-                                                           translate_texture_op, translate_stage_op,
-                                                           translate_wave_op,    translate_ray_op};
+    static Parts *(*const families[])(Translator *, Op) = {
+        translate_math_op, translate_buffer_op, translate_texture_op, translate_stage_op,
+        translate_wave_op, translate_ray_op,    translate_node_op};
     const char *intrinsic = intrinsic_name(t->instruction);
     if (intrinsic)
         return translate_intrinsic(t, intrinsic);
@@ -469,6 +469,8 @@ static DxSymbol *translate_function(Program *program, Shader *shader, LLVMValueR
         vec_push(t.arena, &prologue.instructions, *instruction);
     first->instructions = prologue.instructions;
     dx_remove_dead_code(t.arena, t.function);
+    if (module_uses_any(t.module, FAMILY_NODE | FAMILY_HIT | FAMILY_SCOPED_BARRIER))
+        settle_tickets(program, t.function);
     return t.function;
 }
 

@@ -90,6 +90,7 @@ Parts *translate_texture_op(Translator *t, Op op);
 Parts *translate_wave_op(Translator *t, Op op);
 Parts *translate_stage_op(Translator *t, Op op);
 Parts *translate_ray_op(Translator *t, Op op);
+Parts *translate_node_op(Translator *t, Op op);
 
 // buffers.c
 Binding *operand_binding(Translator *t, unsigned index);
@@ -108,6 +109,9 @@ Parts *pass_operands(Translator *t, DxOp op, DxType *overload);
 
 // rays.c
 DxValue *payload_address(Translator *t, const Resource *resource);
+
+// nodes.c: the record that a path names, whose first two steps are a ticket and an index.
+DxValue *record_address(Translator *t, unsigned first_step);
 
 // linkage.c
 void declare_function(Translator *t, const char *name);

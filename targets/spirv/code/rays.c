@@ -62,6 +62,10 @@ void declare_ray_queries(Writer *writer, LLVMBasicBlockRef entry) {
 static void need_for_flags(Writer *writer, uint32_t flags) {
     if (flags & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask))
         need_capability(&writer->binary, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    if (flags & SpvRayFlagsForceOpacityMicromap2StateEXTMask) {
+        need_capability(&writer->binary, SpvCapabilityRayTracingOpacityMicromapEXT);
+        need_extension(&writer->binary, "SPV_EXT_opacity_micromap", 0);
+    }
 }
 
 // For the instructions whose operands carry over in order.
