@@ -61,7 +61,9 @@ static bool flag_is(const char *flag, const char *prefix, const char *name) {
 }
 
 Severity warning_severity(const Diagnostics *diagnostics, const char *name) {
-    bool is_shown = true, is_error = diagnostics->warnings_are_errors;
+    // As in dxc, a result that may be missing is an error until a flag names it.
+    bool starts_as_error = name && strcmp(name, "return-type") == 0;
+    bool is_shown = true, is_error = diagnostics->warnings_are_errors || starts_as_error;
     if (diagnostics->warning_flags && name) {
         vec_each(flag, diagnostics->warning_flags) {
             if (flag_is(*flag, "no-", name) || flag_is(*flag, "no-", "everything"))

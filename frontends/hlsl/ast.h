@@ -193,6 +193,7 @@ typedef enum Storage {
 
 typedef struct RegisterNote {
     const Token *at;
+    const Name *profile;    // or NULL
     char letter;            // b, t, u, s or c; 0 if only the space is given
     uint32_t number, space; // or UNSET
     const struct RegisterNote *next;
@@ -249,6 +250,7 @@ struct Record {
     const Attribute *attributes;
     VariableVec fields; // the base class comes first
     VariableVec slots;  // what is stored: bit-fields that share a word are there once
+    Vec(Constant) enumerators;
     uint64_t leaf_count, size, alignment;
     uint32_t nesting, nested_fields;
     bool has_objects, has_numbers, has_long_vectors, is_complete, is_being_defined, is_scoped, is_class,

@@ -13,8 +13,6 @@ void forgets(out float result) {}
 void sometimes(float x, out float result) { if (x > 0) result = x; }
 void always(float x, out float result) { if (x > 0) result = x; else sincos(x, result, x); }
 bool tries(float x, out float result) { if (x < 0) return false; result = x; return true; }
-// CHECK: :[[#@LINE+1]]:{{.*}} warning: control may reach the end {{.*}} [-Wreturn-type]
-float falls_off(float x) { if (x > 0) return x; }
 
 // CHECK: :[[#@LINE+1]]:{{.*}} warning: effect state block ignored
 SamplerState Smooth { Filter = MIN_MAG_MIP_LINEAR; };

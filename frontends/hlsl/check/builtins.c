@@ -351,6 +351,25 @@ static Symbol find_global(Parser *p, const Name *name) {
     return find_value(p, name, global_intrinsics, constants);
 }
 
+// Four of the types are keywords. The others are declared at global scope, and may be hidden inside it.
+bool takes_builtin_name(Parser *p, const Scope *scope, const Symbol *symbol) {
+    static const char *const keywords[] = {"bool", "int", "float", "double"}, *const others[] = {
+                                                                                  "vector", "matrix",
+                                                                                  "string", "sampler"};
+    const char *text = symbol->name->text;
+    if (is_listed(keywords, COUNT_OF(keywords), text))
+        return true;
+    if (scope != p->global_scope || (p->language->version < HLSL_2018 && strstr(text, "_t")))
+        return false;
+    const Type *number = numeric_type_named(p, text);
+    if (number)
+        return symbol->kind != SYMBOL_TYPE || symbol->type->plain != number->plain;
+    for (const ObjectInfo *object = objects; object < objects + COUNT_OF(objects); object++)
+        if (is_named(object->name, text))
+            return object->kind != OBJECT_SUBPASS_INPUT && !(object->flags & OBJECT_HOLDS_SAMPLER);
+    return is_listed(others, COUNT_OF(others), text);
+}
+
 const Symbol *find_builtin_name(Parser *p, Scope *scope, const Name *name) {
     static const Intrinsic *const vulkan_tables[] = {vulkan_intrinsics, NULL};
     bool is_vulkan = scope == p->vulkan_scope;

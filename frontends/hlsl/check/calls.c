@@ -26,8 +26,7 @@ static const char *rank_arguments(Parser *p, const CallSite *site, const Functio
         bool goes_in = parameter->qualifiers & QUALIFIER_IN || !is_numeric(given),
              goes_out = passes_out(parameter) && is_numeric(given);
         if ((goes_in && !converts_implicitly(p, given, wanted)) ||
-            (goes_out && !converts_implicitly(p, wanted, given) &&
-             (!goes_in || components_of(wanted) > components_of(given))))
+            (goes_out && !converts_implicitly(p, wanted, given)))
             return "an argument's type does not convert to its parameter's";
         *cost +=
             (goes_in ? conversion_cost(given, wanted) : 0) + (goes_out ? conversion_cost(wanted, given) : 0);
@@ -96,9 +95,11 @@ static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter)
         argument->type->plain != parameter->type->plain && total_elements(parameter->type))
         return reject(p, argument->at, "an output of type '%s' cannot be stored in '%s'",
                       spell(p, parameter->type), spell(p, argument->type));
-    if (is_numeric(argument->type) && !shape_converts(parameter->type, argument->type))
-        argument =
-            cast(p, argument->at, argument, with_base(p->types, parameter->type, argument->type->base));
+    // As in dxc, an output may change its size only on the way through another base, or into a scalar.
+    if (is_numeric(argument->type) && argument->type->base == parameter->type->base &&
+        components_of(argument->type) != 1 && components_of(argument->type) != components_of(parameter->type))
+        return reject(p, argument->at, "an output of type '%s' cannot be stored in '%s'",
+                      spell(p, parameter->type), spell(p, argument->type));
     // A global resource may be passed as inout, which cannot change it.
     if (!contains_objects(argument->type) || is_assignable(argument))
         require_assignable(p, argument);
@@ -192,8 +193,7 @@ Expr *call_expr(Parser *p, CallSite *site) {
         choice.best && choice.best->owner ? NULL : match_overloaded_intrinsic(p, site, &intrinsic_cost);
     // As in dxc, an intrinsic that takes these arguments goes before the source's function, however well that
     // fits.
-    if (use && (!choice.best || intrinsic_cost < choice.cost ||
-                (!site->is_qualified && takes_shapes_as_given(site, use))))
+    if (use && (!choice.best || intrinsic_cost < choice.cost || !site->is_qualified))
         return intrinsic_expr(p, site, use);
     if (!choice.best)
         return report_no_match(p, site, &choice);

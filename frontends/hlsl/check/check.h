@@ -17,6 +17,7 @@ extern const Symbol unknown_symbol;
 // Built-in names (builtins.c)
 
 const Symbol *find_builtin_name(Parser *p, Scope *scope, const Name *name);
+bool takes_builtin_name(Parser *p, const Scope *scope, const Symbol *symbol); // where it may not
 const Type *builtin_type(Parser *p, const char *name);
 const Type *instantiate_builtin(Parser *p, const Token *at, const Template *template,
                                 TemplateArguments arguments);
@@ -116,8 +117,6 @@ Function *find_conversion_operator(Parser *p, const Type *from, const Type *to);
 Expr *finish_call(Parser *p, const CallSite *site, Function *function);
 // NULL if no row of that name fits. `cost` ranks the match against the source's own overloads.
 const struct IntrinsicUse *match_intrinsic(Parser *p, const CallSite *site, uint64_t *cost);
-// Whether no argument but a scalar turns into another kind of type, which dxc asks of a match.
-bool takes_shapes_as_given(const CallSite *site, const struct IntrinsicUse *use);
 Expr *intrinsic_expr(Parser *p, const CallSite *site, const struct IntrinsicUse *use);
 bool has_builtin_method(const Type *type, const Name *name);
 

@@ -43,9 +43,6 @@ static bool is_same_array(const Type *from, const Type *to) {
 static bool aggregate_converts(Parser *p, const Type *from, const Type *to) {
     if (!is_aggregate(from) || !is_aggregate(to) || leaf_count(from) != leaf_count(to))
         return false;
-    if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && is_numeric(innermost_element(from)) &&
-        is_numeric(innermost_element(to)))
-        return true;
     return (p->language->version < HLSL_2021 ||
             (from->kind == TYPE_ARRAY && is_numeric(innermost_element(from)) && to->kind == TYPE_ARRAY)) &&
            leaves_convert(from, to, true);
@@ -128,7 +125,7 @@ uint64_t conversion_cost(const Type *from, const Type *to) {
     uint64_t cost = base_cost(from, to->base);
     if (components_of(from) != components_of(to))
         cost += cost_of(components_of(from) < components_of(to) ? COST_SPLAT : COST_TRUNCATION);
-    return cost + (from->kind != to->kind) + is_spelled_otherwise(from, to);
+    return cost + (from->base == to->base && is_spelled_otherwise(from, to));
 }
 
 // Gives a concrete base to the literals that an expression such as `c ? 1 : 2` is made of.

@@ -138,6 +138,8 @@ static bool gives_shape(const char *word) {
 
 // Unlike an operator, an intrinsic spreads only a scalar: a float1 cuts the other vectors to its size.
 static const Type *joined_shape(Types *types, const Type *left, const Type *right) {
+    if (left->kind == TYPE_SCALAR && right->kind != TYPE_ENUM)
+        return right;
     if (left->kind == TYPE_VECTOR && right->kind == TYPE_VECTOR)
         return left->columns <= right->columns ? left : right;
     if (left->kind != TYPE_MATRIX || right->kind != TYPE_MATRIX)
@@ -187,9 +189,7 @@ static Base allowed_base(Elements elements, Base base) {
                : base_bits(base) == 16 ? base
                                        : BASE_COUNT;
     default:
-        return base == BASE_BOOL                     ? BASE_INT
-               : base_bits(settled_base(base)) == 32 ? settled_base(base)
-                                                     : BASE_COUNT;
+        return base != BASE_BOOL && base_bits(settled_base(base)) == 32 ? settled_base(base) : BASE_COUNT;
     }
 }
 
@@ -209,14 +209,15 @@ static bool find_generic(Match *match) {
                       ? base
                       : settled_base(base);
     const Type *shape = match->shape;
-    if (shape && match->row->shapes == SHAPES_VECTORS && shape->kind == TYPE_MATRIX) {
-        match->shape = hlsl_vector(match->p->types, base,
-                                   components_of(shape) > MAX_COMPONENTS ? 1 : components_of(shape));
-        return shape->rows == 1 || shape->columns == 1;
+    if (!shape)
+        return true;
+    if (match->row->shapes == SHAPES_SQUARE || word_is(match->row->signature, "transposed")) {
+        uint32_t side = shape->rows < shape->columns ? shape->rows : shape->columns;
+        if (match->row->shapes == SHAPES_SQUARE)
+            match->shape = hlsl_matrix(match->p->types, base, side, side);
+        return shape->kind != TYPE_VECTOR;
     }
-    if (shape && is_long_vector(shape) && match->row->lowering == LOWER_TRANSPOSE)
-        return false;
-    return match->row->shapes != SHAPES_SQUARE || (shape->rows == shape->columns);
+    return match->row->shapes != SHAPES_VECTORS || shape->kind != TYPE_MATRIX;
 }
 
 // The types that words stand for
@@ -313,9 +314,19 @@ static const Type *result_type(Match *match) {
     return type_of_word(match, word, word_is(word, "any") ? match->given[0] : NULL);
 }
 
+// As in dxc, an intrinsic function spreads a scalar and cuts a vector or a matrix, but reshapes nothing.
+static bool keeps_its_kind(const Type *given, const Type *wanted) {
+    if (given->kind != TYPE_VECTOR && given->kind != TYPE_MATRIX)
+        return true;
+    return given->kind == wanted->kind && given->rows >= wanted->rows && given->columns >= wanted->columns;
+}
+
 static bool parameter_fits(const Match *match, const IntrinsicParameter *parameter, const Type *given) {
     if (word_is(parameter->word, "any_sampler") && is_object(given, OBJECT_SAMPLER))
         return true;
+    bool is_strict = !match->object && match->row->lowering != LOWER_SELECT;
+    if (is_strict && parameter->passing == PASS_VALUE && !keeps_its_kind(given, parameter->type))
+        return false;
     if (parameter->passing == PASS_OUTPUT)
         return is_numeric(given) && shape_converts(parameter->type, given);
     if (given->kind == TYPE_ENUM && is_numeric(parameter->type))
@@ -376,17 +387,6 @@ const IntrinsicUse *match_intrinsic(Parser *p, const CallSite *site, uint64_t *c
             if (is_method_of(row, site->object->type->object, site->name))
                 use = match_row(p, site, row, cost);
     return use;
-}
-
-bool takes_shapes_as_given(const CallSite *site, const IntrinsicUse *use) {
-    bool wants_matrix = use->row->shapes == SHAPES_SQUARE || word_is(use->row->signature, "transposed");
-    for (uint32_t i = 0; i < site->arguments.count; i++) {
-        TypeKind given = site->arguments.items[i]->type->kind;
-        if (given != TYPE_SCALAR && given != TYPE_ENUM &&
-            given != (wants_matrix ? TYPE_MATRIX : use->parameters[i].type->kind))
-            return false;
-    }
-    return true;
 }
 
 static Expr *pass_to_intrinsic(Parser *p, Expr *argument, const IntrinsicParameter *parameter) {

@@ -84,6 +84,8 @@ Symbol *declare(Parser *p, Scope *scope, Symbol symbol) {
     Symbol *declared = arena_copy(p->arena, &symbol, sizeof symbol);
     if (!symbol.name)
         return declared;
+    if (scope != p->builtin_scope && takes_builtin_name(p, scope, declared))
+        error_at(p, symbol.at, "'%s' is the name of a built-in type", symbol.name->text);
     const Symbol *earlier = find_declared(scope, symbol.name);
     if (earlier && !may_share_name(earlier, declared)) {
         error_at(p, symbol.at, "redefinition of '%s'", symbol.name->text);

@@ -127,9 +127,13 @@ static Ends bind_patch(const EntryBinder *binder, const Variable *parameter) {
                        .awaits_vertex = true,
                        .type = parameter->type,
                        .node = known->node}};
+    uint32_t elements = entry->elements.count;
     *known = stage_place(
         binder->e, parameter,
         (Passage){is_own ? DIRECTION_OUTPUT : DIRECTION_INPUT, true, true, binder->is_patch_function});
+    if (binder->is_patch_function && entry->elements.count > elements)
+        emit_error(binder->e, parameter->at, "this patch has '%s', which the hull shader's %s lacks",
+                   entry->elements.items[elements].name, is_own ? "output" : "input");
     return (Ends){*known};
 }
 

@@ -159,6 +159,9 @@ static const char *problem_with(Emitter *e, const SignatureElement *element) {
     if (launch && (!op || launch == NODE_LAUNCH_THREAD ||
                    (launch == NODE_LAUNCH_COALESCING && op != OP_LOCAL_ID && op != OP_LOCAL_INDEX)))
         return "has a semantic that a node with this launch does not have";
+    if (element->system_value == SV_TARGET && element->type->kind == DATA_MATRIX && element->rows > 1 &&
+        !e->module->target->is_vulkan)
+        return "is a matrix, which would spread over several render targets";
     if (element->is_flat && (element->is_noperspective || element->is_centroid || element->is_sample))
         return "cannot be both nointerpolation and interpolated";
     return entry->elements.count > MAX_ELEMENTS ? "does not fit in the signature"

@@ -4,6 +4,7 @@
 #include "frontends/limits.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,12 +82,14 @@ const char *token_spelling(const Token *token) {
 }
 
 // `*text` is what follows a backslash, and moves past the escape.
-static char read_escape(const char **text) {
+static long read_escape(const char **text) {
     enum { OCTAL_DIGITS = 3 };
     static const char escapes[] = "abfnrtv", replacements[] = "\a\b\f\n\r\t\v";
     char first = *(*text)++, *end;
-    if (first == 'x' && isxdigit((unsigned char)**text)) {
-        char value = (char)strtoul(*text, &end, 16);
+    if (first == 'x' && !isxdigit((unsigned char)**text))
+        return LONG_MAX;
+    if (first == 'x') {
+        long value = strtol(*text, &end, 16);
         *text = end;
         return value;
     }
@@ -94,7 +97,7 @@ static char read_escape(const char **text) {
         int value = first - '0';
         for (int i = 1; i < OCTAL_DIGITS && **text >= '0' && **text <= '7'; i++)
             value = value * 8 + *(*text)++ - '0';
-        return (char)value;
+        return value;
     }
     const char *escape = strchr(escapes, first);
     return escape ? replacements[escape - escapes] : first;
@@ -105,9 +108,16 @@ Bytes token_characters(Arena *arena, const Token *token) {
     Bytes value = {arena_alloc(arena, length)};
     for (const char *next = token->text + 1; next < token->text + length - 1;) {
         char character = *next++;
-        value.items[value.count++] = character == '\\' ? read_escape(&next) : character;
+        value.items[value.count++] = character == '\\' ? (char)read_escape(&next) : character;
     }
     return value;
+}
+
+bool has_bad_escape(const Token *token) {
+    for (const char *next = token->text; *next;)
+        if (*next++ == '\\' && read_escape(&next) > UCHAR_MAX)
+            return true;
+    return false;
 }
 
 const char *token_string_value(Arena *arena, const Token *token) {

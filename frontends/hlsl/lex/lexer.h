@@ -42,6 +42,7 @@ const char *token_kind_spelling(TokenKind kind);
 
 // The content of a string or character literal, with escapes replaced.
 const char *token_string_value(Arena *arena, const Token *token);
+bool has_bad_escape(const Token *token);                  // one without digits, or past a character
 Bytes token_characters(Arena *arena, const Token *token); // the same, past any NUL among them
 
 // What the command line and the pragmas before `token` make of the warning called `name`.

@@ -29,25 +29,40 @@ static bool is_space(const Token *word) {
 }
 
 // As in dxc, a register that names a profile, as register(ps_5_0, t0) does, holds in every profile.
-static void skip_register_profile(Parser *p) {
+static const Name *parse_register_profile(Parser *p) {
     const Token *word = p->at.token;
-    if (token_is_word(word) && peek(p, 1)->kind == TOKEN_COMMA && word->name->text[1] == 's')
-        p->at.token += 2;
+    if (!token_is_word(word) || peek(p, 1)->kind != TOKEN_COMMA || word->name->text[1] != 's' ||
+        !strchr("vpghdc", word->name->text[0]))
+        return NULL;
+    p->at.token += 2;
+    return word->name;
+}
+
+static void check_conflicts(Parser *p, const RegisterNote *note) {
+    for (const RegisterNote *other = note->next; other; other = other->next)
+        if (other->letter == note->letter && other->number != note->number &&
+            (!other->profile || !note->profile || other->profile == note->profile))
+            error_at(p, note->at, "this register conflicts with '%c%u' before it", other->letter,
+                     other->number);
 }
 
 static void parse_register(Parser *p, Variable *variable) {
     RegisterNote note = {.at = advance(p), .number = UNSET, .space = UNSET, .next = variable->registers};
     expect(p, TOKEN_LEFT_PAREN);
-    skip_register_profile(p);
+    note.profile = parse_register_profile(p);
     const Token *word = expect_identifier(p);
     if (word && !is_space(word)) {
         note.letter = (char)tolower(word->name->text[0]);
         note.number = word->name->text[1] ? number_after(p, word, 1) : 0;
         if (!strchr("btusci", note.letter))
             error_at(p, word, "a register begins with b, c, i, s, t or u");
-        int64_t ignored; // by dxc too; fxc adds it
+        else if (variable->type && is_numeric(variable->type) && !strchr("bci", note.letter))
+            error_at(p, word, "a number's register begins with c");
+        int64_t ignored = 0; // by dxc too; fxc adds it
         if (accept(p, TOKEN_LEFT_BRACKET) && parse_integer(p, "a register's offset", &ignored))
             expect(p, TOKEN_RIGHT_BRACKET);
+        if (ignored < 0)
+            error_at(p, word, "a register's offset cannot be negative");
         word = accept(p, TOKEN_COMMA) ? expect_identifier(p) : NULL;
     }
     if (word && is_space(word))
@@ -55,6 +70,7 @@ static void parse_register(Parser *p, Variable *variable) {
     else if (word)
         error_at(p, word, "expected a register space, such as 'space1'");
     expect(p, TOKEN_RIGHT_PAREN);
+    check_conflicts(p, &note);
     variable->registers = arena_copy(p->arena, &note, sizeof note);
 }
 

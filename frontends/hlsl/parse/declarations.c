@@ -223,8 +223,15 @@ Statement *parse_declaration(Parser *p, const Attribute *attributes) {
         return NULL;
     }
     Specifiers specifiers = parse_specifiers(p, attributes);
-    if (specifiers.declares_type && accept(p, TOKEN_SEMICOLON))
+    if (next_is(p, TOKEN_SEMICOLON) && p->at.token[-1].kind == TOKEN_QUALIFIER)
+        error_at(p, p->at.token - 1, "'%s' is a keyword, and cannot be a name",
+                 token_spelling(p->at.token - 1));
+    if (specifiers.declares_type && accept(p, TOKEN_SEMICOLON)) {
+        const Type *type = specifiers.type;
+        if (type->kind == TYPE_STRUCT && !type->record->name && declaration_scope(p)->kind != SCOPE_RECORD)
+            error_at(p, specifiers.at, "this struct has no name and declares no variable");
         return NULL;
+    }
     if (next_is(p, TOKEN_SEMICOLON)) {
         warning_at(p, advance(p), "missing-declarations", "this declaration declares nothing");
         return NULL;

@@ -16,9 +16,8 @@ static Variable *parse_parameter(Parser *p) {
     parse_annotations(p, parameter);
     if (parameter->qualifiers & (QUALIFIER_STATIC | QUALIFIER_EXTERN))
         error_at(p, parameter->at, "a parameter cannot be static or extern");
-    if (parameter->qualifiers & QUALIFIER_OUT &&
-        parameter->qualifiers & (QUALIFIER_CONST | QUALIFIER_UNIFORM))
-        error_at(p, parameter->at, "an output cannot be const or uniform");
+    if (parameter->qualifiers & QUALIFIER_OUT && parameter->qualifiers & QUALIFIER_UNIFORM)
+        error_at(p, parameter->at, "an output cannot be uniform");
     if (!(parameter->qualifiers & QUALIFIER_OUT))
         parameter->qualifiers |= QUALIFIER_IN;
     if (is_object(parameter->type, OBJECT_STREAM) &&
@@ -65,6 +64,8 @@ Function *parse_function_header(Parser *p, const Specifiers *specifiers, const D
                            .scope = scope_for_body(p, declarator),
                            .instantiation_depth = p->at.instantiation_depth};
     function->result->at = declarator->at;
+    if (specifiers->qualifiers & QUALIFIER_UNIFORM)
+        error_at(p, specifiers->at, "a function cannot be uniform");
     if (!specifiers->type)
         error_at(p, specifiers->at, "a function cannot return 'auto'");
     if (function->is_conversion)
@@ -158,6 +159,19 @@ bool is_in_template(const Scope *scope) {
     return false;
 }
 
+// An earlier declaration may have given the defaults of the later parameters.
+static void check_default_arguments(Parser *p, const Function *written, const Function *declared) {
+    bool has_begun = false;
+    for (uint32_t i = 0; i < written->parameters.count; i++) {
+        const Variable *parameter = written->parameters.items[i];
+        bool has_default = parameter->initializer || declared->parameters.items[i]->initializer;
+        if (has_begun && !has_default)
+            error_at(p, parameter->at,
+                     "this parameter needs a default argument, as the one before it has one");
+        has_begun = has_default;
+    }
+}
+
 void parse_function(Parser *p, const Specifiers *specifiers, const Declarator *declarator) {
     Function *written = parse_function_header(p, specifiers, declarator);
     if (p->at.syntax_error)
@@ -166,6 +180,7 @@ void parse_function(Parser *p, const Specifiers *specifiers, const Declarator *d
         error_at(p, written->at, "an overloaded operator must be a member of a struct");
     written->is_lazy = is_in_template(p->at.scope);
     Function *function = declare_function(p, written, declarator);
+    check_default_arguments(p, written, function);
     if (!written->body_start)
         return;
     if (declaration_scope(p)->kind == SCOPE_BLOCK) {

@@ -66,8 +66,11 @@ static Expr *parse_whole_number(Parser *p, const Token *token) {
 static Expr *parse_string(Parser *p) {
     Expr *string = new_expr(p, EXPR_STRING, p->at.token, &string_type, NULL, NULL);
     Bytes text = {0};
-    while (next_is(p, TOKEN_STRING))
+    while (next_is(p, TOKEN_STRING)) {
+        if (has_bad_escape(p->at.token))
+            error_at(p, p->at.token, "this escape has no digits, or does not fit a character");
         bytes_append_text(p->arena, &text, token_string_value(p->arena, advance(p)));
+    }
     string->string = text.items ? text.items : "";
     return string;
 }

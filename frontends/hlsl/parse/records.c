@@ -137,7 +137,10 @@ static void declare_record(Parser *p, Record *record) {
 static Record *parse_record_reference(Parser *p) {
     if (!next_is(p, TOKEN_IDENTIFIER) || next_starts_body(p, 1) || peek(p, 1)->kind == TOKEN_SEMICOLON)
         return NULL;
-    Record *record = declared_record(peek_name(p).symbol);
+    const Symbol *symbol = peek_name(p).symbol;
+    Record *record = declared_record(symbol);
+    if (record && record->name != symbol->name && !symbol->is_parameter)
+        error_at(p, p->at.token, "'%s' is a typedef, and takes no keyword before it", symbol->name->text);
     if (record)
         parse_name(p);
     return record;
@@ -179,6 +182,7 @@ static void parse_enumerators(Parser *p, Record *record) {
         Symbol symbol = {SYMBOL_CONSTANT, .name = name->name, .at = name,
                          .constant = constant_expr(p, name, record->type, constant)};
         declare(p, record->scope, symbol);
+        vec_push(p->arena, &record->enumerators, constant);
         if (!record->is_scoped)
             declare(p, home, symbol);
         value = (int64_t)((uint64_t)value + 1);

@@ -178,8 +178,17 @@ static Expr *to_selector(Parser *p, Expr *value) {
     return convert_quietly(p, value, hlsl_scalar(p->types, is_integer ? value->type->base : BASE_INT));
 }
 
-// Gives whether there is a default.
-static bool check_labels(Parser *p, const Statement *body) {
+static bool has_all_enumerators(const Type *type, const KeyMap *labels) {
+    if (type->kind != TYPE_ENUM)
+        return false;
+    vec_each(value, &type->record->enumerators)
+        if (!keymap_get(labels, value, sizeof *value))
+            return false;
+    return true;
+}
+
+// Gives whether every value of `selector` has a label, if only the default.
+static bool check_labels(Parser *p, const Statement *body, const Type *selector) {
     KeyMap seen = {0};
     bool has_default = false;
     for (const Statement *label = body->body; label; label = label->next) {
@@ -192,13 +201,14 @@ static bool check_labels(Parser *p, const Statement *body) {
             keymap_put(p->arena, &seen, value, sizeof *value, label);
         has_default |= !value;
     }
-    return has_default;
+    return has_default || has_all_enumerators(selector, &seen);
 }
 
 static Statement *parse_switch(Parser *p, Statement *statement) {
     Position outer = p->at;
     open_scope(p);
     Statement *first = parse_parenthesized_condition(p, statement);
+    const Type *selector = statement->expression->type;
     statement->expression = to_selector(p, statement->expression);
     open_scope(p);
     p->at.breakable = p->at.switch_statement = statement;
@@ -210,7 +220,7 @@ static Statement *parse_switch(Parser *p, Statement *statement) {
     p->at.switch_statement = outer.switch_statement;
     p->at.switch_scope = outer.switch_scope;
     statement->can_complete =
-        !check_labels(p, statement->body) || statement->has_break || statement->body->can_complete;
+        !check_labels(p, statement->body, selector) || statement->has_break || statement->body->can_complete;
     return first;
 }
 
@@ -219,6 +229,8 @@ static Statement *parse_label(Parser *p, Statement *label) {
     int64_t value = 0;
     bool is_valid = label->at->kind == TOKEN_DEFAULT || parse_integer(p, "a case's value", &value);
     expect(p, TOKEN_COLON);
+    if (next_is(p, TOKEN_RIGHT_BRACE))
+        error_at(p, label->at, "a label needs a statement after it, such as 'break'");
     if (!owner || p->at.scope != p->at.switch_scope)
         error_at(p, label->at, "'%s' must be directly inside a switch", label->at->name->text);
     if (!owner || !is_valid || is_unknown(owner->expression->type))
@@ -294,6 +306,9 @@ static Statement *parse_attributed_statement(Parser *p) {
                 (find_attribute(attributes, ATTRIBUTE_LOOP) ||
                  find_attribute(attributes, ATTRIBUTE_FAST_OPT)))
                 error_at(p, statement->at, "a loop cannot be both unrolled and kept");
+            if (statement->kind == STATEMENT_IF && find_attribute(attributes, ATTRIBUTE_BRANCH) &&
+                find_attribute(attributes, ATTRIBUTE_FLATTEN))
+                error_at(p, statement->at, "an 'if' cannot be both a branch and flattened");
             return keyword_statements[i].parse(p, statement);
         }
     if (next_is(p, TOKEN_LEFT_BRACE))

@@ -107,7 +107,8 @@ static void check_modifiers(Parser *p, const Specifiers *specifiers) {
     const Qualifiers orientation = QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR,
                      range = QUALIFIER_UNORM | QUALIFIER_SNORM;
     const Type *element = innermost_element(specifiers->type);
-    Qualifiers qualifiers = specifiers->qualifiers;
+    // A template's argument brings modifiers that its user cannot know of.
+    Qualifiers qualifiers = specifiers->qualifiers | (specifiers->names_parameter ? 0 : element->modifiers);
     if (is_unknown(element))
         return;
     if ((qualifiers & orientation) == orientation)
