@@ -43,12 +43,44 @@ typedef enum DataKind { EACH_DATA_KIND(X) } DataKind;
 
 typedef struct DataType DataType;
 
+// What follows the opcode of a type, or the number of a decoration, that the source spells in SPIR-V.
+// clang-format off
+#define EACH_SPIRV_OPERAND_KIND(X) \
+    X(LITERAL, "literal")             /* `value`, as wide as the scalar `type` */ \
+    X(CONSTANT, "constant")           /* the id of that value */ \
+    X(SPEC_CONSTANT, "spec_constant") /* the id of the one whose index is `value` */ \
+    X(STRING, "string") \
+    X(TYPE, "type") \
+    X(RESOURCE_TYPE, "resource_type") /* that of the resource whose index is `value` */
+// clang-format on
+
+#define X(name, text) SPIRV_OPERAND_##name,
+typedef enum SpirvOperandKind { EACH_SPIRV_OPERAND_KIND(X) } SpirvOperandKind;
+#undef X
+
+typedef struct SpirvOperand {
+    SpirvOperandKind kind;
+    const DataType *type;
+    uint64_t value;
+    const char *text;
+} SpirvOperand;
+
+typedef Vec(SpirvOperand) SpirvOperands;
+
+typedef struct SpirvDecoration {
+    uint32_t number;
+    SpirvOperands operands;
+} SpirvDecoration;
+
+typedef Vec(SpirvDecoration) SpirvDecorations;
+
 typedef struct DataMember {
     const char *name;
     const DataType *type;
     uint32_t offset;         // from packoffset or register(c#), or OpenCL's layout; otherwise UNSET
     uint32_t vulkan_offset;  // from [[vk::offset]]; otherwise UNSET
     uint32_t payload_access; // ray payload qualifiers, in DXIL's encoding
+    SpirvDecorations decorations;
     bool is_base_class;
     bool is_dispatch_grid; // SV_DispatchGrid, in a work graph's record
     // dxc's rules for a struct in Direct3D's constant buffers, which the type alone does not tell:
@@ -71,6 +103,9 @@ struct DataType {
     bool fills_last_row; // in Direct3D's constant buffers, since it ends in an array or a struct of objects
     bool tracks_sharing; // a record with [NodeTrackRWInputSharing]
     uint32_t size;       // of a struct whose source fixes it (OpenCL C); otherwise 0
+    // A type that the source spells in SPIR-V is a struct without members. Its size may be 0.
+    uint32_t spirv_opcode, alignment;
+    SpirvOperands spirv_operands;
 };
 
 const char *scalar_name(Scalar scalar);

@@ -23,6 +23,7 @@ const Resource DEFAULT_RESOURCE = {
     .vulkan_counter_binding = UNSET,
     .input_attachment = UNSET,
     .vulkan_register_class = UNSET,
+    .flattened_from = UNSET,
     .kernel = UNSET,
     .argument = UNSET,
 };
@@ -111,7 +112,7 @@ SystemValue system_value_named(const char *semantic) {
 }
 
 bool resource_is_bound(const Resource *resource) {
-    return RESOURCE_TRAITS[resource->kind] & BOUND;
+    return RESOURCE_TRAITS[resource->kind] & BOUND && !resource->stands_for_type && !resource->is_flattened;
 }
 
 bool kind_is_buffer(ResourceKind kind) {
@@ -163,6 +164,7 @@ const char *resource_type_name(Arena *arena, const Resource *resource) {
     case RESOURCE_SAMPLER: return resource->is_comparison ? "SamplerComparisonState" : "SamplerState";
     case RESOURCE_ACCELERATION_STRUCTURE: return "RaytracingAccelerationStructure";
     case RESOURCE_FEEDBACK_TEXTURE: return arena_printf(arena, "FeedbackTexture2D%s", array);
+    case RESOURCE_SPIRV_DESCRIPTOR: return "SpirvOpaqueType";
     default: return "payload";
     }
 }

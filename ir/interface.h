@@ -25,6 +25,9 @@
     X(HIT_ATTRIBUTES, "hit_attributes", 0) \
     X(TASK_PAYLOAD, "task_payload", 0) \
     X(NODE_RECORD, "node_record", 0) \
+    X(SPIRV_DESCRIPTOR, "spirv_descriptor", BOUND) /* of a type that the source spells */ \
+    X(SPIRV_VARIABLE, "spirv_variable", 0)         /* one that inline SPIR-V must find as it is declared */ \
+    X(POINTEE, "pointee", 0)                       /* at any device address, with which its paths start */ \
     X(PARAMETER, "parameter", 0)
 
 // A typed buffer is a texture of shape BUFFER.
@@ -203,6 +206,14 @@ typedef struct Resource {
     bool is_combined_sampler; // [[vk::combinedImageSampler]]: shares a binding with its partner
     bool holds_sampler;       // vk::SampledTexture*: its handle serves as the sampler operand too
     const char *image_format; // from [[vk::image_format]], or NULL
+    SpirvDecorations decorations;
+    uint32_t spirv_storage; // the storage class of a SPIR-V variable or descriptor
+    uint32_t alignment;     // of a pointee's address
+    bool stands_for_type;   // it is only an operand of a type that the source spells, and has no binding
+    // From flatten_resource_arrays: an array that its elements have replaced, and of each element, that
+    // array.
+    bool is_flattened;
+    uint32_t flattened_from, flattened_index;
 
     uint32_t kernel;   // the index of the entry point whose signature this came from, or UNSET
     uint32_t argument; // the index of the kernel argument that it stands for, or UNSET
@@ -231,6 +242,7 @@ typedef struct SignatureElement {
     uint32_t vulkan_location, vulkan_index, vulkan_component; // or UNSET
     const char *vulkan_builtin;                               // from [[vk::builtin]], or NULL
     uint32_t vulkan_builtin_id; // from [[vk::ext_builtin_input]] or _output; or UNSET
+    SpirvDecorations decorations;
 } SignatureElement;
 
 typedef struct KernelArgument {
@@ -313,6 +325,8 @@ typedef struct Interface {
     Bytes root_signature_blob;  // input DXIL's RTS0 part
     WordVec spirv_capabilities; // from [[vk::ext_capability]]
     StringVec spirv_extensions; // from [[vk::ext_extension]]
+    Vec(const DataType *)
+        spirv_types; // of the values that inline SPIR-V takes and gives; see ir/inline_spirv.h
     // Only in saved IR: the options of the language that targets read too, which hold again when it is
     // compiled.
     bool ieee_strict;

@@ -16,6 +16,7 @@ static const char *const PARTITIONINGS[] = {EACH_PARTITIONING(X) NULL};
 static const char *const ARGUMENT_KINDS[] = {EACH_ARGUMENT_KIND(X) NULL};
 static const char *const LAUNCH_VALUES[] = {EACH_LAUNCH_VALUE(X) NULL};
 static const char *const NODE_LAUNCHES[] = {EACH_NODE_LAUNCH(X) NULL};
+static const char *const SPIRV_OPERAND_KINDS[] = {EACH_SPIRV_OPERAND_KIND(X) NULL};
 #undef X
 
 // RECORD is the struct whose table is being written.
@@ -29,43 +30,58 @@ static const char *const NODE_LAUNCHES[] = {EACH_NODE_LAUNCH(X) NULL};
 #define LIST(name, kind) FIELD(name, FIELD_LIST, .item = kind)
 #define SHAPE(defaults, ...) {(const Field[]){__VA_ARGS__, {0}}, sizeof(RECORD), defaults}
 
+#define RECORD SpirvOperand
+static const RecordShape SPIRV_OPERAND_SHAPE =
+    SHAPE(&(const SpirvOperand){0}, ENUM(kind, SPIRV_OPERAND_KINDS), TYPE(type), FIELD(value, FIELD_WIDE),
+          STRING(text));
+#undef RECORD
+
+#define RECORD SpirvDecoration
+static const RecordShape DECORATION_SHAPE =
+    SHAPE(&(const SpirvDecoration){0}, NUMBER(number), RECORDS(operands, SPIRV_OPERAND_SHAPE));
+#undef RECORD
+
 #define RECORD DataMember
 static const DataMember DEFAULT_MEMBER = {.offset = UNSET, .vulkan_offset = UNSET};
-static const RecordShape MEMBER_SHAPE = SHAPE(
-    &DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset), NUMBER(payload_access),
-    BOOL(is_base_class), BOOL(is_dispatch_grid), BOOL(starts_word), BOOL(starts_row), BOOL(stays_in_row));
+static const RecordShape MEMBER_SHAPE =
+    SHAPE(&DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset),
+          NUMBER(payload_access), BOOL(is_base_class), BOOL(is_dispatch_grid), BOOL(starts_word),
+          BOOL(starts_row), BOOL(stays_in_row), RECORDS(decorations, DECORATION_SHAPE));
 #undef RECORD
 
 #define RECORD DataType
 const RecordShape DATA_TYPE_SHAPE =
     SHAPE(&(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
           BOOL(row_major), BOOL(is_block), BOOL(fills_last_row), BOOL(tracks_sharing), TYPE(element),
-          NUMBER(length), STRING(name), RECORDS(members, MEMBER_SHAPE), NUMBER(size));
+          NUMBER(length), STRING(name), RECORDS(members, MEMBER_SHAPE), NUMBER(size), NUMBER(spirv_opcode),
+          NUMBER(alignment), RECORDS(spirv_operands, SPIRV_OPERAND_SHAPE));
 #undef RECORD
 
 #define RECORD Resource
-static const RecordShape RESOURCE_SHAPE =
-    SHAPE(&DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type), ENUM(layout, LAYOUT_RULES),
-          BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
-          BOOL(is_reorder_coherent), BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append),
-          BOOL(is_cbuffer_block), BOOL(is_from_heap), BOOL(is_kept), BOOL(may_alias), BOOL(is_incoming),
-          ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled), BOOL(is_unorm), BOOL(is_snorm),
-          NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state),
-          NUMBER(register_number), NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding),
-          NUMBER(vulkan_counter_binding), NUMBER(input_attachment), BOOL(is_push_constant),
-          BOOL(is_shader_record), BOOL(is_combined_sampler), BOOL(holds_sampler), STRING(image_format),
-          BOOL(has_narrow_texels), BOOL(has_default_texel), BOOL(is_consume), NUMBER(vulkan_register_class),
-          NUMBER(vulkan_register), NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
+static const RecordShape RESOURCE_SHAPE = SHAPE(
+    &DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type), ENUM(layout, LAYOUT_RULES),
+    BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
+    BOOL(is_reorder_coherent), BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append),
+    BOOL(is_cbuffer_block), BOOL(is_from_heap), BOOL(is_kept), BOOL(may_alias), BOOL(is_incoming),
+    ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled), BOOL(is_unorm), BOOL(is_snorm),
+    NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state),
+    NUMBER(register_number), NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding),
+    NUMBER(vulkan_counter_binding), NUMBER(input_attachment), BOOL(is_push_constant), BOOL(is_shader_record),
+    BOOL(is_combined_sampler), BOOL(holds_sampler), STRING(image_format), BOOL(has_narrow_texels),
+    BOOL(has_default_texel), RECORDS(decorations, DECORATION_SHAPE), NUMBER(spirv_storage), NUMBER(alignment),
+    BOOL(stands_for_type), BOOL(is_consume), NUMBER(vulkan_register_class), NUMBER(vulkan_register),
+    NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
 #undef RECORD
 
 #define RECORD SignatureElement
-static const RecordShape ELEMENT_SHAPE = SHAPE(
-    &DEFAULT_ELEMENT, STRING(name), STRING(semantic), NUMBER(semantic_index),
-    LIST(semantic_indices, FIELD_NUMBER), BOOL(spells_index), ENUM(direction, DIRECTIONS),
-    ENUM(system_value, SYSTEM_VALUES), TYPE(type), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
-    BOOL(is_per_vertex), BOOL(is_flat), BOOL(is_noperspective), BOOL(is_centroid), BOOL(is_sample),
-    BOOL(is_precise), NUMBER(stream), NUMBER(packed_row), NUMBER(packed_column), NUMBER(vulkan_location),
-    NUMBER(vulkan_index), NUMBER(vulkan_component), STRING(vulkan_builtin), NUMBER(vulkan_builtin_id));
+static const RecordShape ELEMENT_SHAPE =
+    SHAPE(&DEFAULT_ELEMENT, STRING(name), STRING(semantic), NUMBER(semantic_index),
+          LIST(semantic_indices, FIELD_NUMBER), BOOL(spells_index), ENUM(direction, DIRECTIONS),
+          ENUM(system_value, SYSTEM_VALUES), TYPE(type), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
+          BOOL(is_per_vertex), BOOL(is_flat), BOOL(is_noperspective), BOOL(is_centroid), BOOL(is_sample),
+          BOOL(is_precise), NUMBER(stream), NUMBER(packed_row), NUMBER(packed_column),
+          NUMBER(vulkan_location), NUMBER(vulkan_index), NUMBER(vulkan_component), STRING(vulkan_builtin),
+          NUMBER(vulkan_builtin_id), RECORDS(decorations, DECORATION_SHAPE));
 #undef RECORD
 
 #define RECORD KernelArgument
@@ -118,7 +134,8 @@ const RecordShape INTERFACE_SHAPE =
           RECORDS(resources, RESOURCE_SHAPE), RECORDS(spec_constants, SPEC_CONSTANT_SHAPE),
           RECORDS(subobjects, SUBOBJECT_SHAPE), LIST(strings, FIELD_STRING), STRING(root_signature),
           FIELD(root_signature_blob, FIELD_BYTES), LIST(spirv_capabilities, FIELD_NUMBER),
-          LIST(spirv_extensions, FIELD_STRING), BOOL(ieee_strict), LIST(opencl_flags, FIELD_STRING));
+          LIST(spirv_extensions, FIELD_STRING), LIST(spirv_types, FIELD_TYPE), BOOL(ieee_strict),
+          LIST(opencl_flags, FIELD_STRING));
 #undef RECORD
 
 size_t field_size(FieldKind kind) {

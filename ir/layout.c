@@ -164,7 +164,10 @@ const Layout *layout_of(Layouts *layouts, const DataType *type, LayoutRule rule)
         return known;
     Layout layout;
     switch (type->kind) {
-    case DATA_STRUCT: layout = struct_layout(layouts, type, rule); break;
+    case DATA_STRUCT:
+        layout = type->spirv_opcode ? (Layout){type->size, type->alignment ? type->alignment : 1}
+                                    : struct_layout(layouts, type, rule);
+        break;
     case DATA_ARRAY:
         layout = array_layout(*layout_of(layouts, type->element, rule), type->length, rule);
         break;

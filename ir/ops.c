@@ -1,6 +1,7 @@
 #include "ir/ops.h"
 
 #include "ir/build.h"
+#include "ir/inline_spirv.h"
 #include "ir/llvm_shim.h"
 
 #include <assert.h>
@@ -43,6 +44,14 @@ static const OpInfo OPS[OP_COUNT] = {
 #include "ir/ops.def"
 };
 #undef OP
+
+const LLVMAtomicRMWBinOp ATOMIC_INSTRUCTIONS[] = {
+    [ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd,       [ATOMIC_AND] = LLVMAtomicRMWBinOpAnd,
+    [ATOMIC_OR] = LLVMAtomicRMWBinOpOr,         [ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
+    [ATOMIC_SMIN] = LLVMAtomicRMWBinOpMin,      [ATOMIC_SMAX] = LLVMAtomicRMWBinOpMax,
+    [ATOMIC_UMIN] = LLVMAtomicRMWBinOpUMin,     [ATOMIC_UMAX] = LLVMAtomicRMWBinOpUMax,
+    [ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
+};
 
 static const char PREFIX[] = "kiln.";
 enum { PREFIX_LENGTH = sizeof PREFIX - 1, INLINE_OPERANDS = 16 };
@@ -96,6 +105,7 @@ static void append_type_suffix(Module *module, Bytes *name, LLVMTypeRef type) {
         for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
             append_type_suffix(module, name, LLVMStructGetTypeAtIndex(type, i));
         break;
+    case LLVMTargetExtTypeKind: bytes_printf(module->arena, name, "t%d", (int)spirv_type_index(type)); break;
     case LLVMPointerTypeKind:
         bytes_printf(module->arena, name, "p%u", LLVMGetPointerAddressSpace(type));
         break;
@@ -205,6 +215,8 @@ ValueVec calls_to(Module *module, Op op) {
 }
 
 unsigned buffer_path_start(Op op) {
+    if (op == OP_SPIRV_REFERENCE)
+        return SPIRV_REFERENCE_PATH;
     assert(op_is(op, FAMILY_PATH));
     return op == OP_BUFFER_LOAD    ? BUFFER_LOAD_PATH
            : op == OP_BUFFER_STORE ? BUFFER_STORE_PATH

@@ -103,6 +103,8 @@ typedef enum Atomic { // as in DXIL, up to EXCHANGE; each gives the old value
     ATOMIC_COMPARE_EXCHANGE,
 } Atomic;
 
+extern const LLVMAtomicRMWBinOp ATOMIC_INSTRUCTIONS[ATOMIC_COMPARE_EXCHANGE];
+
 static inline bool is_exchange(Atomic atomic) { // and so for floats too
     return atomic == ATOMIC_EXCHANGE || atomic == ATOMIC_COMPARE_EXCHANGE;
 }

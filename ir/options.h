@@ -133,6 +133,7 @@ typedef struct Options {
     bool alphabetical_locations;
     bool preserve_bindings, preserve_interface;
     bool maximal_reconvergence;
+    bool vulkan_memory_model, flattens_resource_arrays;
     bool unknown_image_format;
     bool keeps_spirv_names;          // under -Qstrip_debug too, as dxc does
     bool reflect_semantics;          // -fspv-reflect

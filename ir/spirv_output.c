@@ -7,7 +7,7 @@
 
 #include "formats/spirv/disassemble.h"
 #include "formats/spirv/validate.h"
-#include "ir/ops.h"
+#include "ir/inline_spirv.h"
 
 #include <string.h>
 
@@ -16,17 +16,6 @@ static bool has_tight_layout(const Module *module) {
         if (needs_scalar_blocks(resource->layout))
             return true;
     return false;
-}
-
-// The source then answers for what it has asked for.
-static bool has_inline_spirv(Module *module) {
-    const Interface *interface = &module->interface;
-    vec_each(entry, &interface->entries)
-        vec_each(element, &entry->elements)
-            if (element->vulkan_builtin_id != UNSET)
-                return true;
-    return interface->spirv_capabilities.count || interface->spirv_extensions.count ||
-           module_uses(module, OP_SPIRV_INSTRUCTION) || module_uses(module, OP_SPIRV_MODE);
 }
 
 static bool has_mesh_shading_rate(const Interface *interface) {
@@ -40,7 +29,7 @@ static bool has_mesh_shading_rate(const Interface *interface) {
 void validate_spirv(Module *module, uint32_t vulkan_version) {
     // An extension that the source names may be of any age.
     SpirvRules rules = {vulkan_version, has_tight_layout(module),
-                        module->interface.spirv_extensions.count ||
+                        module->interface.spirv_extensions.count || module->interface.spirv_types.count ||
                             has_mesh_shading_rate(&module->interface)};
     SpirvVerdict verdict = spirv_validate(module->arena, (const uint32_t *)module->output.items,
                                           module->output.count / sizeof(uint32_t), rules);

@@ -3,14 +3,6 @@
 
 #include <llvm-c/Target.h>
 
-const LLVMAtomicRMWBinOp ATOMIC_INSTRUCTIONS[] = {
-    [ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd,       [ATOMIC_AND] = LLVMAtomicRMWBinOpAnd,
-    [ATOMIC_OR] = LLVMAtomicRMWBinOpOr,         [ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
-    [ATOMIC_SMIN] = LLVMAtomicRMWBinOpMin,      [ATOMIC_SMAX] = LLVMAtomicRMWBinOpMax,
-    [ATOMIC_UMIN] = LLVMAtomicRMWBinOpUMin,     [ATOMIC_UMAX] = LLVMAtomicRMWBinOpUMax,
-    [ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
-};
-
 bool is_aggregate_type(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }

@@ -27,5 +27,3 @@ uint32_t member_count(LLVMTypeRef type);
 LLVMTypeRef member_type(LLVMTypeRef type, uint32_t index);
 uint64_t member_offset(Module *module, LLVMTypeRef type, uint32_t index); // of a vector's component too
 bool is_aggregate_type(LLVMTypeRef type);
-
-extern const LLVMAtomicRMWBinOp ATOMIC_INSTRUCTIONS[ATOMIC_COMPARE_EXCHANGE];

@@ -34,6 +34,13 @@ const SourceFile *sources_add_text(Sources *sources, const char *path, const voi
     return add_owned_text(sources, path, arena_strndup(sources->arena, data, size), size);
 }
 
+const SourceFile *sources_add_built_in(Sources *sources, const char *path, const char *text) {
+    SourceFile *file = arena_new(sources->arena, SourceFile);
+    *file = (SourceFile){arena_strdup(sources->arena, path), text, strlen(text)};
+    keymap_put(sources->arena, &sources->by_path, path, strlen(path), file);
+    return file;
+}
+
 const SourceFile *sources_find(const Sources *sources, const char *path) {
     return keymap_get(&sources->by_path, path, strlen(path));
 }

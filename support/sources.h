@@ -30,6 +30,9 @@ typedef struct Sources {
 // Registers text under a path, as UTF-8 without a byte order mark. UTF-16 with a mark is converted.
 const SourceFile *sources_add_text(Sources *sources, const char *path, const void *data, size_t size);
 
+// Registers text that is part of Kiln, and so does not count among `files`.
+const SourceFile *sources_add_built_in(Sources *sources, const char *path, const char *text);
+
 // Returns the text at `path`, or NULL if there is no such file. Backslashes separate folders too.
 // A result with an error does not count among `files`.
 const SourceFile *sources_open(Sources *sources, const char *path);

@@ -34,12 +34,26 @@ static void need_unless(BlockRules *rules, bool holds, BlockRule rule) {
         rules->rule = rule;
 }
 
+// What an operand names. Inline SPIR-V may give anything, so it is an OpNop unless it is whole and earlier.
+static const uint32_t *named(const BlockRules *rules, const uint32_t *instruction, uint32_t word) {
+    static const uint32_t NOTHING[4] = {SpvOpNop};
+    uint32_t id = word < spirv_length(instruction) ? instruction[word] : 0;
+    const uint32_t *found = id && id < rules->definitions[0][BOUND_WORD] ? rules->definitions[id] : NULL;
+    if (!found || found >= instruction)
+        return NOTHING;
+    SpvOp op = spirv_opcode(found);
+    uint32_t least = op == SpvOpTypeStruct ? 2 : op == SpvOpTypeFloat || op == SpvOpTypeRuntimeArray ? 3 : 4;
+    return spirv_length(found) < least ? NOTHING : found;
+}
+
 static Extent vector_extent(uint32_t scalar, uint32_t count) {
+    if (!scalar || !count || scalar > sizeof(uint64_t) || count > UINT16_MAX)
+        return (Extent){1};
     return (Extent){scalar * (count == 3 ? 4 : count), scalar * count};
 }
 
 static uint32_t scalar_bytes(BlockRules *rules, const uint32_t *vector) {
-    return rules->definitions[vector[2]][2] / 8;
+    return named(rules, vector, 2)[2] / 8;
 }
 
 static uint32_t extended(Place place, uint32_t alignment) {
@@ -52,21 +66,22 @@ static Extent repeat(BlockRules *rules, Place place, Extent element, uint32_t st
     return (Extent){alignment, (count - 1) * stride + element.size};
 }
 
-static Extent measure(BlockRules *rules, uint32_t id, Place place);
+static Extent measure(BlockRules *rules, const uint32_t *type, Place place);
 
 static Extent measure_array(BlockRules *rules, const uint32_t *array, Place place) {
     uint32_t stride = noted(rules, array[1], WHOLE_TYPE, SpvDecorationArrayStride);
-    uint32_t count = spirv_opcode(array) == SpvOpTypeArray ? rules->definitions[array[3]][3] : ROW_BYTES;
-    Extent element = measure(rules, array[2], place);
+    uint32_t count = spirv_opcode(array) == SpvOpTypeArray ? named(rules, array, 3)[3] : ROW_BYTES;
+    Extent element = measure(rules, named(rules, array, 2), place);
     // Later elements may lie otherwise within their rows.
     for (uint32_t i = 1; i < count && i * stride % ROW_BYTES; i++)
-        if (spirv_opcode(rules->definitions[array[2]]) == SpvOpTypeStruct)
-            measure(rules, array[2], (Place){place.offset + i * stride, .is_extended = place.is_extended});
+        if (spirv_opcode(named(rules, array, 2)) == SpvOpTypeStruct)
+            measure(rules, named(rules, array, 2),
+                    (Place){place.offset + i * stride, .is_extended = place.is_extended});
     return repeat(rules, place, element, stride, count);
 }
 
 static Extent measure_matrix(BlockRules *rules, const uint32_t *matrix, Place place) {
-    const uint32_t *column = rules->definitions[matrix[2]];
+    const uint32_t *column = named(rules, matrix, 2);
     bool by_rows = noted(rules, place.owner, place.member, SpvDecorationRowMajor);
     return repeat(rules, place, vector_extent(scalar_bytes(rules, column), by_rows ? matrix[3] : column[3]),
                   noted(rules, place.owner, place.member, SpvDecorationMatrixStride),
@@ -82,9 +97,9 @@ static Extent measure_members(BlockRules *rules, const uint32_t *type, Place pla
     uint32_t padding_start = 0, padding_end = 0;
     for (uint32_t i = 0; i + 2 < spirv_length(type); i++) {
         uint32_t offset = noted(rules, type[1], i, SpvDecorationOffset);
-        Extent member =
-            measure(rules, type[i + 2], (Place){place.offset + offset, type[1], i, place.is_extended});
-        SpvOp kind = spirv_opcode(rules->definitions[type[i + 2]]);
+        Extent member = measure(rules, named(rules, type, i + 2),
+                                (Place){place.offset + offset, type[1], i, place.is_extended});
+        SpvOp kind = spirv_opcode(named(rules, type, i + 2));
         bool may_relax = kind == SpvOpTypeVector && !straddles(place.offset + offset, member.size);
         need_unless(rules, offset % member.alignment == 0, may_relax ? BLOCKS_RELAXED : BLOCKS_SCALAR);
         need_unless(rules, offset < padding_start || offset >= padding_end, BLOCKS_SCALAR);
@@ -107,8 +122,7 @@ static Extent measure_struct(BlockRules *rules, const uint32_t *type, Place plac
     return extent;
 }
 
-static Extent measure(BlockRules *rules, uint32_t id, Place place) {
-    const uint32_t *type = rules->definitions[id];
+static Extent measure(BlockRules *rules, const uint32_t *type, Place place) {
     switch (spirv_opcode(type)) {
     case SpvOpTypeStruct: return measure_struct(rules, type, place);
     case SpvOpTypeArray:
@@ -126,20 +140,26 @@ static void check_variable(BlockRules *rules, const uint32_t *variable) {
     if (storage != SpvStorageClassUniform && storage != SpvStorageClassStorageBuffer &&
         storage != SpvStorageClassPushConstant && storage != SpvStorageClassShaderRecordBufferKHR)
         return;
-    const uint32_t *block = rules->definitions[rules->definitions[variable[1]][3]];
+    const uint32_t *block = named(rules, named(rules, variable, 1), 3);
     while (spirv_opcode(block) == SpvOpTypeArray ||
            spirv_opcode(block) == SpvOpTypeRuntimeArray) // of descriptors
-        block = rules->definitions[block[2]];
-    measure(rules, block[1],
+        block = named(rules, block, 2);
+    measure(rules, block,
             (Place){.is_extended = storage == SpvStorageClassUniform &&
                                    !noted(rules, block[1], WHOLE_TYPE, SpvDecorationBufferBlock)});
 }
 
 void follow_block_rules(BlockRules *rules, const uint32_t *instruction) {
+    if (spirv_length(instruction) < 3U + (spirv_opcode(instruction) != SpvOpDecorate))
+        return;
     if (spirv_opcode(instruction) == SpvOpDecorate)
         note(rules, instruction[1], WHOLE_TYPE, instruction + 2);
     else if (spirv_opcode(instruction) == SpvOpMemberDecorate)
         note(rules, instruction[1], instruction[2], instruction + 3);
     else if (spirv_opcode(instruction) == SpvOpVariable)
         check_variable(rules, instruction);
+    else if (spirv_opcode(instruction) == SpvOpTypePointer &&
+             instruction[2] == SpvStorageClassPhysicalStorageBuffer &&
+             spirv_opcode(named(rules, instruction, 3)) == SpvOpTypeStruct)
+        measure(rules, named(rules, instruction, 3), (Place){0});
 }

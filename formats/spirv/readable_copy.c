@@ -21,7 +21,8 @@ typedef struct Copier {
     Arena *arena;
     const uint32_t *header;
     WordVec copy;
-    bool *is_type; // by id
+    bool *is_type, *stands_in; // by id
+    bool is_in_code;
     bool has_mesh_stage;
 } Copier;
 
@@ -108,17 +109,45 @@ static void copy_decoration(Copier *copier, const uint32_t *instruction) {
         vec_last(&copier->copy) = SpvBuiltInBaryCoordNoPerspAMD;
 }
 
+// A cooperative matrix or vector becomes an array of its components, and any other type an empty struct.
+static void stand_in_for_type(Copier *copier, const uint32_t *type) {
+    enum { VECTOR_LENGTH = 3, MATRIX_ROWS = 4 };
+    uint32_t op = spirv_opcode(type), length = op == LATER_OP_TYPE_COOPERATIVE_MATRIX   ? MATRIX_ROWS
+                                               : op == LATER_OP_TYPE_COOPERATIVE_VECTOR ? VECTOR_LENGTH
+                                                                                        : 0;
+    copier->is_type[type[1]] = copier->stands_in[type[1]] = true;
+    if (length && length < spirv_length(type))
+        append(copier->arena, &copier->copy,
+               (uint32_t[]){spirv_first_word(SpvOpTypeArray, 4), type[1], type[2], type[length]}, 4);
+    else
+        append(copier->arena, &copier->copy, (uint32_t[]){spirv_first_word(SpvOpTypeStruct, 2), type[1]}, 2);
+}
+
+// Whether it gives a value of such a type in a way that the stand-in may not allow.
+static bool computes_with_stand_in(const Copier *copier, const uint32_t *instruction) {
+    SpvOp op = spirv_opcode(instruction);
+    bool is_computation = (op >= SpvOpVectorExtractDynamic && op <= SpvOpBitCount) || op == SpvOpExtInst ||
+                          op == SpvOpConstantComposite;
+    return is_computation && spirv_length(instruction) > 2 && instruction[1] < copier->header[BOUND_WORD] &&
+           copier->stands_in[instruction[1]];
+}
+
 static void copy_instruction(Copier *copier, const uint32_t *instruction) {
     SpvOp op = spirv_opcode(instruction);
+    copier->is_in_code |= op == SpvOpFunction;
     bool is_declaration = op == SpvOpCapability || op == SpvOpExecutionMode || op == SpvOpExecutionModeId;
-    if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer)
+    if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer && spirv_length(instruction) > 1)
         copier->is_type[instruction[1]] = true;
     if (op == SpvOpEntryPoint)
         copier->has_mesh_stage |=
             instruction[1] == SpvExecutionModelMeshEXT || instruction[1] == SpvExecutionModelTaskEXT;
     if (op == SpvOpDecorate) {
         copy_decoration(copier, instruction);
+    } else if (!copier->is_in_code && op > SpvOpPtrDiff && spirv_length(instruction) > 1 &&
+               instruction[1] < copier->header[BOUND_WORD] && is_unknown(copier, instruction, 1)) {
+        stand_in_for_type(copier, instruction);
     } else if ((copier->has_mesh_stage && takes_derivative(op)) ||
+               computes_with_stand_in(copier, instruction) ||
                (op > SpvOpPtrDiff && is_unknown(copier, instruction, 1))) {
         if (spirv_length(instruction) > 2 && instruction[1] < copier->header[BOUND_WORD] &&
             copier->is_type[instruction[1]])
@@ -132,7 +161,8 @@ static void copy_instruction(Copier *copier, const uint32_t *instruction) {
 WordVec readable_copy(Arena *arena, const uint32_t *words, size_t count, bool may_be_later) {
     if (!may_be_later && !has_later_extension(words, count))
         return (WordVec){0};
-    Copier copier = {arena, words, .is_type = arena_array(arena, bool, words[BOUND_WORD])};
+    Copier copier = {arena, words, .is_type = arena_array(arena, bool, words[BOUND_WORD]),
+                     arena_array(arena, bool, words[BOUND_WORD])};
     append(arena, &copier.copy, words, HEADER_WORDS);
     bool has_stand_ins = false;
     each_spirv_instruction(at, words, count) {

@@ -14,7 +14,8 @@ typedef Vec(Expr *) ExprVec;
 typedef Vec(Variable *) VariableVec;
 typedef Vec(Function *) FunctionVec;
 
-// X(kind, spelling, arguments: i an integer, f a number, s a string, n a name; capitals are optional)
+// X(kind, spelling, arguments: i an integer, f a number, s a string, n a name, c a constant or a
+// specialization constant; capitals are optional, and * repeats the letter before it)
 #define HLSL_ATTRIBUTES(X) \
     X(ALLOW_SPARSE_NODES, "AllowSparseNodes", "") \
     X(ALLOW_UAV_CONDITION, "allow_uav_condition", "") \
@@ -54,6 +55,7 @@ typedef Vec(Function *) FunctionVec;
     X(UNROLL, "unroll", "I") \
     X(WAVE_OPS_INCLUDE_HELPER_LANES, "waveopsincludehelperlanes", "") \
     X(WAVE_SIZE, "wavesize", "iII") \
+    X(VK_ALIASED_POINTER, "vk::aliased_pointer", "") \
     X(VK_BINDING, "vk::binding", "iI") \
     X(VK_BUILTIN, "vk::builtin", "s") \
     X(VK_COMBINED_IMAGE_SAMPLER, "vk::combinedImageSampler", "") \
@@ -65,9 +67,15 @@ typedef Vec(Function *) FunctionVec;
     X(VK_EXT_BUILTIN_INPUT, "vk::ext_builtin_input", "i") \
     X(VK_EXT_BUILTIN_OUTPUT, "vk::ext_builtin_output", "i") \
     X(VK_EXT_CAPABILITY, "vk::ext_capability", "i") \
+    X(VK_EXT_DECORATE, "vk::ext_decorate", "iI*") \
+    X(VK_EXT_DECORATE_ID, "vk::ext_decorate_id", "ic*") \
+    X(VK_EXT_DECORATE_STRING, "vk::ext_decorate_string", "is*") \
     X(VK_EXT_EXTENSION, "vk::ext_extension", "s") \
     X(VK_EXT_INSTRUCTION, "vk::ext_instruction", "iS") \
     X(VK_EXT_LITERAL, "vk::ext_literal", "") \
+    X(VK_EXT_REFERENCE, "vk::ext_reference", "") \
+    X(VK_EXT_STORAGE_CLASS, "vk::ext_storage_class", "i") \
+    X(VK_EXT_TYPE_DEF, "vk::ext_type_def", "ii") \
     X(VK_IMAGE_FORMAT, "vk::image_format", "s") \
     X(VK_INDEX, "vk::index", "i") \
     X(VK_INPUT_ATTACHMENT_INDEX, "vk::input_attachment_index", "i") \
@@ -112,6 +120,7 @@ typedef enum ExprKind {
     EXPR_ELEMENT,     // left[right] of a resource or of records; `third` is the mip level or sample, or NULL
     EXPR_SLICES,      // left.mips, left.mips[right] or heap[right]; only on the way to other nodes
     EXPR_CONTENT,     // the struct in a ConstantBuffer<T>
+    EXPR_POINTEE,     // left.Get() of a vk::BufferPointer
     EXPR_HEAP,        // a descriptor heap's element `left`, seen as this type
     EXPR_NEW_QUERY,   // RayQuery<flags>() or dx::HitObject()
     EXPR_CONVERT,     // between numeric types
@@ -253,8 +262,8 @@ struct Record {
     Vec(Constant) enumerators;
     uint64_t leaf_count, size, alignment;
     uint32_t nesting, nested_fields;
-    bool has_objects, has_numbers, has_long_vectors, is_complete, is_being_defined, is_scoped, is_class,
-        is_interface, is_subobject;
+    bool has_objects, has_numbers, has_long_vectors, has_spirv_types, is_complete, is_being_defined,
+        is_scoped, is_class, is_interface, is_subobject;
     Template *template; // that it is an instance of
     TemplateArguments arguments;
 };
@@ -301,6 +310,7 @@ typedef struct Unit {
     VariableVec eager_statics;  // those whose initializers have effects
     FunctionVec functions;      // all but methods and templates
     const char *root_signature; // from the macro that the options name, or NULL
+    Map typedef_attributes;     // of SPIR-V's types, by type: what their typedefs ask of the device
 } Unit;
 
 // Parses and checks the lexer's tokens. The first three members must be set.
@@ -310,6 +320,7 @@ const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
 uint32_t attribute_number(const Attribute *list, AttributeKind kind, uint32_t index, uint32_t otherwise);
 const char *attribute_string(const Attribute *list, AttributeKind kind); // or NULL
 
+bool has_spirv_decorations(const Attribute *list);
 const char *attribute_spelling(AttributeKind kind);
 const char *string_of(const Expr *expr); // a literal's or a string variable's text; or NULL
 

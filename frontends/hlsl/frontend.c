@@ -1,5 +1,6 @@
 #include "frontends/hlsl/frontend.h"
 
+#include "frontends/hlsl/emit/inline_spirv.h"
 #include "frontends/hlsl/interface/entries.h"
 #include "frontends/hlsl/interface/resources.h"
 #include "frontends/hlsl/lex/predefines.h"
@@ -56,6 +57,7 @@ static void translate_unit(Module *module, Unit *unit) {
         return;
     open_debug_info(&emitter);
     emit_entry_points(&emitter);
+    house_variables(&emitter);
     close_debug_info(&emitter);
 }
 

@@ -124,6 +124,10 @@ const Type *dependent_type(Types *types, const Template *template, TemplateArgum
     return type;
 }
 
+const Type *new_spirv_type(Types *types, const Template *template, TemplateArguments arguments) {
+    return copy_type(types, &(Type){.kind = TYPE_SPIRV, .template = template, .arguments = arguments});
+}
+
 const Type *record_type(Types *types, TypeKind kind, Record *record, Base base) {
     return copy_type(types, &(Type){.kind = kind, .base = base, .rows = 1, .columns = 1, .record = record});
 }
@@ -190,7 +194,17 @@ bool contains_long_vectors(const Type *type) {
 
 bool contains_numbers(const Type *type) {
     type = innermost_element(type);
-    return type->kind == TYPE_STRUCT ? type->record->has_numbers : is_numeric(type);
+    return type->kind == TYPE_STRUCT ? type->record->has_numbers
+                                     : is_numeric(type) || type->kind == TYPE_SPIRV;
+}
+
+bool contains_spirv_types(const Type *type) {
+    type = innermost_element(type);
+    return type->kind == TYPE_STRUCT ? type->record->has_spirv_types : type->kind == TYPE_SPIRV;
+}
+
+bool is_buffer_pointer(const Type *type) {
+    return type->kind == TYPE_STRUCT && is_vulkan_template(type->record->template, VULKAN_BUFFER_POINTER);
 }
 
 bool derives_from(const Type *derived, const Type *base) {
@@ -207,6 +221,8 @@ uint64_t packed_size(const Type *type) {
         return type->length * packed_size(type->element);
     if (type->kind == TYPE_STRUCT)
         return type->record->size;
+    if (is_vulkan_template(type->template, VULKAN_SPIRV_TYPE))
+        return (uint64_t)type->arguments.items[SPIRV_TYPE_SIZE].value;
     return is_numeric(type) ? components_of(type) * packed_alignment(type) : 0;
 }
 
@@ -214,6 +230,8 @@ uint64_t packed_alignment(const Type *type) {
     type = innermost_element(type);
     if (type->kind == TYPE_STRUCT)
         return type->record->alignment;
+    if (is_vulkan_template(type->template, VULKAN_SPIRV_TYPE))
+        return (uint64_t)type->arguments.items[SPIRV_TYPE_ALIGNMENT].value;
     return is_numeric(type) ? scalar_size(base_info[type->base].scalar) : 1;
 }
 
@@ -246,18 +264,18 @@ Base common_base(Base left, Base right) {
     return common_integer_base(left_info, right_info);
 }
 
-static const char *record_spelling(Arena *arena, const Record *record) {
+static const char *instance_spelling(Arena *arena, const Name *name, const TemplateArguments *arguments) {
     Bytes text = {0};
-    bytes_append_text(arena, &text, record->name ? record->name->text : "anonymous");
-    vec_each(argument, &record->arguments) {
-        bytes_append_text(arena, &text, argument == record->arguments.items ? "<" : ", ");
+    bytes_append_text(arena, &text, name ? name->text : "anonymous");
+    vec_each(argument, arguments) {
+        bytes_append_text(arena, &text, argument == arguments->items ? "<" : ", ");
         if (argument->type)
             bytes_printf(arena, &text, "%s%s", argument->qualifiers ? "const " : "",
                          type_spelling(arena, argument->type));
         else
             bytes_printf(arena, &text, "%lld", (long long)argument->value);
     }
-    if (record->arguments.count)
+    if (arguments->count)
         bytes_append_text(arena, &text, ">");
     return text.items;
 }
@@ -282,7 +300,8 @@ const char *type_spelling(Arena *arena, const Type *type) {
     case TYPE_MATRIX: return arena_printf(arena, "%s%ux%u", base, type->rows, type->columns);
     case TYPE_ARRAY: return array_spelling(arena, type);
     case TYPE_ENUM:
-    case TYPE_STRUCT: return record_spelling(arena, type->record);
+    case TYPE_STRUCT: return instance_spelling(arena, type->record->name, &type->record->arguments);
+    case TYPE_SPIRV: return instance_spelling(arena, type->template->name, &type->arguments);
     case TYPE_OBJECT:
         if (!type->element)
             return type->object->name;

@@ -100,6 +100,7 @@ typedef enum TypeKind {
     TYPE_ENUM,
     TYPE_ARRAY,
     TYPE_STRUCT,
+    TYPE_SPIRV, // vk::SpirvType, vk::SpirvOpaqueType or vk::ext_type, with its `template` and `arguments`
     TYPE_OBJECT,
     TYPE_STRING,
     TYPE_TEMPLATE, // `template` itself, as the argument of another
@@ -154,6 +155,7 @@ const Type *object_type(Types *types, const ObjectInfo *object, const Type *elem
 const Type *parameter_type(Types *types, uint32_t index);
 const Type *template_as_argument(Types *types, const Template *template);
 const Type *dependent_type(Types *types, const Template *template, TemplateArguments arguments);
+const Type *new_spirv_type(Types *types, const Template *template, TemplateArguments arguments);
 const Type *record_type(Types *types, TypeKind kind, Record *record, Base base);
 
 const Type *with_base(Types *types, const Type *shape, Base base);
@@ -169,7 +171,9 @@ uint64_t leaf_count(const Type *type);
 const Type *leaf_holder(const Type *type, uint64_t index); // the numeric or object type that has that leaf
 bool contains_objects(const Type *type);
 bool contains_long_vectors(const Type *type);
-bool contains_numbers(const Type *type);
+bool contains_numbers(const Type *type); // or SPIR-V's types, which are data too
+bool contains_spirv_types(const Type *type);
+bool is_buffer_pointer(const Type *type); // a struct, whose one member is the address
 bool derives_from(const Type *derived, const Type *base);
 
 // As in a raw or structured buffer.

@@ -57,6 +57,7 @@ const char *check_interface(Module *module) {
 typedef struct Measure {
     uint64_t bytes, members;
     bool is_whole;
+    bool names_pointee; // which only the type of a value may, so that no type contains itself
 } Measure;
 
 typedef struct Checker {
@@ -75,6 +76,44 @@ static bool has_whole_shape(const DataType *type) {
     }
 }
 
+static Measure measure(Checker *checker, const DataType *type);
+
+static void measure_operands(Checker *checker, const SpirvOperands *operands, Measure *sum) {
+    const Interface *interface = checker->interface;
+    vec_each(operand, operands) {
+        Measure inner = operand->type ? measure(checker, operand->type) : (Measure){0};
+        const Resource *resource =
+            operand->value < interface->resources.count ? &interface->resources.items[operand->value] : NULL;
+        sum->members += inner.members + 1;
+        sum->names_pointee |= inner.names_pointee;
+        switch (operand->kind) {
+        case SPIRV_OPERAND_LITERAL:
+        case SPIRV_OPERAND_CONSTANT:
+            sum->is_whole &= inner.is_whole && operand->type->kind == DATA_SCALAR;
+            break;
+        case SPIRV_OPERAND_SPEC_CONSTANT:
+            sum->is_whole &= operand->value < interface->spec_constants.count;
+            break;
+        case SPIRV_OPERAND_STRING: sum->is_whole &= operand->text != NULL; break;
+        case SPIRV_OPERAND_TYPE: sum->is_whole &= inner.is_whole; break;
+        case SPIRV_OPERAND_RESOURCE_TYPE:
+            sum->names_pointee |= resource && resource->kind == RESOURCE_POINTEE;
+            sum->is_whole &=
+                resource &&
+                (resource->kind == RESOURCE_POINTEE || resource->kind == RESOURCE_TEXTURE ||
+                 resource->kind == RESOURCE_SAMPLER || resource->kind == RESOURCE_ACCELERATION_STRUCTURE);
+            break;
+        }
+    }
+}
+
+static bool are_whole_decorations(Checker *checker, const SpirvDecorations *decorations) {
+    Measure sum = {.is_whole = true};
+    vec_each(decoration, decorations)
+        measure_operands(checker, &decoration->operands, &sum);
+    return sum.is_whole && !sum.names_pointee;
+}
+
 static Measure measure(Checker *checker, const DataType *type) {
     const Measure *known = map_get(&checker->measures, type);
     if (known)
@@ -91,10 +130,15 @@ static Measure measure(Checker *checker, const DataType *type) {
     uint64_t member_bytes = 0;
     vec_each(member, &type->members) {
         Measure inner = measure(checker, member->type);
-        sum.is_whole &= inner.is_whole;
+        sum.is_whole &= inner.is_whole && are_whole_decorations(checker, &member->decorations);
+        sum.names_pointee |= inner.names_pointee;
         sum.members += inner.members + 1;
         member_bytes += inner.bytes;
     }
+    measure_operands(checker, &type->spirv_operands, &sum);
+    sum.is_whole &= !type->spirv_opcode ||
+                    (type->kind == DATA_STRUCT && !type->members.count && type->spirv_opcode <= UINT16_MAX &&
+                     !(type->alignment & (type->alignment - 1)));
     sum.bytes = sum.bytes ? sum.bytes : member_bytes;
     sum.is_whole &= sum.bytes <= UINT32_MAX && sum.members <= MOST_NESTED_MEMBERS;
     map_put(checker->module->arena, &checker->measures, type,
@@ -103,7 +147,7 @@ static Measure measure(Checker *checker, const DataType *type) {
 }
 
 static bool is_whole_type(Checker *checker, const DataType *type) {
-    return type && measure(checker, type).is_whole;
+    return type && measure(checker, type).is_whole && !measure(checker, type).names_pointee;
 }
 
 // Resources
@@ -139,6 +183,10 @@ static const char *check_resource(Checker *checker, const Resource *resource) {
         return "array length";
     if (!is_unset_or_below(resource->vulkan_register_class, REGISTER_CLASS_COUNT))
         return "register class";
+    if (!are_whole_decorations(checker, &resource->decorations))
+        return "decoration";
+    if (kind == RESOURCE_POINTEE && (!resource->alignment || resource->alignment & (resource->alignment - 1)))
+        return "alignment";
     return resource->kernel == UNSET && resource->argument == UNSET ? NULL : "kernel";
 }
 
@@ -153,7 +201,7 @@ static bool is_whole_element(Checker *checker, const EntryPoint *entry, const Si
     bool has_place = element->direction == DIRECTION_PATCH ? stage == STAGE_HULL || stage == STAGE_DOMAIN
                      : element->direction == DIRECTION_PRIMITIVE ? stage == STAGE_MESH
                                                                  : true;
-    return has_place && element->name &&
+    return has_place && element->name && are_whole_decorations(checker, &element->decorations) &&
            (element->semantic || element->vulkan_builtin || element->vulkan_builtin_id != UNSET) &&
            is_whole_type(checker, element->type) && scalar_size(element->scalar) > 1 &&
            element->rows <= MOST_ROWS && element->stream < MOST_STREAMS &&
@@ -351,6 +399,9 @@ static const char *check_rest(Checker *checker) {
     vec_each(constant, &interface->spec_constants)
         if (!constant->name || constant->scalar == SCALAR_VOID)
             return "specialization constant";
+    vec_each(type, &interface->spirv_types)
+        if (!*type || !measure(checker, *type).is_whole)
+            return "type of inline SPIR-V";
     vec_each(subobject, &interface->subobjects)
         if (!subobject->name || !subobject->kind)
             return "subobject";

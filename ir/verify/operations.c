@@ -1,5 +1,6 @@
 // Checks each call of an operation against its row of ops.def, and against the records that it names.
 #include "ir/build.h"
+#include "ir/inline_spirv.h"
 #include "ir/ops.h"
 #include "ir/verify/checks.h"
 
@@ -88,7 +89,7 @@ static bool has_class(Module *module, LLVMTypeRef type, char type_class, LLVMTyp
     case 's': return component_type(type) == module->f32;
     case 'n': return is_number(type);
     case 'c': return is_number(type) || component_type(type) == module->i1;
-    case 'm': return is_number(type) || is_matrix(type);
+    case 'm': return is_number(type) || is_matrix(type) || spirv_type_of(module, type);
     case 't':
         type = without_status(module, type);
         return is_number(type) && component_count(type) <= MOST_CHANNELS;
@@ -162,7 +163,8 @@ static uint32_t kinds_for(Op op, const Spec *spec) {
         BY_ADDRESS =
             KIND(CONSTANT_BUFFER) | KIND(TEXTURE_BUFFER) | KIND(STRUCTURED_BUFFER) | KIND(RAW_BUFFER),
         HANDED_ON = KIND(RAY_PAYLOAD) | KIND(CALLABLE_DATA) | KIND(HIT_ATTRIBUTES) | KIND(TASK_PAYLOAD) |
-                    KIND(PARAMETER) | KIND(NODE_RECORD),
+                    KIND(PARAMETER) | KIND(NODE_RECORD) | KIND(SPIRV_DESCRIPTOR) | KIND(SPIRV_VARIABLE) |
+                    KIND(POINTEE),
     };
     static const struct {
         const char *name;
@@ -192,12 +194,17 @@ static uint32_t kinds_for(Op op, const Spec *spec) {
 static const char *check_path(const Call *call, const Resource *resource) {
     Module *module = call->module;
     const DataType *type = resource->type;
-    unsigned first = buffer_path_start(call->op) + (resource->kind == RESOURCE_NODE_RECORD
-                                                        ? RECORD_PATH_PREFIX
-                                                        : resource->kind == RESOURCE_STRUCTURED_BUFFER),
+    bool is_pointee = resource->kind == RESOURCE_POINTEE;
+    unsigned start = buffer_path_start(call->op),
+             first = start + (resource->kind == RESOURCE_NODE_RECORD
+                                  ? RECORD_PATH_PREFIX
+                                  : resource->kind == RESOURCE_STRUCTURED_BUFFER || is_pointee),
              count = op_operand_count(call->value);
     if (!type || first > count)
         return "the resource has no member path";
+    for (unsigned i = start; i < count; i++)
+        if (type_at(call, i) != (is_pointee && i == start ? module->i64 : module->i32))
+            return "operand path has the wrong type";
     for (unsigned i = first; i < count; i++) {
         if (type->kind == DATA_STRUCT && (!LLVMIsAConstantInt(op_operand(call->value, i)) ||
                                           op_constant(call->value, i) >= type->members.count))
@@ -205,6 +212,8 @@ static const char *check_path(const Call *call, const Resource *resource) {
         type = data_step(module->arena, type, op_constant(call->value, i));
     }
     LLVMTypeRef moved = call->op == OP_BUFFER_STORE ? type_at(call, STORE_VALUE) : LLVMTypeOf(call->value);
+    if (call->op == OP_SPIRV_REFERENCE || spirv_type_of(module, moved)) // SPIR-V's validator judges these
+        return NULL;
     bool fits = call->op == OP_BUFFER_ATOMIC
                     ? type->kind <= DATA_MATRIX && type->rows * type->columns == 1 &&
                           8 * scalar_size(type->scalar) == component_bits(moved)
@@ -265,6 +274,12 @@ static const char *check_texture(const Call *call, const Resource *texture) {
 static const char *check_handle(const Call *call, const Spec *spec, const Resource *resource) {
     if (spec->type_class != 'h') // inline SPIR-V takes any
         return NULL;
+    if (call->op == OP_SPIRV_REFERENCE)
+        return op_operand_count(call->value) == SPIRV_REFERENCE_PATH &&
+                       !(resource && resource->kind == RESOURCE_POINTEE)
+                   ? NULL
+               : resource ? check_path(call, resource)
+                          : "a ray query has no members";
     bool is_sampler = resource && resource->holds_sampler && is_named(spec, "sampler");
     if (is_sampler || (!resource && is_named(spec, "query")))
         return NULL;
@@ -389,6 +404,12 @@ static bool do_operands_agree(const Call *call) {
         return result == scalar_llvm_type(module, scalar) || (scalar == SCALAR_BOOL && result == module->i1);
     }
     case OP_CALL_IMPORT: return fits_import(call);
+    case OP_SPIRV_RETYPE: {
+        LLVMTypeRef given = type_at(call, SPIRV_RETYPE_VALUE);
+        return is_integer(given) ? spirv_type_of(module, result) != NULL
+                                 : is_integer(result) && spirv_type_of(module, given);
+    }
+    case OP_SPIRV_REFERENCE: return result == spirv_reference_type(module);
     case OP_HANDLE: return LLVMIsAConstantInt(op_operand(value, HANDLE_NONUNIFORM));
     case OP_BUFFER_ATOMIC:
     case OP_RAW_ATOMIC:

@@ -68,12 +68,12 @@ static bool is_first_time(Binary *binary, const void *key, size_t size) {
     return true;
 }
 
-void set_execution_mode(Binary *binary, Id entry, Words mode) {
+void set_execution_mode(Binary *binary, SpvOp op, Id entry, Words mode) {
     size_t size = (mode.count + 2) * sizeof(uint32_t);
     uint32_t *key = arena_alloc(binary->module->arena, size);
-    copy_words(copy_words(key, WORDS(SpvOpExecutionMode, entry)), mode);
+    copy_words(copy_words(key, WORDS(op, entry)), mode);
     if (is_first_time(binary, key, size))
-        write_words(binary, SECTION_MODES, SpvOpExecutionMode, (Words){key + 1, mode.count + 1});
+        write_words(binary, SECTION_MODES, op, (Words){key + 1, mode.count + 1});
 }
 
 void need_capability(Binary *binary, uint32_t capability) {

@@ -51,7 +51,7 @@ Id write_result(Binary *binary, Section section, SpvOp op, Id type, Words operan
 // A type or constant, written the first time that it is asked for.
 Id shared_global(Binary *binary, SpvOp op, Id type, Words operands);
 
-void set_execution_mode(Binary *binary, Id entry,
+void set_execution_mode(Binary *binary, SpvOp op, Id entry,
                         Words mode); // with its operands; once, however often it is set
 void need_capability(Binary *binary, uint32_t capability);
 // Nothing is needed from `core_version` on, unless that is 0. It is an error if -fspv-extension forbids it.

@@ -62,7 +62,11 @@ bool discard_demotes(Module *module) {
     return false;
 }
 
-static bool writes_memory(Op op) {
+static bool writes_memory(Module *module, LLVMValueRef call) {
+    Op op = op_of(module, call);
+    if (op_is(op, FAMILY_PATH) &&
+        handle_resource(module, op_operand(call, ACCESSED_HANDLE))->kind == RESOURCE_SPIRV_VARIABLE)
+        return false; // a helper needs its own variables
     switch (op) {
     case OP_PRINTF:
     case OP_BUFFER_STORE:
@@ -89,7 +93,7 @@ static void defer_discards_in(Module *module, LLVMValueRef function) {
     ValueVec affected = {0};
     each_instruction_in(instruction, function) {
         Op op = op_of(module, instruction);
-        if (op == OP_DISCARD || op == OP_IS_HELPER_LANE || writes_memory(op) ||
+        if (op == OP_DISCARD || op == OP_IS_HELPER_LANE || writes_memory(module, instruction) ||
             LLVMIsAReturnInst(instruction))
             vec_push(module->arena, &affected, instruction);
     }

@@ -11,9 +11,11 @@
 // validate_for_vulkan
 //     before:  OpCompositeExtract %float %pair 2
 //     after:   an error
+#include "ir/inline_spirv.h"
 #include "ir/passes/memory/lower_buffer_paths.h"
 #include "ir/spirv_output.h"
 #include "targets/spirv/helper_lanes.h"
+#include "targets/spirv/implied.h"
 #include "targets/spirv/interface/requirements.h"
 #include "targets/spirv/passes.h"
 #include "targets/spirv/writer.h"
@@ -25,6 +27,12 @@ typedef struct Versions {
     const char *reason;
 } Versions;
 
+// As in dxc, inline SPIR-V that names the capability gets the model too.
+static bool has_memory_model(const Module *module) {
+    return module->options->vulkan_memory_model ||
+           has_spirv_capability(&module->interface, SpvCapabilityVulkanMemoryModel);
+}
+
 static Versions least_versions(Module *module) {
     if (group_sizes_need_ids(&module->interface))
         return (Versions){13, 16, "mixing kernels that require a group size with kernels that do not"};
@@ -33,13 +41,20 @@ static Versions least_versions(Module *module) {
             return (Versions){11, 14, "this stage"};
     if (module_uses(module, OP_RAY_QUERY))
         return (Versions){11, 14, "a ray query"};
-    if (module_uses_any(module, FAMILIES_OF_WAVES))
+    // Their instructions take the StorageBuffer class, which Kiln gives to buffers from that version on.
+    if (has_spirv_capability(&module->interface, LATER_CAPABILITY_COOPERATIVE_MATRIX))
+        return (Versions){11, 14, "a cooperative matrix"};
+    if (module_uses_any(module, FAMILIES_OF_WAVES) || spells_wave_operation(module))
         return (Versions){11, 13, "a wave operation"};
     vec_each(entry, &module->interface.entries)
         if (entry->stage == STAGE_PIXEL && entry->wave_ops_include_helper_lanes)
             return (Versions){11, 13, "[WaveOpsIncludeHelperLanes]"};
     if (extension_is_named(module->options, "SPV_KHR_float_controls2"))
         return (Versions){11, 13, "SPV_KHR_float_controls2"};
+    if (has_memory_model(module))
+        return (Versions){11, 13, "the Vulkan memory model"};
+    if (module_uses(module, OP_SPIRV_MODE_ID))
+        return (Versions){11, 13, "vk::ext_execution_mode_id"};
     return (Versions){10, 10};
 }
 
@@ -67,9 +82,9 @@ static void classify_resources(Writer *writer) {
         if (!needs_words && op != OP_TEXTURE_ATOMIC)
             continue;
         each_use(use, function) {
-            ResourceState *state = resource_state(
-                writer, handle_resource(module, op_operand(LLVMGetUser(use), ACCESSED_HANDLE)));
-            state->is_raw |= needs_words;
+            const Resource *resource = handle_resource(module, op_operand(LLVMGetUser(use), ACCESSED_HANDLE));
+            ResourceState *state = resource_state(writer, resource);
+            state->is_raw |= needs_words && !is_spirv_resource(resource);
             state->has_atomics |= op == OP_TEXTURE_ATOMIC;
         }
     }
@@ -111,6 +126,16 @@ static void write_module_wide(Writer *writer) {
         if (*capability == SpvCapabilityShaderClockKHR) // vk::ReadClock names no extension
             need_extension(binary, "SPV_KHR_shader_clock", 0);
     }
+    writer->uses_addresses |=
+        has_spirv_capability(&module->interface, SpvCapabilityPhysicalStorageBufferAddresses);
+    if (writer->uses_addresses) {
+        need_capability(binary, SpvCapabilityPhysicalStorageBufferAddresses);
+        need_extension(binary, "SPV_KHR_physical_storage_buffer", 15);
+    }
+    if (writer->has_memory_model) {
+        need_capability(binary, SpvCapabilityVulkanMemoryModel);
+        need_extension(binary, "SPV_KHR_vulkan_memory_model", 15);
+    }
     if (writer->has_float_controls) {
         need_capability(binary, LATER_CAPABILITY_FLOAT_CONTROLS_2);
         need_extension(binary, "SPV_KHR_float_controls2", 0);
@@ -127,7 +152,7 @@ static void write_module_wide(Writer *writer) {
     write_instruction(binary, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
                       writer->uses_addresses ? SpvAddressingModelPhysicalStorageBuffer64
                                              : SpvAddressingModelLogical,
-                      SpvMemoryModelGLSL450);
+                      writer->has_memory_model ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450);
 }
 
 static void write_spirv(Module *module) {
@@ -139,6 +164,7 @@ static void write_spirv(Module *module) {
         .resources = arena_array(module->arena, ResourceState, module->interface.resources.count),
         .spec_constants = arena_array(module->arena, Id, module->interface.spec_constants.count),
         .has_float_controls = extension_is_named(module->options, "SPV_KHR_float_controls2"),
+        .has_memory_model = has_memory_model(module),
         .demotes = discard_demotes(module),
     };
     classify_resources(&writer);

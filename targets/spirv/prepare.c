@@ -5,6 +5,7 @@
 #include "targets/spirv/prepare.h"
 
 #include "ir/build.h"
+#include "ir/inline_spirv.h"
 #include "ir/llvm_shim.h"
 #include "ir/ops.h"
 #include "targets/spirv/helper_lanes.h"
@@ -116,6 +117,20 @@ static void move_to_entry(Module *module, LLVMValueRef query, LLVMValueRef funct
     LLVMInsertIntoBuilder(module->builder, query);
 }
 
+// OpSelect takes few of the types that a source can spell, and OpPhi takes all.
+static void branch_for_selection(Module *module, LLVMValueRef selection) {
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(selection), tail = split_block_before(selection),
+                      taken = LLVMInsertBasicBlockInContext(module->context, tail, "");
+    LLVMPositionBuilderAtEnd(module->builder, head);
+    LLVMBuildCondBr(module->builder, LLVMGetOperand(selection, 0), taken, tail);
+    LLVMPositionBuilderAtEnd(module->builder, taken);
+    LLVMBuildBr(module->builder, tail);
+    LLVMValueRef phi = prepend_phi(module, tail, LLVMTypeOf(selection), "");
+    LLVMAddIncoming(phi, (LLVMValueRef[]){LLVMGetOperand(selection, 1), LLVMGetOperand(selection, 2)},
+                    (LLVMBasicBlockRef[]){taken, head}, 2);
+    replace_instruction(selection, phi);
+}
+
 static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef call, bool demotes) {
     Op op = op_of(module, call);
     const char *intrinsic = op == OP_NONE ? intrinsic_name(call) : NULL;
@@ -140,10 +155,14 @@ static void prepare_call(Module *module, LLVMValueRef function, LLVMValueRef cal
 static void prepare_for_vulkan(Module *module) {
     bool demotes = discard_demotes(module);
     each_function(function, module->llvm) {
-        ValueVec calls = {0};
+        ValueVec calls = {0}, selections = {0};
         each_instruction_in(instruction, function)
             if (LLVMIsACallInst(instruction))
                 vec_push(module->arena, &calls, instruction);
+            else if (LLVMIsASelectInst(instruction) && spirv_type_of(module, LLVMTypeOf(instruction)))
+                vec_push(module->arena, &selections, instruction);
+        while (selections.count)
+            branch_for_selection(module, vec_pop(&selections));
         while (calls.count)
             prepare_call(module, function, vec_pop(&calls), demotes);
     }

@@ -67,6 +67,8 @@ static bool is_storage_buffer(const Resource *resource) {
 
 // Resources of one descriptor type may be views of one descriptor. Registers of two classes never mean that.
 static bool can_share_binding(const Resource *a, const Resource *b) {
+    if (a->kind == RESOURCE_SPIRV_DESCRIPTOR || b->kind == RESOURCE_SPIRV_DESCRIPTOR) // it may be of any type
+        return true;
     if (a->kind == RESOURCE_SAMPLER || b->kind == RESOURCE_SAMPLER) { // as a combined image sampler
         const Resource *other = a->kind == RESOURCE_SAMPLER ? b : a;
         return other->kind == RESOURCE_SAMPLER ||
@@ -116,7 +118,8 @@ static void check_vulkan_rules(Module *module) {
     vec_each(resource, &module->interface.resources) {
         if (!resource->is_used)
             continue;
-        if (resource_is_buffer_of_members(resource) && !resource->has_fixed_layout)
+        if ((resource_is_buffer_of_members(resource) || resource->kind == RESOURCE_POINTEE) &&
+            !resource->has_fixed_layout)
             check_offsets(module, resource, resource->type, &seen[resource->layout]);
         if (resource->is_push_constant && pushed && module->interface.entries.count == 1)
             report_error(module->diagnostics, resource->location,

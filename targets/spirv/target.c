@@ -15,11 +15,16 @@
 #include "targets/spirv/rules.h"
 #include "targets/spirv/writer.h"
 
+static bool flattens_arrays(const Module *module) {
+    return module->options->flattens_resource_arrays;
+}
+
 // clang-format off
 static const PassStep PIPELINE[] = {
     {&drop_exports_pass},
     {&inline_all_pass},
     {&optimize_pass},
+    {&flatten_resource_arrays_pass, .applies = flattens_arrays},
     {&resolve_handles_pass},
     {&pointers_to_buffers_pass},
     {&expand_math_pass},

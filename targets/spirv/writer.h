@@ -39,7 +39,8 @@ typedef struct Writer {
     KeyMap laid_out; // types with a layout
     Id *spec_constants;
     bool has_group_size_builtin;
-    bool uses_addresses;
+    Map pointer_rules; // by id, where there are any
+    bool uses_addresses, has_memory_model;
     bool has_float_controls;
     bool demotes; // a discarded pixel goes on as a helper
 
@@ -62,7 +63,8 @@ typedef struct Writer {
 #define emit_glsl(writer, instruction, type, ...) \
     emit(writer, SpvOpExtInst, type, import_instructions(&(writer)->binary, "GLSL.std.450"), instruction, \
          __VA_ARGS__)
-#define set_mode(writer, ...) set_execution_mode(&(writer)->binary, (writer)->entry_id, WORDS(__VA_ARGS__))
+#define set_mode(writer, ...) \
+    set_execution_mode(&(writer)->binary, SpvOpExecutionMode, (writer)->entry_id, WORDS(__VA_ARGS__))
 
 // Drivers widen a relaxed integer by its type's sign, and the code's types have none.
 static inline bool is_relaxed(Scalar scalar) {
@@ -122,7 +124,33 @@ Id write_address_access(Writer *writer, Op op, LLVMValueRef call);
 // `call` has the operands of an atomic operation. `scalar` is what `pointer` points at.
 Id emit_atomic(Writer *writer, LLVMValueRef call, Id pointer, Scalar scalar);
 
+// accesses.c
+// What each access through a pointer must say of itself.
+typedef struct PointerRules {
+    uint32_t alignment; // of a device address; otherwise 0
+    // These count only in the Vulkan memory model:
+    bool is_shared;       // other invocations may write what it points at
+    SpvScope coherent_in; // or 0
+    bool is_volatile;
+} PointerRules;
+Id with_rules(Writer *writer, Id pointer, PointerRules rules);
+PointerRules rules_of_resource(const Resource *resource);
+Id emit_load(Writer *writer, Id type, Id pointer);
+void emit_store(Writer *writer, Id pointer, Id value);
+SpvScope device_scope(const Writer *writer);
+Id barrier_semantics(Writer *writer, uint32_t storage_classes);
+Id physical_pointer(Writer *writer, Id pointee, Id address);
+
+// spelled.c
+Id spelled_type_id(Writer *writer, const DataType *type);
+Id declared_type_id(Writer *writer, const DataType *type); // with its signs, and without a layout
+Id typed_constant(Writer *writer, Scalar scalar, uint64_t bits);
+void decorate_as_spelled(Writer *writer, Id id, uint32_t member,
+                         const SpirvDecorations *decorations); // or UNSET
+
 // resources.c
+Id descriptor_type(Writer *writer, const Resource *resource);
+void declare_function_variables(Writer *writer, LLVMValueRef function);
 ResourceState *resource_state(Writer *writer, const Resource *resource);
 bool is_combined(const Resource *texture); // with its sampler, in one descriptor
 bool is_nonuniform(Writer *writer, LLVMValueRef handle);
@@ -139,6 +167,8 @@ Variable *wide_variable(Writer *writer, const Resource *resource);
 Id data_type_id(Writer *writer, const DataType *type, const Resource *resource);
 Id block_type(Writer *writer, const Resource *resource, Scalar word); // of a raw buffer's words
 Id counter_block_type(Writer *writer);
+Id pointee_block_type(Writer *writer, const Resource *pointee);
+bool has_layout(const Resource *resource);
 bool has_matrix_type(const DataType *type); // otherwise it is a vector, or an array of stored vectors
 SpvStorageClass storage_of(const Writer *writer, const Resource *resource);
 
@@ -148,6 +178,7 @@ SpvImageFormat image_format(Writer *writer, const Resource *resource);
 Scalar sampled_scalar(const Resource *resource);
 
 Id write_buffer_op(Writer *writer, Op op, LLVMValueRef call);  // buffers.c
+Id write_reference(Writer *writer, LLVMValueRef call);         // likewise
 Id write_texture_op(Writer *writer, Op op, LLVMValueRef call); // textures.c
 Id write_wave_op(Writer *writer, Op op, LLVMValueRef call);    // waves.c
 

@@ -104,6 +104,8 @@ EFFECTS = [
     ("-fspv-debug=line", SPIRV, "OpLine"),
     ("-fspv-enable-maximal-reconvergence", f"{DATA} -t spirv", "SPV_KHR_maximal_reconvergence"),
     ("-fspv-use-legacy-buffer-matrix-order", f"{SPIRV} -D READS_MATRIX", r"OpAccessChain \S+ %In %\w+_0 %uint_1\n"),
+    ("-fspv-use-vulkan-memory-model", SPIRV, "OpMemoryModel Logical Vulkan"),
+    ("-fspv-flatten-resource-arrays", "compile arrays.hlsl -T cs_6_0 -t spirv -S", binding("Maps_1_", 1)),
     ("-fspv-use-unknown-image-format", HEAPS, "!Rgba32f"),
     ("-fvk-use-dx-layout", f"{SPIRV} -D LAYOUTS", "Offset 36\n"),
     ("-fvk-use-gl-layout", f"{SPIRV} -D LAYOUTS", "!Offset 4\n"),

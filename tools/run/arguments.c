@@ -3,6 +3,7 @@
 #include "driver/option_values.h"
 #include "ir/descriptors.h"
 #include "ir/passes/memory/pointer_identities.h"
+#include "tools/run/addresses.h"
 #include "tools/run/data/values.h"
 
 #include <string.h>
@@ -20,6 +21,7 @@ typedef struct Binder {
     bool *is_taken;
     NamedArrays *arrays;
     Bytes names; // all that could be given
+    Vec(const Datum *) data;
 } Binder;
 
 // The last one holds. Returns NULL if none is given.
@@ -54,7 +56,9 @@ static void report_missing(Binder *binder, const char *name, const char *type, L
 static Datum *datum_of(Binder *binder, const NamedArray *named) {
     vec_push(binder->arena, binder->arrays, *named);
     Datum datum = {named->array.bytes, named->array.size, .width = 1, 1, 1, 1, 1};
-    return arena_copy(binder->arena, &datum, sizeof datum);
+    Datum *made = arena_copy(binder->arena, &datum, sizeof datum);
+    vec_push(binder->arena, &binder->data, made);
+    return made;
 }
 
 static void name_null(Binder *binder, const char *name, const Datum *datum) {
@@ -307,10 +311,13 @@ static void bind_resource(Binder *binder, const Resource *resource, const Resour
 static void bind_shader(Binder *binder) {
     const Interface *interface = &binder->module->interface;
     binder->launch->resources = arena_array(binder->arena, Binding, interface->resources.count);
-    for (uint32_t i = 0; i < binder->source->resources.count; i++)
-        if (resource_is_bound(&interface->resources.items[i]))
-            bind_resource(binder, &interface->resources.items[i], &binder->source->resources.items[i],
+    for (uint32_t i = 0; i < interface->resources.count; i++) {
+        const Resource *resource = &interface->resources.items[i];
+        uint32_t declared = resource->flattened_from == UNSET ? i : resource->flattened_from;
+        if (resource_is_bound(resource) && declared < binder->source->resources.count)
+            bind_resource(binder, resource, &binder->source->resources.items[declared],
                           &binder->launch->resources[i]);
+    }
     for (uint32_t i = 0; i < binder->source->spec_constants.count; i++) {
         const SpecConstant *constant = &interface->spec_constants.items[i];
         const char *value = take_value(binder, constant->name);
@@ -321,9 +328,41 @@ static void bind_shader(Binder *binder) {
     }
 }
 
+// A buffer of the shader's, or else an argument that only addresses lead to, which is read like a raw buffer.
+static Array addressed_data(Binder *binder, const char *name) {
+    vec_each(named, binder->arrays)
+        if (strcmp(named->name, name) == 0)
+            return named->array;
+    const char *value = take_value(binder, name);
+    NamedArray named = {name};
+    if (!value)
+        report_missing(binder, name, "what an address points at", (Location){0});
+    else if (check(binder, name, "raw data", (Location){0},
+                   read_array(binder->arena, value, &named.stored, &named.array)))
+        datum_of(binder, &named);
+    return named.array;
+}
+
+static void bind_addresses(Binder *binder, const NamedAddresses *addresses) {
+    Array *targets = arena_array(binder->arena, Array, addresses->count);
+    for (uint32_t i = 0; i < addresses->count; i++) {
+        const NamedAddress *address = &addresses->items[i];
+        targets[i] = addressed_data(binder, address->name);
+        if (targets[i].bytes && address->offset >= targets[i].size)
+            report_error(binder->module->diagnostics, (Location){0},
+                         "an address lies past the %zu bytes of '%s'", targets[i].size, address->name);
+    }
+    vec_each(holder, &binder->data)
+        find_marks(binder->launch, *holder, addresses, targets);
+}
+
 bool bind_arguments(Launch *launch, const Interface *source, const ReadMembers *read,
                     const StringVec *arguments, NamedArrays *arrays) {
     Module *module = launch->module;
+    NamedAddresses addresses = {0};
+    const StringVec marked =
+        module->target->is_vulkan ? mark_addresses(module->arena, arguments, &addresses) : *arguments;
+    arguments = &marked;
     Binder binder = {
         launch, module,          module->arena, source,
         read,   {module->arena}, arguments,     arena_array(module->arena, bool, arguments->count),
@@ -332,6 +371,8 @@ bool bind_arguments(Launch *launch, const Interface *source, const ReadMembers *
         bind_kernel(&binder, &source->entries.items[0]);
     else
         bind_shader(&binder);
+    if (addresses.count)
+        bind_addresses(&binder, &addresses);
     for (uint32_t i = 0; i < arguments->count; i++)
         if (!binder.is_taken[i])
             report_error(module->diagnostics, (Location){0}, "'%s' has no argument '%.*s'; it has: %s",

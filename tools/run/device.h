@@ -56,6 +56,14 @@ typedef struct Datum {
 // only where the code does not use it.
 typedef Vec(Datum *) Binding;
 
+// Eight bytes of the data, which the device replaces with the address of other data.
+typedef struct Relocation {
+    const Datum *holder;
+    size_t position;
+    char *target;
+    size_t target_size, offset;
+} Relocation;
+
 typedef struct Launch {
     Module *module; // after the target's `write`
     Bytes code;     // what `write` produced
@@ -64,6 +72,7 @@ typedef struct Launch {
     // the entry point's arguments as the front end made them. The other is NULL. Values and constant
     // buffers are already in the layout that the interface names.
     Binding *resources, *arguments;
+    Vec(Relocation) relocations;
     uint64_t *spec_values; // by index into the interface's constants
     uint32_t group_count[3], group_size[3], work_dim;
     const struct Draw *draw;         // NULL for compute

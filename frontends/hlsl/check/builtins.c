@@ -376,6 +376,8 @@ const Symbol *find_builtin_name(Parser *p, Scope *scope, const Name *name) {
     Symbol symbol = is_vulkan ? find_value(p, name, vulkan_tables, vulkan_constants) : find_global(p, name);
     if (symbol.kind == SYMBOL_UNKNOWN)
         symbol = find_object(p, name, is_vulkan);
+    if (symbol.kind == SYMBOL_UNKNOWN && is_vulkan)
+        symbol = find_vulkan_template(p, name);
     symbol.name = name;
     return symbol.kind == SYMBOL_UNKNOWN ? NULL : declare(p, scope, symbol);
 }

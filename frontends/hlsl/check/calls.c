@@ -89,6 +89,8 @@ static void consider_associated(Parser *p, const CallSite *site, Choice *choice)
 }
 
 static Expr *pass_argument(Parser *p, Expr *argument, const Variable *parameter) {
+    if (find_attribute(parameter->attributes, ATTRIBUTE_VK_EXT_REFERENCE))
+        return pass_by_reference(p, argument, parameter);
     if (!passes_out(parameter))
         return with_coherence_of(parameter, convert(p, argument, parameter->type));
     if (!is_numeric(argument->type) && !derives_from(argument->type, parameter->type) &&
@@ -126,6 +128,8 @@ Expr *finish_call(Parser *p, const CallSite *site, Function *function) {
                                                    : default_argument(p, site->at, parameter);
         if (parameter->needs_reference)
             note_reference(argument);
+        else if (!function->body && passes_out(parameter))
+            vec_push(p->arena, &p->passed_outputs, {argument, function, i});
         vec_push(p->arena, &call->arguments, argument);
         add_operand_depth(p, call, argument);
     }
@@ -133,6 +137,21 @@ Expr *finish_call(Parser *p, const CallSite *site, Function *function) {
     want_body(p, function);
     p->call_count++;
     return call;
+}
+
+// Callers come before what they call, so going backward settles nearly all in one round.
+void note_late_references(Parser *p) {
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (uint32_t i = p->passed_outputs.count; i--;) {
+            struct PassedOutput *passed = &p->passed_outputs.items[i];
+            if (passed->argument && passed->function->parameters.items[passed->parameter]->needs_reference) {
+                note_reference(passed->argument);
+                passed->argument = NULL;
+                has_changed = true;
+            }
+        }
+    }
 }
 
 static const char *spell_arguments(Parser *p, const CallSite *site) {
@@ -184,6 +203,9 @@ static const IntrinsicUse *match_overloaded_intrinsic(Parser *p, const CallSite 
 Expr *call_expr(Parser *p, CallSite *site) {
     if (has_unknown_part(site))
         return error_expr(p, site->at);
+    Expr *of_pointer = p->vulkan_scope ? buffer_pointer_call(p, site) : NULL;
+    if (of_pointer)
+        return of_pointer;
     Choice choice = {0};
     consider_all(p, site, site->symbol, &choice);
     if (!site->object && !site->is_qualified && !(choice.best && choice.best->owner))
@@ -208,7 +230,7 @@ Expr *call_expr(Parser *p, CallSite *site) {
 Expr *method_call_expr(Parser *p, CallSite *site) {
     const Type *type = site->object->type;
     site->symbol = type->kind == TYPE_STRUCT ? find_member(p, type->record->scope, site->name) : NULL;
-    if (!site->symbol && type->kind != TYPE_OBJECT && !is_unknown(type))
+    if (!site->symbol && type->kind != TYPE_OBJECT && !is_unknown(type) && !is_buffer_pointer(type))
         return reject(p, site->at, "no method named '%s' in '%s'", site->name->text, spell(p, type));
     Expr *record = record_call_expr(p, site);
     return record ? record : call_expr(p, site);

@@ -23,6 +23,19 @@ const Type *instantiate_builtin(Parser *p, const Token *at, const Template *temp
                                 TemplateArguments arguments);
 extern const ObjectInfo heap_element_object, texture_slices_object;
 
+// The templates and attributes of the vk namespace (vulkan.c)
+
+Symbol find_vulkan_template(Parser *p, const Name *name); // or unknown_symbol
+const Type *instantiate_vulkan(Parser *p, const Token *at, Template *template, TemplateArguments arguments);
+const Attribute *with_requirements_of(Parser *p, const Attribute *source, const Attribute *list);
+void keep_typedef_attributes(Parser *p, Symbol *alias, const Attribute *attributes);
+void apply_spirv_attributes(Parser *p, Variable *variable);
+Expr *pass_by_reference(Parser *p, Expr *argument, const Variable *parameter); // to a vk::ext_reference
+Expr *buffer_pointer_from(Parser *p, Expr *address, const Type *type);
+struct CallSite;
+Expr *buffer_pointer_call(Parser *p,
+                          const struct CallSite *site); // NULL unless it is Get() or a pointer's cast
+
 // Templates (instances.c, deduction.c)
 
 void bind_parameter(Parser *p, const TemplateParameter *parameter, const Token *at,
@@ -114,6 +127,7 @@ Expr *method_call_expr(Parser *p, CallSite *site); // looks the name up in the o
 // Calls a struct's `operator` + `spelling`. NULL if it has none.
 Expr *operator_call_expr(Parser *p, const Token *at, const char *spelling, Expr *object, ExprVec arguments);
 Function *find_conversion_operator(Parser *p, const Type *from, const Type *to);
+void note_late_references(Parser *p); // once the bodies of templates have been read
 Expr *finish_call(Parser *p, const CallSite *site, Function *function);
 // NULL if no row of that name fits. `cost` ranks the match against the source's own overloads.
 const struct IntrinsicUse *match_intrinsic(Parser *p, const CallSite *site, uint64_t *cost);

@@ -24,7 +24,9 @@ static bool leaves_convert(const Type *from, const Type *to, bool must_be_same) 
     uint64_t count = leaf_count(to);
     if (leaf_count(from) < count)
         return false;
-    if (count > MAX_FLATTENED_LEAVES || (!must_be_same && !contains_objects(from) && !contains_objects(to)))
+    bool has_spirv_types = contains_spirv_types(from) || contains_spirv_types(to);
+    if (count > MAX_FLATTENED_LEAVES ||
+        (!must_be_same && !contains_objects(from) && !contains_objects(to) && !has_spirv_types))
         return true;
     for (uint64_t i = 0; i < count; i++) {
         const Type *source = leaf_holder(from, i), *target = leaf_holder(to, i);
@@ -270,6 +272,8 @@ Expr *cast(Parser *p, const Token *at, Expr *expr, const Type *to) {
         return cast_number(p, expr, to);
     if (converts_implicitly(p, from, to))
         return convert(p, expr, to);
+    if (is_numeric(from) && is_buffer_pointer(to))
+        return buffer_pointer_from(p, expr, to);
     if (is_numeric(from) && components_of(from) == 1 && is_aggregate(to) && total_elements(to))
         return new_expr(p, EXPR_SPLAT, at, to, expr->kind == EXPR_CONSTANT ? expr : settle(p, expr), NULL);
     if ((is_aggregate(from) || is_aggregate(to)) && from->kind > TYPE_VOID && total_elements(to) &&

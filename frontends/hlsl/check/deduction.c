@@ -75,7 +75,11 @@ static bool match_instance(Deduction *deduction, const Type *pattern, const Type
     if (type->kind == TYPE_DEPENDENT)
         return type->template == pattern->template && type->arguments.count &&
                match_all(deduction, &pattern->arguments, type->arguments.items, type->arguments.count);
-    if (!pattern->template || pattern->template->kind != TEMPLATE_STRUCT) {
+    if (type->kind == TYPE_SPIRV)
+        return type->template == pattern->template && type->arguments.count == pattern->arguments.count &&
+               match_all(deduction, &pattern->arguments, type->arguments.items, type->arguments.count);
+    if (!pattern->template ||
+        (pattern->template->kind != TEMPLATE_STRUCT && pattern->template->kind != TEMPLATE_VULKAN)) {
         TemplateArgument arguments[MAX_BUILTIN_ARGUMENTS];
         uint32_t count = builtin_arguments(deduction->p, pattern->template, type, arguments);
         arguments[0].qualifiers = qualifiers;

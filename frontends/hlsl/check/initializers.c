@@ -30,7 +30,8 @@ static Expr *fit_argument(Parser *p, Expr *argument, const Type *type, uint64_t 
         return convert_quietly(p, argument, with_base(p->types, argument->type, target->base));
     if (!is_aggregate(argument->type) && (!is_numeric(target) || !is_numeric(argument->type)))
         return convert(p, argument, target);
-    if (!contains_objects(type) && !contains_objects(argument->type))
+    if (!contains_objects(type) && !contains_objects(argument->type) && !contains_spirv_types(type) &&
+        !contains_spirv_types(argument->type))
         return argument;
     for (uint64_t i = 0; i < leaf_count(argument->type); i++) {
         const Type *from = leaf_holder(argument->type, i), *to = leaf_holder(type, position + i);

@@ -106,8 +106,7 @@ static const Symbol *type_symbol(Parser *p, const Template *template, const Type
 
 static const Symbol *read_alias(Parser *p, const Template *template, const TemplateArguments *arguments) {
     Position outer = enter_template(p, template, template->declaration, arguments);
-    Symbol alias = {SYMBOL_TYPE, .name = template->name};
-    alias.type = parse_qualified_type(p, &alias.qualifiers);
+    Symbol alias = parse_alias(p, template->name, NULL);
     p->at = outer;
     return arena_copy(p->arena, &alias, sizeof alias);
 }
@@ -159,6 +158,8 @@ const Symbol *instantiate(Parser *p, const Token *at, Template *template, Templa
     if (has_unknown_argument(&arguments))
         return type_symbol(p, template,
                            p->at.is_pattern ? dependent_type(p->types, template, arguments) : &error_type);
+    if (template->kind == TEMPLATE_VULKAN)
+        return type_symbol(p, template, instantiate_vulkan(p, at, template, arguments));
     if (is_builtin)
         return type_symbol(p, template, instantiate_builtin(p, at, template, arguments));
     const Symbol *instance = find_instance(template, &arguments);

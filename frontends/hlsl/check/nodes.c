@@ -56,6 +56,7 @@ static bool repeats_component(const Expr *swizzle) {
 static const char *why_unassignable(const Expr *expr) {
     switch (expr->kind) {
     case EXPR_ERROR:
+    case EXPR_POINTEE:
     case EXPR_THIS: return NULL;
     case EXPR_VARIABLE:
         if (expr->variable->qualifiers & QUALIFIER_CONST)

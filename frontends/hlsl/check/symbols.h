@@ -21,9 +21,10 @@ typedef struct Symbol {
     bool is_parameter;     // of a template
     const Name *name;
     const Token *at;
-    uint32_t earlier_count;    // in `next` and beyond
-    const struct Symbol *next; // an earlier overload, or the struct that a variable of its name hides
-    Template *instance_of;     // on a struct's own name inside it, which arguments may follow
+    uint32_t earlier_count;      // in `next` and beyond
+    const struct Symbol *next;   // an earlier overload, or the struct that a variable of its name hides
+    const Attribute *attributes; // that a typedef passes on
+    Template *instance_of;       // on a struct's own name inside it, which arguments may follow
     union {
         Variable *variable;
         Expr *constant;
@@ -58,6 +59,7 @@ typedef struct TemplateParameter {
 typedef enum TemplateKind {
     TEMPLATE_VECTOR,
     TEMPLATE_MATRIX,
+    TEMPLATE_VULKAN,
     TEMPLATE_OBJECT,
     TEMPLATE_STRUCT,
     TEMPLATE_ALIAS,
@@ -71,7 +73,7 @@ struct Template {
     TemplateKind kind;
     const Name *name;
     const ObjectInfo *object;
-    uint32_t position; // of a parameter
+    uint32_t position; // of a parameter; or which VulkanTemplate it is
     Scope *scope;
     Vec(TemplateParameter) parameters;
     const Token *declaration; // what follows the parameters
@@ -84,3 +86,24 @@ struct Template {
     Map read_for;                        // of such a definition: the instances that have it
     KeyMap instances;                    // symbols, by their arguments
 };
+
+typedef enum VulkanTemplate {
+    VULKAN_SPIRV_TYPE,
+    VULKAN_SPIRV_OPAQUE_TYPE,
+    VULKAN_EXT_TYPE,
+    VULKAN_INTEGRAL_CONSTANT,
+    VULKAN_LITERAL,
+    VULKAN_RESULT_ID,
+    VULKAN_BUFFER_POINTER,
+    VULKAN_TEMPLATE_COUNT
+} VulkanTemplate;
+
+// The positions of their arguments.
+enum { SPIRV_TYPE_OPCODE, SPIRV_TYPE_SIZE, SPIRV_TYPE_ALIGNMENT, SPIRV_TYPE_OPERANDS };
+enum { SPIRV_OPAQUE_TYPE_OPERANDS = 1 };
+enum { INTEGRAL_CONSTANT_TYPE, INTEGRAL_CONSTANT_VALUE };
+enum { BUFFER_POINTER_TARGET, BUFFER_POINTER_ALIGNMENT };
+
+static inline bool is_vulkan_template(const Template *template, VulkanTemplate which) {
+    return template && template->kind == TEMPLATE_VULKAN && template->position == which;
+}

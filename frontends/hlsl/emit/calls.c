@@ -125,7 +125,8 @@ static bool bind_parameter_to(Emitter *e, Frame *frame, const Place *arguments, 
 static Place emit_argument(Emitter *e, const Expr *argument, const Variable *parameter) {
     Place place = emit_place(e, argument);
     bool keeps_place = parameter->qualifiers & (QUALIFIER_OUT | QUALIFIER_GROUPSHARED) ||
-                       (parameter->needs_reference && place.kind == PLACE_STAGE);
+                       (parameter->needs_reference && place.kind == PLACE_STAGE) ||
+                       find_attribute(parameter->attributes, ATTRIBUTE_VK_EXT_REFERENCE);
     return keeps_place || !is_single_value(place.type) ? place : snapshot(e, place);
 }
 
@@ -152,7 +153,9 @@ static Place *emit_arguments(Emitter *e, const Expr *call) {
 }
 
 Place emit_inlined_call(Emitter *e, const Expr *call) {
-    if (find_attribute(call->function->attributes, ATTRIBUTE_VK_EXT_INSTRUCTION))
+    if (find_attribute(call->function->attributes, ATTRIBUTE_VK_EXT_TYPE_DEF))
+        return define_spirv_type(e, call);
+    if (is_spirv_instruction(call->function))
         return emit_spirv_instruction(e, call, emit_arguments(e, call));
     if (!call->function->body && !call->left && !(call->function->qualifiers & QUALIFIER_STATIC) &&
         e->module->interface.is_library && !e->module->target->is_vulkan)

@@ -1,5 +1,5 @@
 // The emitter's errors and limits, and its blocks.
-#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 
 #include <stdlib.h>
 
@@ -13,6 +13,7 @@ void open_emitter(Emitter *e, Module *module, Unit *unit) {
                    .builder = module->builder,
                    .keeps_variables = module->options->opt_level <= OPT_DEBUG,
                    .stack_start = (uintptr_t)__builtin_frame_address(0)};
+    e->spirv = module->target->is_vulkan ? arena_new(e->arena, InlineSpirv) : NULL;
     module->fast_math = module->options->ieee_strict ? LLVMFastMathNone : RELAXED_MATH;
 }
 

@@ -63,6 +63,7 @@ struct Emitter {
     KeyMap heap_resources;
     Uniform *uniforms; // by Variable.index
     struct DebugInfo *debug;
+    struct InlineSpirv *spirv; // NULL unless the target is Vulkan
 
     uint32_t entry;          // its index in the interface
     Place control_points[2]; // a hull shader's input and output, which its patch function may take too
@@ -93,7 +94,7 @@ void end_body(Emitter *e, LLVMValueRef result);
 
 // Types (types.c)
 
-bool is_single_value(const Type *type); // a number or a handle
+bool is_single_value(const Type *type); // a number, a handle, or a value of one of SPIR-V's types
 LLVMTypeRef base_llvm_type(Emitter *e, Base base);
 LLVMTypeRef value_llvm_type(Emitter *e, const Type *type);
 LLVMTypeRef stored_llvm_type(Emitter *e, const Type *type);

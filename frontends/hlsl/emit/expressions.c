@@ -1,5 +1,5 @@
 // Emits expressions, as places or as values.
-#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 #include "frontends/hlsl/interface/resources.h"
 
 enum { MAX_SPECULATED_DEPTH = 4 };
@@ -166,6 +166,7 @@ Place emit_place(Emitter *e, const Expr *expr) {
     case EXPR_INDEX: return emit_index(e, expr);
     case EXPR_ELEMENT: return emit_element(e, expr);
     case EXPR_CONTENT: return emit_content(e, expr);
+    case EXPR_POINTEE: return emit_pointee(e, expr);
     case EXPR_HEAP: return value_place(type, heap_handle(e, expr));
     case EXPR_NEW_QUERY: return value_place(type, new_ray_object(e, type));
     case EXPR_CONVERT: return value_place(type, emit_conversion(e, expr));

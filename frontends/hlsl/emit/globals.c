@@ -59,7 +59,7 @@ static void initialize_static(Emitter *e, const Variable *variable, Global *glob
     }
     Place source = variable->initializer ? emit_place(e, variable->initializer)
                                          : splat_place(variable->type, no, BASE_BOOL);
-    if (!variable->is_modified && is_constant_place(&source) &&
+    if (!variable->is_modified && is_constant_place(&source) && !contains_spirv_types(variable->type) &&
         (variable->initializer || !contains_objects(variable->type))) {
         if (!LLVMGetFirstUse(global->place.base))
             LLVMInstructionEraseFromParent(global->place.base);
@@ -82,6 +82,8 @@ static Place shared_place(Emitter *e, const Variable *variable) {
         LLVMSetInitializer(global, LLVMGetUndef(type));
         LLVMSetLinkage(global, LLVMInternalLinkage);
         map_put(e->arena, &e->shared_variables, variable, global);
+        note_memory(e, global, variable->type);
+        note_variable(e, global, variable);
     }
     return (Place){.kind = PLACE_MEMORY,
                    .is_precise = (variable->qualifiers & QUALIFIER_PRECISE) != 0,
@@ -107,7 +109,9 @@ static void emit_initialization(Emitter *e, const Variable *variable, Global *gl
     Initialization code = {variable->index, append_block(e, "initialize")};
     LLVMPositionBuilderAtEnd(e->builder, code.first);
     move_to_token(e, variable->at);
-    if (variable->storage == STORAGE_STATIC)
+    if (is_spirv_global(variable))
+        copy_place(e, global->place, emit_place(e, variable->initializer));
+    else if (variable->storage == STORAGE_STATIC)
         initialize_static(e, variable, global);
     else
         global->place = assemble_uniform(e, variable);
@@ -133,7 +137,11 @@ static Global *find_global_place(Emitter *e, const Variable *variable) {
     LLVMPositionBuilderAtEnd(e->builder, LLVMGetEntryBasicBlock(e->body->function));
     bool is_mixed =
         innermost_element(variable->type)->kind == TYPE_STRUCT && contains_objects(variable->type);
-    if (is_vulkan_builtin(variable))
+    if (is_spirv_global(variable)) {
+        global->place = spirv_global_place(e, variable);
+        if (variable->initializer && variable->storage == STORAGE_STATIC)
+            emit_initialization(e, variable, global);
+    } else if (is_vulkan_builtin(variable))
         global->place = builtin_variable_place(e, variable);
     else if (variable->storage == STORAGE_GROUPSHARED)
         global->place = shared_place(e, variable);

@@ -1,5 +1,5 @@
 // Reads a number or a handle from a place.
-#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 #include "ir/minimum_precision.h"
 
 LLVMValueRef build_path_op(Emitter *e, Op op, LLVMTypeRef result, const Place *place,
@@ -105,17 +105,22 @@ static LLVMValueRef load_whole(Emitter *e, const Place *place) {
     case PLACE_VALUE: return place->base;
     case PLACE_MEMORY: return load_memory(e, place);
     case PLACE_BUFFER:
-        if (!is_numeric(type))
+        if (!is_numeric(type) && type->kind != TYPE_SPIRV)
             break;
         return from_stored_form(
             e, type, build_path_op(e, OP_BUFFER_LOAD, stored_llvm_type(e, type), place, &place->base, 1));
     case PLACE_SPLAT:
+        if (type->kind == TYPE_SPIRV)
+            return spirv_zero(e, type);
         if (!is_numeric(type))
             return is_object(type, OBJECT_HIT) ? new_ray_object(e, type)
                                                : LLVMGetPoison(value_llvm_type(e, type));
         return convert_number(e, place->base, hlsl_scalar(e->types, place->splat_base), type);
     case PLACE_TEXEL: return load_texel(e, place);
-    case PLACE_BYTES: return load_lines(e, place);
+    case PLACE_BYTES:
+        if (is_numeric(type))
+            return load_lines(e, place);
+        break;
     case PLACE_STAGE:
         if (place->reader && is_numeric(type))
             return place->node->op ? load_thread_id(e, place) : load_lines(e, place);

@@ -1,5 +1,5 @@
 // Makes places, and steps from a place to its members, elements and components.
-#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 
 #include <string.h>
 
@@ -16,6 +16,7 @@ Place new_place(Emitter *e, const Type *type, const char *name) {
     bool holds_bits = !has_rows(type) && is_numeric(type);
     LLVMTypeRef content = holds_bits ? value_llvm_type(e, type) : stored_llvm_type(e, type);
     LLVMValueRef memory = llvm_entry_alloca(e->body->function, content, name);
+    note_memory(e, memory, type);
     return (Place){.kind = PLACE_MEMORY,
                    .is_temporary = true,
                    .holds_bits = holds_bits,
@@ -105,6 +106,8 @@ Place slot_place(Emitter *e, Place place, uint32_t slot) {
     case PLACE_VALUE: return step_in_constant(e, place, slot, field->type);
     case PLACE_MEMORY: return step_in_memory(e, place, const_i32(e->module, slot), field->type);
     case PLACE_BUFFER:
+        if (is_buffer_pointer(place.type)) // there it is just the address
+            break;
         return extend_path(e, place, const_i32(e->module, host_member(record, slot)), field->type);
     case PLACE_BYTES: return step_in_bytes(e, place, const_i32(e->module, field->packed_offset), field->type);
     case PLACE_STAGE: place.node = &place.node->parts[slot]; break;

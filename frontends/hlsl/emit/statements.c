@@ -1,5 +1,5 @@
 // Emits statements. What control cannot reach is left out.
-#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 
 static BranchHint hint_for_branch(const Emitter *e, const Statement *statement) {
     if (find_attribute(statement->attributes, ATTRIBUTE_BRANCH))
@@ -199,7 +199,10 @@ void emit_statement(Emitter *e, const Statement *statement) {
         for (const Statement *each = statement->body; each && e->is_reachable; each = each->next)
             emit_statement(e, each);
         break;
-    case STATEMENT_EXPRESSION: emit_effects(e, statement->expression); break;
+    case STATEMENT_EXPRESSION:
+        note_vulkan_requirements(e, statement->attributes);
+        emit_effects(e, statement->expression);
+        break;
     case STATEMENT_DECLARATION: emit_declaration(e, statement->variable); break;
     case STATEMENT_IF: emit_if(e, statement); break;
     case STATEMENT_LOOP:

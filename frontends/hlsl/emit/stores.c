@@ -137,7 +137,7 @@ static void store_part(Emitter *e, const Place *place, LLVMValueRef value) {
 }
 
 void store_place(Emitter *e, Place place, LLVMValueRef value) {
-    if (place.is_read_only) {
+    if (place.is_read_only || (place.kind == PLACE_BYTES && !is_numeric(place.type))) {
         emit_error(e, e->at, "this '%s' cannot be written", type_spelling(e->arena, place.type));
         return;
     }

@@ -1,11 +1,12 @@
 // HLSL's types as LLVM's, and as the interface's.
 #include "frontends/hlsl/check/symbols.h"
-#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 
 #include <string.h>
 
 bool is_single_value(const Type *type) {
-    return is_numeric(type) || is_resource(type) || is_object(type, OBJECT_RAY_QUERY) || is_ticket(type);
+    return is_numeric(type) || type->kind == TYPE_SPIRV || is_resource(type) ||
+           is_object(type, OBJECT_RAY_QUERY) || is_ticket(type);
 }
 
 LLVMTypeRef base_llvm_type(Emitter *e, Base base) {
@@ -34,8 +35,10 @@ static LLVMTypeRef record_llvm_type(Emitter *e, const Record *record) {
     if (type)
         return type;
     LLVMTypeRef *slots = arena_array(e->arena, LLVMTypeRef, record->slots.count);
-    for (uint32_t i = 0; i < record->slots.count; i++)
+    for (uint32_t i = 0; i < record->slots.count; i++) {
+        note_vulkan_requirements(e, record->slots.items[i]->attributes);
         slots[i] = stored_llvm_type(e, record->slots.items[i]->type);
+    }
     type = LLVMStructCreateNamed(e->module->context, record->name ? record->name->text : "anonymous");
     LLVMStructSetBody(type, slots, record->slots.count, false);
     map_put(e->arena, &e->stored_types, record, type);
@@ -49,6 +52,8 @@ LLVMTypeRef stored_llvm_type(Emitter *e, const Type *type) {
         return LLVMArrayType2(stored_llvm_type(e, type->element), type->length);
     if (is_ticket(type))
         return e->module->i32;
+    if (type->kind == TYPE_SPIRV)
+        return declared_llvm_type(e, host_data_type(e, type));
     return type->kind == TYPE_STRUCT ? record_llvm_type(e, type->record) : e->module->handle_type;
 }
 
@@ -91,8 +96,9 @@ static const DataType *record_data_type(Emitter *e, const Record *record) {
         }
         DataMember *member = data_add_member(e->arena, type, field->name ? field->name->text : "",
                                              host_data_type(e, field->type));
-        member->vulkan_offset = attribute_number(field->attributes, ATTRIBUTE_VK_OFFSET, 0, UNSET);
+        member->vulkan_offset = vulkan_offset_of(field);
         member->payload_access = honours_payload_access(e) ? field->payload_access : 0;
+        member->decorations = spirv_decorations(e, field->attributes);
         member->is_base_class = field->is_base_class;
         member->is_dispatch_grid = is_dispatch_grid(field);
         member->starts_word =
@@ -114,7 +120,11 @@ const DataType *host_data_type(Emitter *e, const Type *type) {
     if (data)
         return data;
     Scalar scalar = base_info[type->base].scalar;
-    if (type->kind == TYPE_STRUCT)
+    if (type->kind == TYPE_SPIRV)
+        data = spelled_data_type(e, type);
+    else if (is_buffer_pointer(type))
+        data = data_vector(e->arena, SCALAR_U64, 1);
+    else if (type->kind == TYPE_STRUCT)
         data = record_data_type(e, type->record);
     else if (type->kind == TYPE_ARRAY)
         data = data_array(e->arena, host_data_type(e, type->element), type->length);

@@ -1,5 +1,5 @@
 // Gives local variables and parameters their places. One that never changes needs no memory.
-#include "frontends/hlsl/emit/emitter.h"
+#include "frontends/hlsl/emit/inline_spirv.h"
 
 enum { MAX_COPIED_LEAVES = 64 }; // anything larger in a read-only buffer is read where it is used
 
@@ -7,6 +7,7 @@ static Place claim(Emitter *e, const Variable *variable, Place place) {
     place.is_temporary = false;
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
     place.owner = e->frame;
+    note_variable(e, place.variable, variable);
     return place;
 }
 
@@ -33,8 +34,8 @@ Place initialize_variable(Emitter *e, const Variable *variable, Place source, bo
         source = snapshot(e, source);
     if (can_stand_for(e, variable, &source, may_alias))
         return is_single_value(source.type) && source.kind != PLACE_STAGE ? snapshot(e, source) : source;
-    bool needs_own =
-        variable->may_be_jumped || variable->qualifiers & QUALIFIER_PRECISE || e->keeps_variables;
+    bool needs_own = variable->may_be_jumped || variable->qualifiers & QUALIFIER_PRECISE ||
+                     e->keeps_variables || variable->attributes;
     if (source.is_temporary && is_aggregate(source.type) && !source.is_read_only && !needs_own)
         return claim(e, variable, source);
     Place place = allocate_variable(e, variable, source.type);
@@ -79,6 +80,7 @@ void emit_declaration(Emitter *e, const Variable *variable) {
         return;
     }
     Place *place = &e->frame->variables[variable->index];
+    note_vulkan_requirements(e, variable->attributes);
     if (variable->initializer) {
         Place source = emit_place(e, variable->initializer);
         move_to_token(e, variable->at);

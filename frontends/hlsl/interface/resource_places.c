@@ -83,9 +83,10 @@ uint32_t add_payload(Emitter *e, ResourceKind kind, const Type *type, const char
         emit_error(e, e->at, "a payload cannot hold objects");
     if (contains_long_vectors(type) && kind != RESOURCE_TASK_PAYLOAD)
         emit_error(e, e->at, "a payload or hit attributes cannot hold vectors of over 4 components");
+    const DataType *data = host_data_type(e, type);
     Resource *resource = interface_add_resource(e->arena, &e->module->interface, name, kind);
     resource->location = locate_token(e, e->at);
-    resource->type = host_data_type(e, type);
+    resource->type = data;
     resource->is_writable = true;
     return e->module->interface.resources.count - 1;
 }

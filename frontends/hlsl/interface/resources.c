@@ -1,6 +1,7 @@
 // Records the source's resources and constant buffers in the interface, in order of declaration.
 #include "frontends/hlsl/interface/resources.h"
 
+#include "frontends/hlsl/emit/inline_spirv.h"
 #include "frontends/hlsl/interface/signatures.h"
 
 #include <string.h>
@@ -45,6 +46,9 @@ static ResourceKind resource_kind_of(ObjectKind kind) {
 
 Resource *add_object_resource(Emitter *e, const Type *type, const char *name, const Token *at) {
     const ObjectInfo *object = type->object;
+    uint32_t earlier = e->module->interface.resources.count;
+    if (type->element && host_data_type(e, type->element) && e->module->interface.resources.count != earlier)
+        emit_error(e, at, "a %s cannot hold a type that is spelled with a resource", object->name);
     Resource *resource =
         interface_add_resource(e->arena, &e->module->interface, name, resource_kind_of(object->kind));
     resource->location = locate_token(e, at);
@@ -126,6 +130,7 @@ static void take_annotations(Emitter *e, Resource *resource, Declared *declared,
         resource->vulkan_set = attribute_number(attributes, ATTRIBUTE_VK_BINDING, 1, UNSET);
     }
     declared->bindings_taken += resource->array_length ? resource->array_length : 1;
+    resource->decorations = spirv_decorations(e, attributes);
     resource->is_coherent = declared->qualifiers & QUALIFIER_GLOBALLYCOHERENT;
     resource->is_reorder_coherent =
         declared->qualifiers & QUALIFIER_REORDERCOHERENT && !resource->is_coherent;
@@ -194,8 +199,9 @@ static void add_member(Emitter *e, const Variable *variable, uint32_t buffer) {
     e->uniforms[variable->index].member = content->members.count;
     DataMember *member =
         data_add_member(e->arena, content, variable->name->text, host_data_type(e, variable->type));
+    member->decorations = spirv_decorations(e, variable->attributes);
     member->offset = variable->pack_offset;
-    member->vulkan_offset = attribute_number(variable->attributes, ATTRIBUTE_VK_OFFSET, 0, UNSET);
+    member->vulkan_offset = vulkan_offset_of(variable);
     for (const RegisterNote *note = variable->registers; note && !variable->block; note = note->next)
         if (note->letter == 'c')
             member->offset = note->number * REGISTER_BYTES;
@@ -282,6 +288,14 @@ static void add_uniform(Emitter *e, const Variable *variable, Map *buffers) {
     Uniform *uniform = &e->uniforms[variable->index];
     Declared declared = {variable->at, variable->attributes, variable->registers, variable->qualifiers};
     const char *name = variable->name->text;
+    if (is_spirv_global(variable)) {
+        uniform->buffer =
+            add_buffer(e, name, RESOURCE_SPIRV_DESCRIPTOR, host_data_type(e, variable->type), declared);
+        Resource *resource = &e->module->interface.resources.items[uniform->buffer];
+        resource->spirv_storage =
+            attribute_number(variable->attributes, ATTRIBUTE_VK_EXT_STORAGE_CLASS, 0, 0);
+        return;
+    }
     if (is_own_buffer(variable)) {
         if (variable->type->kind != TYPE_STRUCT)
             emit_error(e, variable->at, "push constants and shader records must be structs");

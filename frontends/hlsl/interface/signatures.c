@@ -4,6 +4,7 @@
 #include "frontends/hlsl/interface/resources.h"
 
 #include <ctype.h>
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -24,6 +25,7 @@ typedef struct Context {
     Semantic *semantic;
     Qualifiers qualifiers;
     uint32_t *next_location;
+    SpirvDecorations decorations;
     // In a later struct of an array: the same part of the first, whose element it adds rows to.
     const StageNode *first;
     const Semantic *array_semantic; // the one that covers that whole array, or NULL
@@ -48,6 +50,11 @@ static Context enter_declaration(Emitter *e, Context context, const Variable *va
         context.qualifiers &= ~QUALIFIERS_OF_INTERPOLATION;
     context.qualifiers |= variable->qualifiers;
     uint32_t location = attribute_number(variable->attributes, ATTRIBUTE_VK_LOCATION, 0, UNSET);
+    SpirvDecorations outer = context.decorations;
+    context.decorations = spirv_decorations(e, variable->attributes);
+    location = take_decoration(&context.decorations, SpvDecorationLocation, location);
+    vec_each(decoration, &outer)
+        vec_push(e->arena, &context.decorations, *decoration);
     if (location != UNSET)
         context.next_location = arena_copy(e->arena, &location, sizeof location);
     return context;
@@ -177,6 +184,12 @@ static StageNode add_element_node(Emitter *e, const Context *context, const Type
                                                  context->passage.is_read ? ATTRIBUTE_VK_EXT_BUILTIN_INPUT
                                                                           : ATTRIBUTE_VK_EXT_BUILTIN_OUTPUT,
                                                  0, UNSET);
+    vec_each(decoration, &context->decorations)
+        vec_push(e->arena, &element.decorations, *decoration);
+    element.vulkan_builtin_id =
+        take_decoration(&element.decorations, SpvDecorationBuiltIn, element.vulkan_builtin_id);
+    element.vulkan_component = take_decoration(&element.decorations, SpvDecorationComponent, UNSET);
+    element.vulkan_index = take_decoration(&element.decorations, SpvDecorationIndex, element.vulkan_index);
     const char *problem = element.rows ? problem_with(e, &element) : "needs a length";
     node.op = thread_id_op(element.system_value);
     node.element = problem || node.op ? UNSET : find_element(entry, &element);

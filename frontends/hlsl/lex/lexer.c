@@ -1,6 +1,7 @@
 // Collects the preprocessor's tokens, and serves its requests for files and names.
 #include "frontends/hlsl/lex/lexer.h"
 
+#include "frontends/hlsl/lex/built_in_headers.h"
 #include "frontends/limits.h"
 
 #include <ctype.h>
@@ -143,7 +144,14 @@ bool lexer_expands_pasted_arguments(const Lexer *lexer) {
 // Files
 
 const SourceFile *lexer_open(Lexer *lexer, const char *path) {
-    return sources_open(lexer->diagnostics->sources, path);
+    static const char PREFIX[] = BUILT_IN_FOLDER "/";
+    Sources *sources = lexer->diagnostics->sources;
+    if (strncmp(path, PREFIX, strlen(PREFIX)) != 0)
+        return sources_open(sources, path);
+    for (const BuiltInHeader *header = BUILT_IN_HEADERS; header->name; header++)
+        if (strcmp(header->name, path + strlen(PREFIX)) == 0)
+            return sources_add_built_in(sources, path, header->text);
+    return NULL;
 }
 
 const SourceFile *lexer_open_ignoring_case(Lexer *lexer, const char *spelling) {

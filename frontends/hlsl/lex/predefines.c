@@ -18,6 +18,14 @@ static const struct {
     [STAGE_AMPLIFICATION] = {"AMPLIFICATION", 14},
 };
 
+// Clang's own __has_feature does not know dxc's. A feature's macro moves a 1 into the place that is picked.
+static const char VULKAN_FEATURES[] =
+    "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Wbuiltin-macro-redefined\"\n"
+    "#undef __has_feature\n#pragma clang diagnostic pop\n"
+    "#define __kiln_second(first, second, ...) second\n#define __kiln_pick(...) __kiln_second(__VA_ARGS__)\n"
+    "#define __has_feature(name) __kiln_pick(__kiln_has_##name, 0, 0)\n"
+    "#define __kiln_has_hlsl_vk_buffer_pointer 0, 1\n";
+
 static uint32_t spirv_version_of(const Options *options) {
     static const uint32_t by_vulkan[] = {10, 13, 15, 16};
     if (options->spirv_version)
@@ -59,6 +67,8 @@ const char *predefined_macros(const Module *module, uint32_t default_model) {
             arena, &text,
             "#define __spirv__ 1\n#define __SPIRV_MAJOR_VERSION__ 1\n#define __SPIRV_MINOR_VERSION__ %u\n",
             spirv_version_of(options) % 10);
+    if (module->target->is_vulkan)
+        bytes_append_text(arena, &text, VULKAN_FEATURES);
     bytes_append_text(arena, &text, "#line 1 \"<command line>\"\n");
     vec_each(option, &options->defines)
         append_option(arena, &text, *option);

@@ -265,6 +265,7 @@ ClangPreprocessor *preprocessor_create(Lexer *lexer, const SourceFile *main_file
     auto *self = new ClangPreprocessor(lexer);
     for (uint32_t i = 0; i < include_folders->count; i++)
         self->add_include_folder(include_folders->items[i]);
+    self->add_include_folder(BUILT_IN_FOLDER);
     self->add_include_folder(ANY_CASE_FOLDER);
     clang::FileEntryRef entry = self->files.getVirtualFileRef(main_file->path, main_file->size, 0);
     self->sources.overrideFileContents(

@@ -4,6 +4,8 @@
 #include "frontends/hlsl/lex/token.h"
 #include "support/diagnostics.h"
 
+#define BUILT_IN_FOLDER "/<built in>"
+
 typedef struct Lexer Lexer;
 typedef struct ClangPreprocessor ClangPreprocessor;
 

@@ -1,20 +1,12 @@
 // Lowers the interlocked functions and methods.
 #include "frontends/hlsl/lowering/lowering.h"
 
-static const LLVMAtomicRMWBinOp llvm_atomics[] = {
-    [ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd,       [ATOMIC_AND] = LLVMAtomicRMWBinOpAnd,
-    [ATOMIC_OR] = LLVMAtomicRMWBinOpOr,         [ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
-    [ATOMIC_SMIN] = LLVMAtomicRMWBinOpMin,      [ATOMIC_SMAX] = LLVMAtomicRMWBinOpMax,
-    [ATOMIC_UMIN] = LLVMAtomicRMWBinOpUMin,     [ATOMIC_UMAX] = LLVMAtomicRMWBinOpUMax,
-    [ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
-};
-
 static LLVMValueRef update_shared(IntrinsicCall *call, LLVMValueRef address, Atomic atomic,
                                   LLVMValueRef value, LLVMValueRef compare) {
     LLVMBuilderRef builder = call->e->builder;
     if (!compare)
-        return LLVMBuildAtomicRMW(builder, llvm_atomics[atomic], address, value, LLVMAtomicOrderingMonotonic,
-                                  false);
+        return LLVMBuildAtomicRMW(builder, ATOMIC_INSTRUCTIONS[atomic], address, value,
+                                  LLVMAtomicOrderingMonotonic, false);
     LLVMValueRef outcome = LLVMBuildAtomicCmpXchg(
         builder, address, compare, value, LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingMonotonic, false);
     return LLVMBuildExtractValue(builder, outcome, 0, "");

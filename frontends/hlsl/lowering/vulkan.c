@@ -8,12 +8,13 @@ static Place address_place(IntrinsicCall *call, const Type *type) {
         refuse_call(call, "the alignment must be a constant");
     uint32_t bytes =
         alignment && LLVMIsAConstantInt(alignment) ? LLVMConstIntGetZExtValue(alignment) : sizeof(uint32_t);
-    // What is promised for the whole holds for its parts only up to their own size.
-    uint32_t least = is_numeric(type) && !has_rows(type) ? bytes : packed_alignment(type);
-    return (Place){.kind = PLACE_BYTES,
-                   .type = type,
-                   .index = call->values[0],
-                   .alignment = least < bytes ? least : bytes};
+    if (!bytes || bytes & (bytes - 1)) {
+        refuse_call(call, "the alignment must be a power of two");
+        bytes = 1;
+    }
+    if (!is_numeric(type) || has_rows(type)) // it lies as in a structured buffer
+        return pointee_place(call->e, type, call->values[0], bytes);
+    return (Place){.kind = PLACE_BYTES, .type = type, .index = call->values[0], .alignment = bytes};
 }
 
 LLVMValueRef lower_address_load(IntrinsicCall *call) {
@@ -37,7 +38,9 @@ LLVMValueRef lower_read_clock(IntrinsicCall *call) {
 LLVMValueRef lower_execution_mode(IntrinsicCall *call) {
     uint32_t count = 0;
     for (; count < call->count && call->values[count]; count++)
-        if (!LLVMIsAConstantInt(call->values[count]))
+        if (!LLVMIsAConstantInt(call->values[count]) &&
+            !(count && call->row->op == OP_SPIRV_MODE_ID && argument_type(call, count)->kind != TYPE_VECTOR &&
+              components_of(argument_type(call, count)) == 1))
             return refuse_call(call, "an execution mode and its operands must be constants");
-    return build_op_array(call->module, OP_SPIRV_MODE, NULL, call->values, count);
+    return build_op_array(call->module, call->row->op, NULL, call->values, count);
 }

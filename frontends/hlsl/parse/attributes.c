@@ -30,6 +30,12 @@ const char *attribute_string(const Attribute *list, AttributeKind kind) {
     return attribute ? attribute->arguments.items[0]->string : NULL;
 }
 
+bool has_spirv_decorations(const Attribute *list) {
+    return find_attribute(list, ATTRIBUTE_VK_EXT_DECORATE) ||
+           find_attribute(list, ATTRIBUTE_VK_EXT_DECORATE_ID) ||
+           find_attribute(list, ATTRIBUTE_VK_EXT_DECORATE_STRING);
+}
+
 static bool is_specialization_constant(const Expr *expr) {
     return expr->kind == EXPR_VARIABLE &&
            find_attribute(expr->variable->attributes, ATTRIBUTE_VK_CONSTANT_ID);
@@ -49,10 +55,11 @@ static Expr *check_argument(Parser *p, AttributeKind kind, Expr *argument, char 
         error_at(p, argument->at, "%s must be a string", what);
         return NULL;
     }
-    if (kind == ATTRIBUTE_NUM_THREADS && is_specialization_constant(argument))
+    if ((kind == ATTRIBUTE_NUM_THREADS || letter == 'c') && is_specialization_constant(argument))
         return argument;
-    if (letter == 'f') {
-        argument = convert(p, argument, hlsl_scalar(p->types, BASE_FLOAT));
+    if (letter == 'f' || letter == 'c') {
+        argument =
+            letter == 'c' ? settle(p, argument) : convert(p, argument, hlsl_scalar(p->types, BASE_FLOAT));
         if (argument->kind != EXPR_CONSTANT)
             error_at(p, argument->at, "%s must be a constant", what);
         return argument->kind == EXPR_CONSTANT ? argument : NULL;
@@ -89,15 +96,16 @@ static bool parse_attribute_arguments(Parser *p, Attribute *attribute) {
             while (accept(p, TOKEN_COMMA));
         expect(p, TOKEN_RIGHT_PAREN);
     }
-    uint32_t count = attribute->arguments.count;
-    if (count > strlen(info->arguments) || islower(info->arguments[count])) {
+    size_t count = attribute->arguments.count, letters = strcspn(info->arguments, "*");
+    if (count > letters ? !info->arguments[letters] : islower(info->arguments[count])) {
         error_at(p, attribute->at, "too %s arguments for the attribute '%s'",
-                 count > strlen(info->arguments) ? "many" : "few", info->spelling);
+                 count > letters ? "many" : "few", info->spelling);
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
         Expr **argument = &attribute->arguments.items[i];
-        *argument = check_argument(p, attribute->kind, *argument, (char)tolower(info->arguments[i]));
+        *argument = check_argument(p, attribute->kind, *argument,
+                                   (char)tolower(info->arguments[i < letters ? i : letters - 1]));
         if (!*argument)
             return false;
     }

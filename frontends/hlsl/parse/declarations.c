@@ -59,6 +59,15 @@ static void import_symbols(Parser *p, const Token *at, const Symbol *symbol) {
     }
 }
 
+Symbol parse_alias(Parser *p, const Name *name, const Token *at) {
+    Symbol alias = {SYMBOL_TYPE, .name = name, .at = at};
+    const Attribute *attributes = parse_attributes(p, NULL);
+    expect(p, TOKEN_ASSIGN);
+    alias.type = parse_qualified_type(p, &alias.qualifiers);
+    keep_typedef_attributes(p, &alias, attributes);
+    return alias;
+}
+
 static void parse_using(Parser *p) {
     const Token *keyword = advance(p);
     if (accept(p, TOKEN_NAMESPACE)) {
@@ -67,12 +76,10 @@ static void parse_using(Parser *p) {
             vec_push(p->arena, &p->at.scope->imports, symbol->scope);
         else if (symbol->kind != SYMBOL_UNKNOWN)
             error_at(p, keyword, "'%s' is not a namespace", symbol->name->text);
-    } else if (next_is(p, TOKEN_IDENTIFIER) && peek(p, 1)->kind == TOKEN_ASSIGN) {
+    } else if (next_is(p, TOKEN_IDENTIFIER) &&
+               (peek(p, 1)->kind == TOKEN_ASSIGN || peek(p, 1)->kind == TOKEN_LEFT_BRACKET)) {
         const Token *name = advance(p);
-        advance(p);
-        Symbol alias = {SYMBOL_TYPE, .name = name->name, .at = name};
-        alias.type = parse_qualified_type(p, &alias.qualifiers);
-        declare(p, p->at.scope, alias);
+        declare(p, p->at.scope, parse_alias(p, name->name, name));
     } else {
         accept(p, TOKEN_TYPENAME);
         import_symbols(p, keyword, parse_name(p));
@@ -175,9 +182,14 @@ static void declare_typedef(Parser *p, const Specifiers *specifiers, const Decla
         error_at(p, declarator->at, "a typedef cannot say where or how a variable is kept");
     if (type->record && !type->record->name)
         type->record->name = declarator->name;
-    declare(p, declaration_scope(p),
-            (Symbol){SYMBOL_TYPE, specifiers->qualifiers & QUALIFIERS_OF_TYPEDEFS,
-                     specifiers->names_parameter, declarator->name, declarator->at, .type = type});
+    Symbol alias = {SYMBOL_TYPE,
+                    specifiers->qualifiers & QUALIFIERS_OF_TYPEDEFS,
+                    specifiers->names_parameter,
+                    declarator->name,
+                    declarator->at,
+                    .type = type};
+    keep_typedef_attributes(p, &alias, parse_attributes(p, specifiers->attributes));
+    declare(p, declaration_scope(p), alias);
 }
 
 static Statement *parse_declarators(Parser *p, const Specifiers *specifiers) {

@@ -186,7 +186,8 @@ static Expr *parse_sizeof(Parser *p) {
     }
     if (is_unknown(type) || !require_complete(p, at, type))
         return error_expr(p, at);
-    if (contains_objects(type) || is_literal(type) || !total_elements(type))
+    if (contains_objects(type) || is_literal(type) || !total_elements(type) ||
+        (type->kind == TYPE_SPIRV && !packed_size(type)))
         return reject(p, at, "'%s' has no size", spell(p, type));
     return integer_expr(p, at, BASE_UINT, packed_size(type));
 }

@@ -14,6 +14,7 @@ static Variable *parse_parameter(Parser *p) {
     }
     parameter->attributes = parse_attributes(p, parameter->attributes);
     parse_annotations(p, parameter);
+    apply_spirv_attributes(p, parameter);
     if (parameter->qualifiers & (QUALIFIER_STATIC | QUALIFIER_EXTERN))
         error_at(p, parameter->at, "a parameter cannot be static or extern");
     if (parameter->qualifiers & QUALIFIER_OUT && parameter->qualifiers & QUALIFIER_UNIFORM)

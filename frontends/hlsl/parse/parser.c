@@ -183,4 +183,5 @@ void parse_unit(Unit *unit) {
     jump_to(p, unit->lexer->tokens.items, p->global_scope);
     parse_declarations_until(p, TOKEN_END);
     read_wanted_bodies(p);
+    note_late_references(p);
 }

@@ -50,6 +50,11 @@ typedef struct Parser {
     Scope *hit_scope;            // what dx::HitObject:: opens
     FunctionVec waiting_methods; // read when the outermost struct ends
     FunctionVec wanted_bodies;   // of templates, read when the source ends
+    Vec(struct PassedOutput {
+        const Expr *argument;
+        const Function *function; // whose body is still to tell whether it needs the argument's own place
+        uint32_t parameter;
+    }) passed_outputs;
     uint32_t open_records;
     uint32_t nesting, instance_count;
     uint32_t quiet;       // while above 0, errors are only counted
@@ -139,6 +144,7 @@ typedef struct Declarator {
 Statement *parse_declaration(Parser *p, const Attribute *attributes);
 void parse_declarations_until(Parser *p, TokenKind closer);
 Declarator parse_declarator(Parser *p);
+Symbol parse_alias(Parser *p, const Name *name, const Token *at); // after `using NAME`
 Variable *new_variable(Parser *p, const Specifiers *specifiers, const Token *name, Storage storage);
 Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Declarator *declarator);
 Function *parse_function_header(Parser *p, const Specifiers *specifiers, const Declarator *declarator);

@@ -52,6 +52,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
                       MAX_NESTED_FIELDS);
     record->has_objects |= contains_objects(field->type);
     record->has_long_vectors |= contains_long_vectors(field->type);
+    record->has_spirv_types |= contains_spirv_types(field->type);
     record->has_numbers |= contains_numbers(field->type);
     if (record->leaf_count > MAX_LEAVES)
         stop_at_limit(p, field->at, "the struct has more than %d components", MAX_LEAVES);

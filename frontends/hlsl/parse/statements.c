@@ -319,7 +319,11 @@ static Statement *parse_attributed_statement(Parser *p) {
     }
     bool is_declaration = next_is(p, TOKEN_SEMICOLON) || next_is(p, TOKEN_USING) ||
                           next_is(p, TOKEN_STATIC_ASSERT) || next_starts_type(p);
-    return is_declaration ? parse_declaration(p, attributes) : parse_expression_statement(p);
+    if (is_declaration)
+        return parse_declaration(p, attributes);
+    Statement *statement = parse_expression_statement(p);
+    statement->attributes = attributes;
+    return statement;
 }
 
 // Gives a list, which may be empty.

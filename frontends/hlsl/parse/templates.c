@@ -195,7 +195,9 @@ static void parse_struct_template(Parser *p, Template *template) {
 static void parse_alias_template(Parser *p, Template *template) {
     advance(p);
     const Token *name = expect_identifier(p);
-    if (!name || !expect(p, TOKEN_ASSIGN))
+    if (name && !next_is(p, TOKEN_LEFT_BRACKET) && !next_is(p, TOKEN_ASSIGN))
+        expect(p, TOKEN_ASSIGN);
+    if (p->at.syntax_error)
         return;
     template->kind = TEMPLATE_ALIAS;
     template->name = name->name;

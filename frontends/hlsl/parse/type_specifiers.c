@@ -23,6 +23,7 @@ static const Type *parse_named_type(Parser *p, Specifiers *specifiers) {
         specifiers->names_parameter = symbol->is_parameter;
         specifiers->from_type_name = symbol->qualifiers & ~specifiers->qualifiers;
         specifiers->qualifiers |= symbol->qualifiers;
+        specifiers->attributes = with_requirements_of(p, symbol->attributes, specifiers->attributes);
         return symbol->type;
     }
     // A member may have the name of the type that it is declared with.

@@ -206,6 +206,7 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Declarat
     variable->attributes = parse_attributes(p, variable->attributes);
     parse_annotations(p, variable);
     check_qualifiers(p, variable, specifiers->from_type_name);
+    apply_spirv_attributes(p, variable);
     add_variable(p, variable);
     if (!skip_state_block(p) && next_is(p, TOKEN_ASSIGN))
         parse_variable_initializer(p, variable, !specifiers->type);

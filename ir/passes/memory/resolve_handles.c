@@ -5,6 +5,7 @@
 //     after:   if (%odd) kiln.buffer_store(kiln.handle(1), %x, %i)
 //              else kiln.buffer_store(kiln.handle(0), %x, %i)
 #include "ir/build.h"
+#include "ir/inline_spirv.h"
 #include "ir/llvm_shim.h"
 #include "ir/passes/optimize/dead_code.h"
 #include "ir/passes/passes.h"
@@ -288,8 +289,16 @@ static void settle_nonuniform(Module *module) {
         replace_instruction(*marker, op_operand(*marker, 0));
 }
 
+static const char *check_input(Module *module) {
+    bool is_for_vulkan = module->interface.spirv_types.count;
+    vec_each(resource, &module->interface.resources)
+        is_for_vulkan |= is_spirv_resource(resource) || resource->stands_for_type;
+    return is_for_vulkan && !module->target->is_vulkan ? "this IR has types or variables that only Vulkan has"
+                                                       : verify_operations(module);
+}
+
 static void resolve_handles(Module *module) {
-    const char *problem = module->is_from_ir ? verify_operations(module) : NULL;
+    const char *problem = module->is_from_ir ? check_input(module) : NULL;
     if (problem) {
         report_error_at(module, NULL, "%s", problem);
         return;

@@ -1,4 +1,5 @@
 // Buffers and payloads, by member path or by address.
+#include "ir/inline_spirv.h"
 #include "targets/spirv/interface/loose_members.h"
 
 enum { MOST_SIDE = 4, WORD = 4, ROW_BYTES = 16 };
@@ -9,8 +10,17 @@ typedef struct Path {
     const Resource *resource;
     WordVec indices;
     const DataType *leaf;
-    Id row, column; // 0 for all
+    Id row, column;       // 0 for all
+    Id address;           // of a pointee
+    uint32_t offset_bits; // of a pointee: the offsets and strides on the way, or-ed with its alignment
 } Path;
+
+// As far as it bears on alignment.
+static uint32_t step_in_bytes(Writer *writer, const Path *path, LLVMValueRef index) {
+    const Layout *layout = layout_of(&writer->module->layouts, path->leaf, path->resource->layout);
+    uint32_t number = LLVMIsAConstantInt(index) ? (uint32_t)LLVMConstIntGetZExtValue(index) : 1;
+    return path->leaf->kind == DATA_STRUCT ? layout->offsets[number] : number * layout->stride;
+}
 
 static Path walk_path(Writer *writer, Op op, LLVMValueRef call, const Resource *resource) {
     Arena *arena = writer->module->arena;
@@ -20,7 +30,15 @@ static Path walk_path(Writer *writer, Op op, LLVMValueRef call, const Resource *
         vec_push(arena, &path.indices, number_id(writer, 0));
         vec_push(arena, &path.indices, operand_id(writer, call, at++));
     }
-    for (; path.leaf->kind == DATA_STRUCT || path.leaf->kind == DATA_ARRAY; at++) {
+    if (resource->kind == RESOURCE_POINTEE) {
+        vec_push(arena, &path.indices, number_id(writer, 0));
+        path.address =
+            physical_pointer(writer, pointee_block_type(writer, resource), operand_id(writer, call, at++));
+        path.offset_bits = resource->alignment;
+    }
+    for (; at < end && (path.leaf->kind == DATA_STRUCT || path.leaf->kind == DATA_ARRAY); at++) {
+        if (path.address)
+            path.offset_bits |= step_in_bytes(writer, &path, op_operand(call, at));
         vec_push(arena, &path.indices, operand_id(writer, call, at));
         path.leaf = data_step(arena, path.leaf, op_constant(call, at));
     }
@@ -28,7 +46,26 @@ static Path walk_path(Writer *writer, Op op, LLVMValueRef call, const Resource *
         path.row = operand_id(writer, call, at++);
     if (at < end)
         path.column = operand_id(writer, call, at);
+    if (path.row || path.column || path.leaf->kind == DATA_MATRIX ||
+        is_declared_as_array(writer, resource, path.leaf))
+        path.offset_bits |= scalar_size(path.leaf->scalar);
     return path;
+}
+
+// Vulkan asks that a scalar be aligned to its size, whatever the source promises of the whole.
+static Id point_into_pointee(Writer *writer, Path *path, Id pointee) {
+    PointerRules rules = rules_of_resource(path->resource);
+    rules.alignment = path->offset_bits & -path->offset_bits;
+    if (rules.alignment < scalar_size(path->leaf->scalar))
+        rules.alignment = scalar_size(path->leaf->scalar);
+    WordVec operands = {0};
+    vec_push(writer->module->arena, &operands, path->address);
+    vec_each(index, &path->indices)
+        vec_push(writer->module->arena, &operands, *index);
+    Id type = pointer_type(&writer->binary, SpvStorageClassPhysicalStorageBuffer, pointee);
+    return with_rules(writer,
+                      write_result(&writer->binary, SECTION_CODE, SpvOpAccessChain, type, WORDS_OF(operands)),
+                      rules);
 }
 
 // `first` and `second` are further indices, or 0.
@@ -37,6 +74,8 @@ static Id pointer_to(Writer *writer, Path path, Id pointee, Id first, Id second)
         vec_push(writer->module->arena, &path.indices, first);
     if (second)
         vec_push(writer->module->arena, &path.indices, second);
+    if (path.address)
+        return point_into_pointee(writer, &path, pointee);
     return point_into(writer, path.handle, main_variable(writer, path.resource), pointee,
                       WORDS_OF(path.indices));
 }
@@ -62,7 +101,7 @@ static Id component_pointer(Writer *writer, const Path *path, uint32_t row, uint
 
 // What the path reaches, with the sign that the buffer declares.
 static Id stored_type(Writer *writer, const Path *path, LLVMTypeRef moved) {
-    if (is_spirv_matrix(moved))
+    if (is_spirv_matrix(moved) || spirv_type_of(writer->module, moved))
         return type_id(writer, moved);
     return vector_type(&writer->binary, scalar_type(&writer->binary, path->leaf->scalar),
                        component_count(moved));
@@ -73,9 +112,9 @@ static Id plain_pointer(Writer *writer, const Path *path, Id pointee) {
 }
 
 static Id load_by_path(Writer *writer, const Path *path, LLVMTypeRef type) {
-    if (has_plain_type(writer, path)) {
+    if (has_plain_type(writer, path) || spirv_type_of(writer->module, type)) {
         Id stored = stored_type(writer, path, type);
-        return retype(writer, emit(writer, SpvOpLoad, stored, plain_pointer(writer, path, stored)), stored,
+        return retype(writer, emit_load(writer, stored, plain_pointer(writer, path, stored)), stored,
                       type_id(writer, type));
     }
     LLVMTypeRef row_type = reaches_one_row(path) ? type : LLVMGetElementType(type);
@@ -84,8 +123,7 @@ static Id load_by_path(Writer *writer, const Path *path, LLVMTypeRef type) {
     Id rows[MOST_SIDE] = {0}, components[MOST_SIDE];
     for (uint32_t row = 0; row < (reaches_one_row(path) ? 1 : path->leaf->rows); row++) {
         for (uint32_t column = 0; column < component_count(row_type); column++)
-            components[column] =
-                emit(writer, SpvOpLoad, scalar, component_pointer(writer, path, row, column));
+            components[column] = emit_load(writer, scalar, component_pointer(writer, path, row, column));
         rows[row] = retype(writer, emit_vector(writer, stored, components, component_count(row_type)), stored,
                            type_id(writer, row_type));
     }
@@ -97,10 +135,10 @@ static Id load_by_path(Writer *writer, const Path *path, LLVMTypeRef type) {
 static void store_by_path(Writer *writer, const Path *path, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
     Id whole = value_id(writer, value);
-    if (has_plain_type(writer, path)) {
+    if (has_plain_type(writer, path) || spirv_type_of(writer->module, type)) {
         Id stored = stored_type(writer, path, type),
            content = retype(writer, whole, type_id(writer, type), stored);
-        emit_void(writer, SpvOpStore, plain_pointer(writer, path, stored), content);
+        emit_store(writer, plain_pointer(writer, path, stored), content);
         return;
     }
     LLVMTypeRef row_type = reaches_one_row(path) ? type : LLVMGetElementType(type);
@@ -115,7 +153,7 @@ static void store_by_path(Writer *writer, const Path *path, LLVMValueRef value) 
                 writer,
                 is_vector_type(row_type) ? emit(writer, SpvOpCompositeExtract, own, vector, column) : vector,
                 own, stored);
-            emit_void(writer, SpvOpStore, component_pointer(writer, path, row, column), component);
+            emit_store(writer, component_pointer(writer, path, row, column), component);
         }
     }
 }
@@ -131,7 +169,30 @@ static Id write_path_access(Writer *writer, Op op, LLVMValueRef call, const Reso
     Id pointer = has_plain_type(writer, &path)
                      ? plain_pointer(writer, &path, scalar_type(&writer->binary, path.leaf->scalar))
                      : component_pointer(writer, &path, 0, 0);
+    if (scalar_is_float(path.leaf->scalar) && op_operand(call, ATOMIC_COMPARAND))
+        return refuse(writer, "a comparing atomic on this float");
     return emit_atomic(writer, call, pointer, path.leaf->scalar);
+}
+
+Id write_reference(Writer *writer, LLVMValueRef call) {
+    LLVMValueRef handle = op_operand(call, ACCESSED_HANDLE);
+    const Resource *resource = handle_resource(writer->module, handle);
+    if (!resource) // a ray query is a variable
+        return value_id(writer, handle);
+    if (op_operand_count(call) == SPIRV_REFERENCE_PATH)
+        return descriptor_pointer(writer, handle);
+    if (resource_state(writer, resource)->is_raw)
+        return refuse(writer, "a vk::ext_reference into a buffer that also has Direct3D's atomics on floats");
+    Path path = walk_path(writer, OP_SPIRV_REFERENCE, call, resource);
+    Id scalar = path.row || path.column ? scalar_type(&writer->binary, path.leaf->scalar) : 0;
+    if (!scalar)
+        return pointer_to(writer, path, data_type_id(writer, path.leaf, resource), 0, 0);
+    bool is_row = !path.column && path.leaf->columns > 1;
+    if (has_plain_type(writer, &path))
+        return plain_pointer(writer, &path,
+                             vector_type(&writer->binary, scalar, is_row ? path.leaf->columns : 1));
+    return is_row ? refuse(writer, "a vk::ext_reference to a row of this matrix")
+                  : component_pointer(writer, &path, 0, 0);
 }
 
 // A byte address, as a value plus a constant, so that constant addresses need no code.
@@ -210,17 +271,17 @@ static Id load_component(Writer *writer, Address *address, LLVMTypeRef scalar, u
     Id word = uint_type(binary), type = type_id(writer, scalar), shift;
     uint32_t size = component_bits(scalar) / 8;
     if (size < WORD) {
-        Id whole = emit(writer, SpvOpLoad, word, narrow_pointer(writer, *address, index * size, &shift));
+        Id whole = emit_load(writer, word, narrow_pointer(writer, *address, index * size, &shift));
         Id narrow = integer_type(binary, size * 8, false);
         return retype(
             writer,
             emit(writer, SpvOpUConvert, narrow, emit(writer, SpvOpShiftRightLogical, word, whole, shift)),
             narrow, type);
     }
-    Id low = emit(writer, SpvOpLoad, word, word_pointer(writer, address, index * size / WORD));
+    Id low = emit_load(writer, word, word_pointer(writer, address, index * size / WORD));
     if (size == WORD)
         return retype(writer, low, word, type);
-    Id high = emit(writer, SpvOpLoad, word, word_pointer(writer, address, index * size / WORD + 1));
+    Id high = emit_load(writer, word, word_pointer(writer, address, index * size / WORD + 1));
     return emit(writer, SpvOpBitcast, type,
                 emit(writer, SpvOpCompositeConstruct, vector_type(binary, word, 2), low, high));
 }
@@ -229,7 +290,8 @@ static Id load_component(Writer *writer, Address *address, LLVMTypeRef scalar, u
 static void store_narrow(Writer *writer, Address address, Id value, uint32_t size, uint32_t index) {
     Id word = uint_type(&writer->binary), shift,
        pointer = narrow_pointer(writer, address, index * size, &shift);
-    Id scope = number_id(writer, SpvScopeDevice), relaxed = number_id(writer, SpvMemorySemanticsMaskNone);
+    Id scope = number_id(writer, device_scope(writer)),
+       relaxed = number_id(writer, SpvMemorySemanticsMaskNone);
     Id kept = emit(writer, SpvOpNot, word,
                    emit(writer, SpvOpShiftLeftLogical, word, number_id(writer, (1U << size * 8) - 1), shift));
     emit(writer, SpvOpAtomicAnd, word, pointer, scope, relaxed, kept);
@@ -248,7 +310,7 @@ static void store_component(Writer *writer, Address *address, LLVMValueRef vecto
         store_narrow(writer, *address, value, size, index);
     for (uint32_t i = 0; i < size / WORD; i++) {
         Id part = size == WORD ? value : emit(writer, SpvOpCompositeExtract, word, value, i);
-        emit_void(writer, SpvOpStore, word_pointer(writer, address, index * size / WORD + i), part);
+        emit_store(writer, word_pointer(writer, address, index * size / WORD + i), part);
     }
 }
 
@@ -258,7 +320,7 @@ static Id load_row(Writer *writer, LLVMValueRef call, const Resource *resource) 
     unsigned count = component_count(LLVMTypeOf(call));
     Id pointer = point_into(writer, op_operand(call, ACCESSED_HANDLE), main_variable(writer, resource), row,
                             WORDS(number_id(writer, 0), operand_id(writer, call, RAW_LOAD_INDEX)));
-    Id words = resize_vector(writer, emit(writer, SpvOpLoad, row, pointer), word, WORD, count);
+    Id words = resize_vector(writer, emit_load(writer, row, pointer), word, WORD, count);
     return retype(writer, words, vector_type(&writer->binary, word, count), result_type(writer, call));
 }
 
@@ -306,7 +368,7 @@ static Id write_count(Writer *writer, LLVMValueRef call, const Resource *resourc
     uint32_t step = op_constant(call, BUFFER_COUNT_STEP);
     Id pointer = point_into(writer, op_operand(call, ACCESSED_HANDLE), counter_variable(writer, resource),
                             stored, WORDS(number_id(writer, 0)));
-    Id old = emit(writer, SpvOpAtomicIAdd, stored, pointer, number_id(writer, SpvScopeDevice),
+    Id old = emit(writer, SpvOpAtomicIAdd, stored, pointer, number_id(writer, device_scope(writer)),
                   number_id(writer, SpvMemorySemanticsMaskNone),
                   shared_global(&writer->binary, SpvOpConstant, stored, WORDS(step)));
     return step == 1 ? retype(writer, old, stored, result_type(writer, call))

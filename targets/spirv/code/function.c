@@ -221,6 +221,7 @@ static void write_block(FunctionWriter *function, LLVMBasicBlockRef block) {
         name_id(&writer->binary, label_of(function, block), LLVMGetBasicBlockName(block));
     if (writer->node && writer->node->order == 0) {
         declare_locals(writer, LLVMGetBasicBlockParent(block));
+        declare_function_variables(writer, LLVMGetBasicBlockParent(block));
         declare_ray_queries(writer, block);
     }
     each_instruction(instruction, block) {

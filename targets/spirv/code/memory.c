@@ -117,8 +117,11 @@ static Id element_pointer(Writer *writer, LLVMValueRef pointer) {
                    ? number_id(writer, (uint32_t)(address_of(writer->module, pointer).constant / stride))
                    : operand_id(writer, pointer, 2);
     Id element = type_id(writer, LLVMGetElementType(object_type(object)));
-    return emit(writer, SpvOpAccessChain, pointer_type(&writer->binary, variable->storage, element),
-                use_variable(writer, variable), index);
+    return with_rules(
+        writer,
+        emit(writer, SpvOpAccessChain, pointer_type(&writer->binary, variable->storage, element),
+             use_variable(writer, variable), index),
+        (PointerRules){.is_shared = variable->storage == SpvStorageClassWorkgroup, SpvScopeWorkgroup});
 }
 
 // `compare` is 0 unless it is a compare-exchange. Like Direct3D's, these atomics order nothing else.
@@ -136,13 +139,16 @@ Id emit_atomic(Writer *writer, LLVMValueRef call, Id pointer, Scalar scalar) {
         need_capability(&writer->binary, SpvCapabilityInt64Atomics);
     if (op_constant(call, ATOMIC_OPERATION) >= COUNT_OF(ATOMICS))
         return refuse(writer, "this atomic operation");
+    bool is_in_group =
+        rules_of_resource(handle_resource(writer->module, op_operand(call, ACCESSED_HANDLE))).coherent_in ==
+        SpvScopeWorkgroup;
     Id value = retype(writer, operand_id(writer, call, ATOMIC_VALUE), own, stored);
     Id compare = op_operand(call, ATOMIC_COMPARAND)
                      ? retype(writer, operand_id(writer, call, ATOMIC_COMPARAND), own, stored)
                      : 0;
     return retype(writer,
                   emit_atomic_op(writer, ATOMICS[op_constant(call, ATOMIC_OPERATION)], stored, pointer,
-                                 SpvScopeDevice, value, compare),
+                                 is_in_group ? SpvScopeWorkgroup : device_scope(writer), value, compare),
                   stored, own);
 }
 
@@ -167,28 +173,25 @@ static Id write_local_atomic(Writer *writer, LLVMValueRef instruction) {
 
 Id write_memory_access(Writer *writer, LLVMValueRef instruction) {
     if (LLVMIsALoadInst(instruction))
-        return emit(writer, SpvOpLoad, result_type(writer, instruction),
-                    element_pointer(writer, LLVMGetOperand(instruction, 0)));
+        return emit_load(writer, result_type(writer, instruction),
+                         element_pointer(writer, LLVMGetOperand(instruction, 0)));
     if (!LLVMIsAStoreInst(instruction))
         return write_local_atomic(writer, instruction);
-    emit_void(writer, SpvOpStore, element_pointer(writer, LLVMGetOperand(instruction, 1)),
-              operand_id(writer, instruction, 0));
+    emit_store(writer, element_pointer(writer, LLVMGetOperand(instruction, 1)),
+               operand_id(writer, instruction, 0));
     return 0;
 }
 
 Id write_address_access(Writer *writer, Op op, LLVMValueRef call) {
-    Binary *binary = &writer->binary;
-    writer->uses_addresses = true;
-    need_capability(binary, SpvCapabilityPhysicalStorageBufferAddresses);
-    need_extension(binary, "SPV_KHR_physical_storage_buffer", 15);
-    Id type = result_type(writer, op == OP_ADDRESS_LOAD ? call : op_operand(call, STORE_VALUE));
-    Id pointer =
-        emit(writer, SpvOpConvertUToPtr, pointer_type(binary, SpvStorageClassPhysicalStorageBuffer, type),
-             operand_id(writer, call, ADDRESS_ADDRESS));
-    if (op == OP_ADDRESS_LOAD)
-        return emit(writer, SpvOpLoad, type, pointer, SpvMemoryAccessAlignedMask,
-                    op_constant(call, ADDRESS_LOAD_ALIGNMENT));
-    emit_void(writer, SpvOpStore, pointer, operand_id(writer, call, STORE_VALUE), SpvMemoryAccessAlignedMask,
-              op_constant(call, ADDRESS_STORE_ALIGNMENT));
+    bool loads = op == OP_ADDRESS_LOAD;
+    LLVMTypeRef type = LLVMTypeOf(loads ? call : op_operand(call, STORE_VALUE));
+    uint32_t given = op_constant(call, loads ? ADDRESS_LOAD_ALIGNMENT : ADDRESS_STORE_ALIGNMENT),
+             least = component_bits(type) / 8; // which Vulkan asks for
+    Id pointer = with_rules(
+        writer, physical_pointer(writer, type_id(writer, type), operand_id(writer, call, ADDRESS_ADDRESS)),
+        (PointerRules){given > least ? given : least, .is_shared = true});
+    if (loads)
+        return emit_load(writer, type_id(writer, type), pointer);
+    emit_store(writer, pointer, operand_id(writer, call, STORE_VALUE));
     return 0;
 }

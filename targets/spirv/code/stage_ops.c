@@ -17,8 +17,8 @@ static void write_barrier(Writer *writer, uint32_t flags) {
     bool needs_group = flags & BARRIER_SYNC || (semantics && !(flags & BARRIER_DEVICE_MEMORY));
     if (needs_group && !stage_has(writer->entry->stage, THREAD_GROUPS) && writer->entry->stage != STAGE_HULL)
         refuse(writer, "a group's barrier, in a stage without groups,");
-    Id order = number_id(writer, semantics ? semantics | SpvMemorySemanticsAcquireReleaseMask : 0);
-    Id scope = number_id(writer, flags & BARRIER_DEVICE_MEMORY ? SpvScopeDevice : SpvScopeWorkgroup);
+    Id order = barrier_semantics(writer, semantics);
+    Id scope = number_id(writer, flags & BARRIER_DEVICE_MEMORY ? device_scope(writer) : SpvScopeWorkgroup);
     if (flags & BARRIER_SYNC)
         emit_void(writer, SpvOpControlBarrier, number_id(writer, SpvScopeWorkgroup), scope, order);
     else if (semantics)

@@ -7,6 +7,8 @@ enum { TEXEL_CHANNELS = 4 };
 typedef struct ImageOperands {
     LLVMValueRef bias, ddx, ddy, offset, min_lod;
     Id lod, sample;
+    uint32_t coherence; // what a read or a write of a coherent image does in the Vulkan memory model
+    PointerRules rules;
 } ImageOperands;
 
 static const Resource *texture_of(Writer *writer, LLVMValueRef call) {
@@ -83,6 +85,12 @@ static WordVec image_words(Writer *writer, Words fixed, ImageOperands operands) 
     if (operands.min_lod) {
         need_capability(&writer->binary, SpvCapabilityMinLod);
         add_operand(writer, &words, mask_at, SpvImageOperandsMinLodMask, value_id(writer, operands.min_lod));
+    }
+    if (operands.rules.is_shared && writer->has_memory_model) {
+        words.items[mask_at] |= SpvImageOperandsNonPrivateTexelMask;
+        if (operands.rules.coherent_in)
+            add_operand(writer, &words, mask_at, operands.coherence,
+                        number_id(writer, operands.rules.coherent_in));
     }
     words.count -= words.items[mask_at] == SpvImageOperandsMaskNone;
     return words;
@@ -177,7 +185,7 @@ static Id write_load(Writer *writer, LLVMValueRef call) {
                                  component_count(LLVMTypeOf(offset)), component_count(LLVMTypeOf(place)));
         coordinate = emit(writer, SpvOpIAdd, result_type(writer, place), coordinate, moved);
     }
-    ImageOperands operands = {0};
+    ImageOperands operands = {.coherence = SpvImageOperandsMakeTexelVisibleMask, rules_of_resource(texture)};
     Id level = op_operand(call, TEXTURE_LOAD_LEVEL) ? operand_id(writer, call, TEXTURE_LOAD_LEVEL)
                                                     : number_id(writer, 0);
     if (texture->is_multisampled)
@@ -204,7 +212,8 @@ static Id write_store(Writer *writer, LLVMValueRef call) {
         need_capability(binary, SpvCapabilityStorageImageWriteWithoutFormat);
         texel = resize_vector(writer, texel, scalar, component_count(type), TEXEL_CHANNELS);
     }
-    ImageOperands operands = {0};
+    ImageOperands operands = {.coherence = SpvImageOperandsMakeTexelAvailableMask,
+                              rules_of_resource(texture)};
     if (texture->is_multisampled)
         operands.sample = op_operand(call, TEXTURE_STORE_LEVEL)
                               ? operand_id(writer, call, TEXTURE_STORE_LEVEL)

@@ -1,4 +1,5 @@
 // The ids of LLVM's types, constants and instructions.
+#include "ir/inline_spirv.h"
 #include "ir/llvm_shim.h"
 #include "targets/spirv/writer.h"
 
@@ -42,7 +43,10 @@ static Id make_type(Writer *writer, LLVMTypeRef type) {
         for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
             vec_push(writer->module->arena, &members, type_id(writer, LLVMStructGetTypeAtIndex(type, i)));
         return shared_global(binary, SpvOpTypeStruct, 0, WORDS_OF(members));
-    default: return refuse(writer, "a value of this type");
+    default:
+        return spirv_type_of(writer->module, type)
+                   ? declared_type_id(writer, spirv_type_of(writer->module, type))
+                   : refuse(writer, "a value of this type");
     }
 }
 
@@ -74,6 +78,8 @@ static Id make_constant(Writer *writer, LLVMValueRef constant) {
     bool is_scalar = component_bits(type) && !is_vector_type(type);
     if (LLVMIsAConstantExpr(constant))
         constant = llvm_fold_constant(writer->module->llvm, constant);
+    if (LLVMIsUndef(constant) && LLVMGetTypeKind(type) == LLVMTargetExtTypeKind) // it may have no zero
+        return shared_global(&writer->binary, SpvOpUndef, type_id(writer, type), NO_WORDS);
     if (LLVMIsUndef(constant)) // zero is as right as anything, and the same on every driver
         constant = LLVMConstNull(type);
     if (LLVMIsAConstantExpr(constant) || LLVMGetTypeKind(type) == LLVMPointerTypeKind)

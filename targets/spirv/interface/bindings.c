@@ -168,6 +168,25 @@ static void share_combined_binding(Interface *interface, Resource *sampler) {
             sampler->vulkan_binding = texture->vulkan_binding;
 }
 
+// A flattened array has taken the bindings for all of its elements.
+static void bind_elements(Binder *binder) {
+    Interface *interface = &binder->module->interface;
+    vec_each(element, &interface->resources) {
+        if (element->flattened_from == UNSET)
+            continue;
+        const Resource *array = &interface->resources.items[element->flattened_from];
+        element->vulkan_set = array->vulkan_set;
+        element->vulkan_binding = array->vulkan_binding + element->flattened_index;
+        element->vulkan_counter_binding =
+            array->vulkan_counter_binding == UNSET
+                ? UNSET
+                : take(binder, array->vulkan_set, array->vulkan_counter_binding + element->flattened_index,
+                       1);
+        if (element->is_append)
+            bind_counter(binder, element);
+    }
+}
+
 static SetAndBinding heap_place(Binder *binder, SetAndBinding *place) {
     if (place->binding == UNSET)
         *place = (SetAndBinding){take_free(binder, 0, 0, 1), 0};
@@ -210,10 +229,12 @@ static void assign_bindings(Module *module) {
     Vec(Resource *) declared = {0};
     module->layouts = (Layouts){module->arena, .use_vulkan_offsets = true};
     vec_each(resource, &module->interface.resources) {
-        binder.spreads_arrays |= takes_descriptor(resource) && strchr(resource->name, '.');
+        binder.spreads_arrays |=
+            resource->is_flattened || (takes_descriptor(resource) && strchr(resource->name, '.'));
         if (!resource->has_fixed_layout)
             resource->layout = layout_for(options, resource);
-        if (takes_descriptor(resource) && !resource->is_from_heap)
+        if (resource->is_flattened ||
+            (takes_descriptor(resource) && !resource->is_from_heap && resource->flattened_from == UNSET))
             vec_push(module->arena, &declared, resource);
     }
     reserve_heaps(&binder);
@@ -225,12 +246,13 @@ static void assign_bindings(Module *module) {
             resource->vulkan_binding =
                 take_free(&binder, resource->vulkan_set, least_free_binding(options, resource),
                           binding_count(&binder, resource));
-        if (resource->is_append)
+        if (resource->is_append && !resource->is_flattened)
             bind_counter(&binder, resource);
         if (resource->is_combined_sampler && resource->kind == RESOURCE_SAMPLER &&
             options->binding_shifts.count)
             share_combined_binding(&module->interface, resource);
     }
+    bind_elements(&binder);
     bind_counters_as_used(&binder);
     vec_each(resource, &declared)
         if ((*resource)->has_counter)

@@ -23,8 +23,16 @@ SpvStorageClass storage_of(const Writer *writer, const Resource *resource) {
                                      : SpvStorageClassCallableDataKHR;
     case RESOURCE_HIT_ATTRIBUTES: return SpvStorageClassHitAttributeKHR;
     case RESOURCE_TASK_PAYLOAD: return SpvStorageClassTaskPayloadWorkgroupEXT;
+    case RESOURCE_SPIRV_DESCRIPTOR:
+    case RESOURCE_SPIRV_VARIABLE: return resource->spirv_storage;
+    case RESOURCE_POINTEE: return SpvStorageClassPhysicalStorageBuffer;
     default: return SpvStorageClassUniformConstant;
     }
+}
+
+bool has_layout(const Resource *resource) {
+    return resource->kind == RESOURCE_POINTEE ||
+           (resource_is_bound(resource) && resource->kind != RESOURCE_SPIRV_DESCRIPTOR);
 }
 
 bool has_matrix_type(const DataType *type) {
@@ -39,7 +47,7 @@ static const Layout *layout_in(Writer *writer, const DataType *type, const Resou
 static Id strided_array(Writer *writer, Id element, uint32_t length, uint32_t stride,
                         const Resource *resource) {
     Binary *binary = &writer->binary;
-    if (resource && !resource_is_bound(resource))
+    if (resource && !has_layout(resource))
         return array_type(binary, element, length);
     if (!stride) { // the elements are empty, but Vulkan wants a stride
         stride = ROW_WORDS;
@@ -62,7 +70,12 @@ static void describe_member(Writer *writer, Id id, uint32_t index, const DataMem
     Binary *binary = &writer->binary;
     if (member->name && has_names(&writer->binary))
         write_with_text(binary, SECTION_NAMES, SpvOpMemberName, WORDS(id, index), member->name, NO_WORDS);
-    if (!resource_is_bound(resource))
+    SpirvDecorations spelled = {0};
+    vec_each(decoration, &member->decorations) // a layout has taken the offset in
+        if (decoration->number != SpvDecorationOffset || !has_layout(resource))
+            vec_push(writer->module->arena, &spelled, *decoration);
+    decorate_as_spelled(writer, id, index, &spelled);
+    if (!has_layout(resource))
         return;
     decorate_member(binary, id, index, SpvDecorationOffset, offset);
     const DataType *type = member->type;
@@ -91,8 +104,7 @@ static Id new_struct(Writer *writer, const DataType *type, const Resource *resou
 }
 
 static Id struct_type(Writer *writer, const DataType *type, const Resource *resource) {
-    const uintptr_t key[] = {(uintptr_t)type,
-                             resource_is_bound(resource) ? resource->layout : LAYOUT_RULE_COUNT,
+    const uintptr_t key[] = {(uintptr_t)type, has_layout(resource) ? resource->layout : LAYOUT_RULE_COUNT,
                              has_loose_members(writer, resource)};
     Id id = (Id)keymap_get_number(&writer->laid_out, key, sizeof key);
     if (!id)
@@ -103,6 +115,10 @@ static Id struct_type(Writer *writer, const DataType *type, const Resource *reso
 
 Id data_type_id(Writer *writer, const DataType *type, const Resource *resource) {
     Binary *binary = &writer->binary;
+    if (type->spirv_opcode && has_layout(resource) && !type->size)
+        return refuse(writer, "a type without a size, in a buffer,");
+    if (type->spirv_opcode)
+        return spelled_type_id(writer, type);
     if (type->kind == DATA_STRUCT)
         return struct_type(writer, type, resource);
     if (type->kind == DATA_ARRAY)
@@ -203,6 +219,19 @@ Id block_type(Writer *writer, const Resource *resource, Scalar word) {
     for (uint32_t i = 0; is_storage && !resource->is_writable && i < members; i++)
         decorate_member(&writer->binary, id, i, SpvDecorationNonWritable);
     return mark_as_block(writer, id, is_storage);
+}
+
+// The block around it gives a matrix its decorations.
+Id pointee_block_type(Writer *writer, const Resource *pointee) {
+    Id *id = &resource_state(writer, pointee)->type;
+    if (*id)
+        return *id;
+    if (holds_16_bits(pointee->type))
+        need_16_bit_storage(writer, pointee);
+    *id = wrap(writer, data_type_id(writer, pointee->type, pointee),
+               arena_printf(writer->module->arena, "type.BufferPointer.%s", pointee->name));
+    describe_member(writer, *id, 0, &(DataMember){.type = pointee->type}, 0, pointee);
+    return mark_as_block(writer, *id, false);
 }
 
 Id counter_block_type(Writer *writer) {

@@ -124,10 +124,37 @@ static Builtin adapt(const Writer *writer, Builtin builtin) {
     return builtin;
 }
 
+Builtin spelled_builtin(const Writer *writer, uint32_t id, bool is_input) {
+    unsigned stage = 1U << writer->entry->stage;
+    Builtin builtin = {(SpvBuiltIn)id};
+    for (size_t i = COUNT_OF(SYSTEM_VALUES); i--;)
+        if (SYSTEM_VALUES[i].builtin.id == id &&
+            (is_input ? SYSTEM_VALUES[i].inputs : SYSTEM_VALUES[i].outputs) & stage)
+            builtin = SYSTEM_VALUES[i].builtin;
+    for (size_t i = 0; i < COUNT_OF(NAMED); i++)
+        if (NAMED[i].builtin.id == id)
+            builtin = NAMED[i].builtin;
+    if (id == SpvBuiltInSamplePosition)
+        builtin.capability = SpvCapabilitySampleRateShading;
+    if (id == SpvBuiltInSubgroupSize ||
+        (id >= SpvBuiltInNumSubgroups && id <= SpvBuiltInSubgroupLocalInvocationId))
+        builtin.capability = SpvCapabilityGroupNonUniform;
+    if (builtin.scalar != SCALAR_BOOL) // no other type can be wrong by how Kiln stores it
+        builtin.scalar = SCALAR_VOID;
+    return adapt(writer, builtin);
+}
+
+void need_builtin(Writer *writer, const Builtin *builtin) {
+    if (builtin->capability)
+        need_capability(&writer->binary, builtin->capability);
+    if (builtin->extension)
+        need_extension(&writer->binary, builtin->extension, builtin->core_version);
+}
+
 bool find_builtin(Writer *writer, const SignatureElement *element, Builtin *builtin) {
     Stage stage = writer->entry->stage;
     if (element->vulkan_builtin_id != UNSET) {
-        *builtin = (Builtin){(SpvBuiltIn)element->vulkan_builtin_id};
+        *builtin = spelled_builtin(writer, element->vulkan_builtin_id, is_stage_input(stage, element));
         return true;
     }
     for (size_t i = 0; element->vulkan_builtin && i < COUNT_OF(NAMED); i++)

@@ -14,5 +14,8 @@ typedef struct Builtin {
 
 bool is_stage_input(Stage stage, const SignatureElement *element);
 
+Builtin spelled_builtin(const Writer *writer, uint32_t id, bool is_input); // of vk::ext_builtin_*
+void need_builtin(Writer *writer, const Builtin *builtin);
+
 // Returns false for an element that takes a location instead.
 bool find_builtin(Writer *writer, const SignatureElement *element, Builtin *builtin);

@@ -222,8 +222,10 @@ static void set_modes(Writer *writer) {
 static void write_patch_call(Writer *writer, Id patch_function) {
     Binary *binary = &writer->binary;
     Id call = new_id(binary), end = new_id(binary), zero = number_id(writer, 0);
+    bool is_explicit = writer->has_memory_model; // GLSL450 orders the outputs at any barrier
     emit_void(writer, SpvOpControlBarrier, number_id(writer, SpvScopeWorkgroup),
-              number_id(writer, SpvScopeInvocation), zero);
+              number_id(writer, is_explicit ? SpvScopeWorkgroup : SpvScopeInvocation),
+              barrier_semantics(writer, is_explicit ? SpvMemorySemanticsOutputMemoryMask : 0));
     Id is_first = emit(writer, SpvOpIEqual, bool_type(binary),
                        load_builtin(writer, SpvBuiltInInvocationId, uint_type(binary)), zero);
     emit_void(writer, SpvOpSelectionMerge, end, SpvSelectionControlMaskNone);

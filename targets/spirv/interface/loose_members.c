@@ -69,7 +69,7 @@ static Fit fit_of(Survey *survey, const DataType *type) {
 bool has_loose_members(Writer *writer, const Resource *resource) {
     enum { UNKNOWN, TIGHT, LOOSE };
     bool is_relaxed = resource->layout == LAYOUT_STD430_RELAXED;
-    if (!resource_is_bound(resource) ||
+    if (!has_layout(resource) ||
         !(is_relaxed || resource->layout == LAYOUT_DX_CONSTANT || resource->layout == LAYOUT_D3D_CONSTANT))
         return false;
     uintptr_t verdict = keymap_get_number(&writer->laid_out, &resource, sizeof(uintptr_t));

@@ -1,6 +1,6 @@
 // The variables of resources, and pointers into them.
 #include "targets/spirv/interface/bindings.h"
-#include "targets/spirv/writer.h"
+#include "targets/spirv/interface/builtins.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -9,7 +9,7 @@ ResourceState *resource_state(Writer *writer, const Resource *resource) {
     return &writer->resources[resource - writer->module->interface.resources.items];
 }
 
-static Id descriptor_type(Writer *writer, const Resource *resource) {
+Id descriptor_type(Writer *writer, const Resource *resource) {
     Binary *binary = &writer->binary;
     switch (resource->kind) {
     case RESOURCE_SAMPLER: return shared_global(binary, SpvOpTypeSampler, 0, NO_WORDS);
@@ -20,8 +20,8 @@ static Id descriptor_type(Writer *writer, const Resource *resource) {
             return shared_global(binary, SpvOpTypeSampledImage, 0, WORDS(image_type(writer, resource)));
         return image_type(writer, resource);
     default:
-        return resource_is_bound(resource) ? block_type(writer, resource, SCALAR_U32)
-                                           : data_type_id(writer, resource->type, resource);
+        return has_layout(resource) ? block_type(writer, resource, SCALAR_U32)
+                                    : data_type_id(writer, resource->type, resource);
     }
 }
 
@@ -44,7 +44,7 @@ static Variable declare_descriptor(Writer *writer, const Resource *resource, Id 
         decorate(binary, variable.id, SpvDecorationDescriptorSet, set);
         decorate(binary, variable.id, SpvDecorationBinding, binding);
     }
-    if (resource->is_coherent || resource->is_rasterizer_ordered)
+    if ((resource->is_coherent || resource->is_rasterizer_ordered) && !writer->has_memory_model)
         decorate(binary, variable.id, SpvDecorationCoherent);
     if (resource->may_alias)
         decorate(binary, variable.id, SpvDecorationAliased);
@@ -74,8 +74,9 @@ static void describe_user_type(Writer *writer, const Resource *resource, Id vari
     const Options *options = writer->module->options;
     if (!options->reflect_semantics || !extension_is_allowed(options, EXTENSION) ||
         (writer->binary.version < 14 && !extension_is_allowed(options, STRINGS)) ||
-        !takes_descriptor(resource) || resource->kind == RESOURCE_SAMPLER || resource->holds_sampler ||
-        resource->kernel != UNSET || strcmp(resource->name, "$Globals") == 0)
+        !takes_descriptor(resource) || resource->kind == RESOURCE_SAMPLER ||
+        resource->kind == RESOURCE_SPIRV_DESCRIPTOR || resource->holds_sampler || resource->kernel != UNSET ||
+        strcmp(resource->name, "$Globals") == 0)
         return;
     need_extension(&writer->binary, EXTENSION, 0);
     need_extension(&writer->binary, STRINGS, 14);
@@ -97,7 +98,31 @@ Variable *main_variable(Writer *writer, const Resource *resource) {
         decorate(&writer->binary, state->main.id, SpvDecorationInputAttachmentIndex,
                  resource->input_attachment == UNSET ? 0 : resource->input_attachment);
     describe_user_type(writer, resource, state->main.id);
+    decorate_as_spelled(writer, state->main.id, UNSET, &resource->decorations);
+    vec_each(decoration, &resource->decorations)
+        if (decoration->number == SpvDecorationBuiltIn && decoration->operands.count) {
+            Builtin builtin = spelled_builtin(writer, (uint32_t)decoration->operands.items[0].value,
+                                              resource->spirv_storage == SpvStorageClassInput);
+            need_builtin(writer, &builtin);
+        }
     return &state->main;
+}
+
+void declare_function_variables(Writer *writer, LLVMValueRef function) {
+    Module *module = writer->module;
+    bool has_any = false;
+    vec_each(resource, &module->interface.resources)
+        if (storage_of(writer, resource) == SpvStorageClassFunction) {
+            resource_state(writer, resource)->main = (Variable){0}; // each function has its own
+            has_any = true;
+        }
+    if (!has_any)
+        return;
+    each_instruction_in(handle, function) {
+        const Resource *resource = handle_resource(module, handle);
+        if (resource && storage_of(writer, resource) == SpvStorageClassFunction)
+            main_variable(writer, resource);
+    }
 }
 
 Variable *counter_variable(Writer *writer, const Resource *resource) {
@@ -168,12 +193,13 @@ Id point_into(Writer *writer, LLVMValueRef handle, Variable *variable, Id pointe
         vec_push(arena, &operands, operand_id(writer, handle, HANDLE_INDEX));
     for (size_t i = 0; i < path.count; i++)
         vec_push(arena, &operands, path.items[i]);
-    if (operands.count == 1)
-        return variable->id;
-    Id type = pointer_type(&writer->binary, variable->storage, pointee);
-    return mark_nonuniform(
-        writer, handle,
-        write_result(&writer->binary, SECTION_CODE, SpvOpAccessChain, type, WORDS_OF(operands)));
+    Id pointer = variable->id;
+    if (operands.count > 1)
+        pointer = mark_nonuniform(writer, handle,
+                                  write_result(&writer->binary, SECTION_CODE, SpvOpAccessChain,
+                                               pointer_type(&writer->binary, variable->storage, pointee),
+                                               WORDS_OF(operands)));
+    return with_rules(writer, pointer, rules_of_resource(handle_resource(writer->module, handle)));
 }
 
 Id descriptor_pointer(Writer *writer, LLVMValueRef handle) {

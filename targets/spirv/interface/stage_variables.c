@@ -25,16 +25,17 @@ Variable *builtin_variable(Writer *writer, SpvBuiltIn builtin, SpvStorageClass s
         return variable;
     if (is_of_wave && writer->entry->stage == STAGE_PIXEL)
         decorate(&writer->binary, variable->id, SpvDecorationFlat);
-    // These change while the shader runs.
-    if ((is_of_wave && stage_has(writer->entry->stage, RAY_PIPELINE)) ||
-        (builtin == SpvBuiltInRayTmaxKHR && writer->entry->stage == STAGE_INTERSECTION))
+    bool changes = (is_of_wave && stage_has(writer->entry->stage, RAY_PIPELINE)) ||
+                   (builtin == SpvBuiltInRayTmaxKHR && writer->entry->stage == STAGE_INTERSECTION);
+    with_rules(writer, variable->id, (PointerRules){.is_volatile = changes});
+    if (changes && !writer->has_memory_model)
         decorate(&writer->binary, variable->id, SpvDecorationVolatile);
     return variable;
 }
 
 Id load_builtin(Writer *writer, SpvBuiltIn builtin, Id type) {
-    return emit(writer, SpvOpLoad, type,
-                use_variable(writer, builtin_variable(writer, builtin, SpvStorageClassInput, type)));
+    return emit_load(writer, type,
+                     use_variable(writer, builtin_variable(writer, builtin, SpvStorageClassInput, type)));
 }
 
 static uint32_t vertices_of(const EntryPoint *entry, const SignatureElement *element) {
@@ -255,6 +256,7 @@ static void decorate_variable(Writer *writer, const SignatureElement *element, c
         need_extension(binary, "SPV_KHR_16bit_storage", 13);
     }
     decorate_interpolation(writer, element, stage);
+    decorate_as_spelled(writer, id, UNSET, &element->decorations);
 }
 
 // A pixel shader may share the struct of the stage before, though Vulkan does not hand this member on.
@@ -277,10 +279,7 @@ StageVariable *stage_variable(Writer *writer, uint32_t index) {
     if (stage->is_builtin) {
         is_new = find_builtin_variable(writer, stage->builtin.id, storage, variable_type(writer, stage),
                                        &stage->variable);
-        if (stage->builtin.capability)
-            need_capability(&writer->binary, stage->builtin.capability);
-        if (stage->builtin.extension)
-            need_extension(&writer->binary, stage->builtin.extension, stage->builtin.core_version);
+        need_builtin(writer, &stage->builtin);
     } else {
         const char *name =
             arena_printf(arena, "%s.var.%s", is_input ? "in" : "out", semantic_of(arena, element));

@@ -82,6 +82,7 @@ VkShaderStageFlagBits stage_bit(Stage stage);
 
 // memory.c
 Buffer create_buffer(Vulkan *vulkan, VkDeviceSize size, bool is_mapped);
+void relocate_addresses(Vulkan *vulkan, const Launch *stage);
 VkDeviceAddress buffer_address(Vulkan *vulkan, Buffer buffer);
 Buffer mirror_buffer(Vulkan *vulkan, void *host, size_t size, size_t least_size, bool is_result);
 VkFormat vulkan_format(TexelFormat format);

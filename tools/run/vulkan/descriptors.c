@@ -73,6 +73,9 @@ static Slots gather_slots(Vulkan *vulkan, const Launch *stage, Descriptors *desc
                 give_up(vulkan, LAUNCH_FAILED,
                         "kiln run cannot fill '%s', which is multisampled or a subpass input",
                         resource->name);
+            if (resource->kind == RESOURCE_SPIRV_DESCRIPTOR)
+                give_up(vulkan, LAUNCH_FAILED, "kiln run cannot fill '%s', whose type is spelled in SPIR-V",
+                        resource->name);
             require_feature(vulkan, resource->vulkan_set < vulkan->properties.limits.maxBoundDescriptorSets,
                             "this many descriptor sets");
             add_use(vulkan, &slots, resource->vulkan_binding,

@@ -1,4 +1,5 @@
 // Runs Vulkan SPIR-V: a dispatch, or a draw.
+#include "ir/ops.h"
 #include "tools/run/vulkan/context.h"
 
 static const VkSpecializationInfo *specialize(Vulkan *vulkan, const Launch *stage) {
@@ -41,7 +42,7 @@ VkShaderStageFlagBits stage_bit(Stage stage) {
 
 static VkPipelineShaderStageCreateInfo load_stage(Vulkan *vulkan, const Launch *stage) {
     const char *renamed = stage->module->options->spirv_entry_name;
-    if (stage->module->interface.strings.count)
+    if (module_uses(stage->module, OP_PRINTF))
         report_warning(vulkan->diagnostics, stage->entry->location, "vulkan-printf",
                        "on Vulkan, only the validation layer shows what printf prints");
     VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, stage->code.count,
@@ -79,6 +80,7 @@ static void run_launch(Vulkan *vulkan, Launch *launch) {
     Vec(VkPipelineShaderStageCreateInfo) stages = {0};
     for (const Launch *stage = launch; stage; stage = stage->next_stage)
         vec_push(vulkan->arena, &stages, load_stage(vulkan, stage));
+    relocate_addresses(vulkan, launch);
     Descriptors descriptors = create_descriptors(vulkan, launch);
     Drawing drawing = launch->draw
                           ? prepare_drawing(vulkan, launch, descriptors.layout, stages.items, stages.count)

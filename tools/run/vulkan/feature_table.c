@@ -8,6 +8,7 @@
 // The structure types that are later than Debian 12's headers.
 enum {
     QUAD_CONTROL_FEATURES = 1000235000,
+    COOPERATIVE_MATRIX_FEATURES = 1000506000,
     DERIVATIVES_PROPERTIES = 1000511000,
     RECONVERGENCE_FEATURES = 1000434000,
     POSITION_FETCH_FEATURES = 1000481000,
@@ -94,6 +95,7 @@ static const FeaturePlace PLACES[] = {
     FIRST_IN(TYPE(SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR), shaderSubgroupUniformControlFlow),
     FIRST_IN(POSITION_FETCH_FEATURES, rayTracingPositionFetch),
     FIRST_IN(RECONVERGENCE_FEATURES, shaderMaximalReconvergence),
+    FIRST_IN(COOPERATIVE_MATRIX_FEATURES, cooperativeMatrix),
     FIRST_IN(QUAD_CONTROL_FEATURES, shaderQuadControl),
     FIRST_IN(FLOAT_CONTROLS_2_FEATURES, shaderFloatControls2),
 

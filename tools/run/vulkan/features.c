@@ -128,6 +128,8 @@ void choose_features(Vulkan *vulkan, const Launch *launch) {
         enable_for_stage(vulkan, stage);
     if (!launch->entry->arguments.count)
         enable_direct3d_bounds(vulkan);
+    if (launch->relocations.count)
+        enable_feature(vulkan, "bufferDeviceAddress");
     if (launch->draw)
         enable_feature(vulkan, "dynamicRendering");
     enable_descriptor_features(vulkan, launch);

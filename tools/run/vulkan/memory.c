@@ -80,6 +80,20 @@ Buffer mirror_buffer(Vulkan *vulkan, void *host, size_t size, size_t least_size,
     return mirror->buffer;
 }
 
+// The copies from the staging buffers have only been recorded, so those can still take the addresses.
+void relocate_addresses(Vulkan *vulkan, const Launch *stage) {
+    vec_each(each, &stage->relocations)
+        mirror_buffer(vulkan, each->target, each->target_size, 0, true);
+    vec_each(each, &stage->relocations) {
+        const Mirror *target = map_get(&vulkan->buffers, each->target),
+                     *holder = map_get(&vulkan->buffers, each->holder->bytes);
+        VkDeviceAddress address = buffer_address(vulkan, target->buffer) + each->offset;
+        memcpy(each->holder->bytes + each->position, &address, sizeof address);
+        if (holder)
+            memcpy((char *)holder->staging.mapped + each->position, &address, sizeof address);
+    }
+}
+
 VkFormat vulkan_format(TexelFormat format) {
     // Vulkan numbers the formats of one width evenly, by their channels.
     static const struct {
