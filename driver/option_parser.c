@@ -69,7 +69,8 @@ static const char *take_input(Arena *arena, Scope scope, const char *argument, R
         vec_push(arena, &request->run.more_inputs, argument);
         return NULL;
     }
-    if (options->input)
+    // dxc takes the last. Before it may stand a stray word of a build script, but not a file.
+    if (options->input && (scope != IN_DXC || file_status(options->input, &(FileStatus){0})))
         return arena_printf(arena, "two inputs are given, '%s' and '%s'", options->input, argument);
     options->input = argument;
     return NULL;

@@ -12,6 +12,7 @@ typedef struct OutputOptions {
     const char *preprocessed;                           // -Fi
     const char *depfile, *dependent;                    // -MF, -MT
     bool wants_depfile, only_dependencies, tells_ninja; // -MD, -M
+    bool lists_includes;                                // -H
     const char *reflection, *reflection_header;
 } OutputOptions;
 

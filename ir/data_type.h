@@ -101,8 +101,9 @@ struct DataType {
     Vec(DataMember) members;
     bool is_block;       // the members of a cbuffer, whose rows never mix minimum precision with full
     bool fills_last_row; // in Direct3D's constant buffers, since it ends in an array or a struct of objects
-    bool tracks_sharing; // a record with [NodeTrackRWInputSharing]
-    uint32_t size;       // of a struct whose source fixes it (OpenCL C); otherwise 0
+    bool has_payload_access; // a [raypayload] whose members' payload_access counts, even where that is none
+    bool tracks_sharing;     // a record with [NodeTrackRWInputSharing]
+    uint32_t size;           // of a struct whose source fixes it (OpenCL C); otherwise 0
     // A type that the source spells in SPIR-V is a struct without members. Its size may be 0.
     uint32_t spirv_opcode, alignment;
     SpirvOperands spirv_operands;

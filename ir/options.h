@@ -110,7 +110,9 @@ typedef struct Options {
     uint32_t validator_version;  // major * 100 + minor: 0 for none, UNSET for the default
     uint32_t auto_binding_space; // or UNSET
     const char *rootsig_define;
-    uint32_t rootsig_version; // 10 or 11
+    const char *binding_table_file, *binding_table_define;
+    StringVec precise_outputs; // semantics
+    uint32_t rootsig_version;  // 10 or 11
     StringVec exports;
     uint32_t exports_by_default; // -default-linkage external
     bool exports_only_shaders;

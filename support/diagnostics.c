@@ -81,6 +81,12 @@ Severity warning_severity(const Diagnostics *diagnostics, const char *name) {
     return is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
+Severity lenient_severity(const Diagnostics *diagnostics, const char *name) {
+    Diagnostics lenient = *diagnostics;
+    lenient.warnings_are_errors = false;
+    return warning_severity(&lenient, name);
+}
+
 void report_error(Diagnostics *diagnostics, Location at, const char *format, ...) {
     report(diagnostics, SEVERITY_ERROR, at, NULL, FORMAT_ARGUMENTS(diagnostics->arena, format));
 }
@@ -96,9 +102,7 @@ void report_warning(Diagnostics *diagnostics, Location at, const char *name, con
 
 void report_lenient_warning(Diagnostics *diagnostics, Location at, const char *name, const char *format,
                             ...) {
-    Diagnostics lenient = *diagnostics;
-    lenient.warnings_are_errors = false;
-    report(diagnostics, warning_severity(&lenient, name), at, name,
+    report(diagnostics, lenient_severity(diagnostics, name), at, name,
            FORMAT_ARGUMENTS(diagnostics->arena, format));
 }
 

@@ -37,6 +37,7 @@ void report_fault(Diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE
 
 // What the command line makes of the warning called `name`.
 Severity warning_severity(const Diagnostics *diagnostics, const char *name);
+Severity lenient_severity(const Diagnostics *diagnostics, const char *name); // as if without -WX
 
 // The general form, for callers that settle the severity themselves. `name` may be NULL.
 void report(Diagnostics *diagnostics, Severity severity, Location at, const char *name, const char *message);

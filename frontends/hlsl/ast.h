@@ -14,13 +14,14 @@ typedef Vec(Expr *) ExprVec;
 typedef Vec(Variable *) VariableVec;
 typedef Vec(Function *) FunctionVec;
 
-// X(kind, spelling, arguments: i an integer, f a number, s a string, n a name, c a constant or a
+// X(kind, spelling, arguments: i an integer, f a number, s a string, n a name, p a plane, c a constant or a
 // specialization constant; capitals are optional, and * repeats the letter before it)
 #define HLSL_ATTRIBUTES(X) \
     X(ALLOW_SPARSE_NODES, "AllowSparseNodes", "") \
     X(ALLOW_UAV_CONDITION, "allow_uav_condition", "") \
     X(BRANCH, "branch", "") \
     X(CALL, "call", "") \
+    X(CLIP_PLANES, "clipplanes", "PPPPPP") \
     X(DOMAIN, "domain", "s") \
     X(EARLY_DEPTH_STENCIL, "earlydepthstencil", "") \
     X(FAST_OPT, "fastopt", "") \
@@ -248,7 +249,9 @@ struct Variable {
     uint32_t first_leaf;
     uint8_t bit_offset, bit_width; // a width of 0 means that it is no bit-field
     bool is_base_class;
+    bool is_anonymous; // a struct without a name, whose members count as this one's
     uint32_t payload_access;
+    bool has_payload_access; // read() or write() is there, even if empty
 };
 
 struct Record {
@@ -262,6 +265,7 @@ struct Record {
     Vec(Constant) enumerators;
     uint64_t leaf_count, size, alignment;
     uint32_t nesting, nested_fields;
+    bool is_word_closed; // by a bit-field of no width
     bool has_objects, has_numbers, has_long_vectors, has_spirv_types, is_complete, is_being_defined,
         is_scoped, is_class, is_interface, is_subobject;
     Template *template; // that it is an instance of
@@ -306,11 +310,11 @@ typedef struct Unit {
     Types types;
     VariableVec globals; // all that outlives a call, in order of declaration
     Vec(const BufferBlock *) blocks;
-    WordVec block_positions;    // for each block, the number of globals before it
-    VariableVec eager_statics;  // those whose initializers have effects
-    FunctionVec functions;      // all but methods and templates
-    const char *root_signature; // from the macro that the options name, or NULL
-    Map typedef_attributes;     // of SPIR-V's types, by type: what their typedefs ask of the device
+    WordVec block_positions;                    // for each block, the number of globals before it
+    VariableVec eager_statics;                  // those whose initializers have effects
+    FunctionVec functions;                      // all but methods and templates
+    const char *root_signature, *binding_table; // from the macros that the options name, or NULL
+    Map typedef_attributes; // of SPIR-V's types, by type: what their typedefs ask of the device
 } Unit;
 
 // Parses and checks the lexer's tokens. The first three members must be set.

@@ -1,6 +1,7 @@
 #include "frontends/hlsl/frontend.h"
 
 #include "frontends/hlsl/emit/inline_spirv.h"
+#include "frontends/hlsl/interface/binding_table.h"
 #include "frontends/hlsl/interface/entries.h"
 #include "frontends/hlsl/interface/resources.h"
 #include "frontends/hlsl/lex/predefines.h"
@@ -10,7 +11,7 @@
 
 enum { MODEL_WITHOUT_PROFILE = 68 };
 
-static const char ROOT_SIGNATURE_MARK[] = "__kiln_root_signature";
+static const char MACRO_MARK[] = "__kiln_macro_of_option";
 
 static const char *root_signature_macro(const Options *options) {
     bool is_profile = options->has_profile && options->stage == STAGE_ROOT_SIGNATURE;
@@ -19,22 +20,36 @@ static const char *root_signature_macro(const Options *options) {
                                           : options->rootsig_define;
 }
 
+static const char *binding_table_macro(const Options *options) {
+    return options->preprocess_only ? NULL : options->binding_table_define;
+}
+
+// NULL if there is none, or after an error.
+static const SourceFile *open_binding_table(Module *module) {
+    const char *path = module->options->binding_table_define ? NULL : module->options->binding_table_file;
+    const SourceFile *file = path ? sources_open(module->diagnostics->sources, path) : NULL;
+    if (path && (!file || file->error))
+        report_error(module->diagnostics, (Location){.file = path}, "cannot read the binding table");
+    return file && !file->error ? file : NULL;
+}
+
 // The macro is expanded by naming it after the source's last line.
 static const SourceFile *with_macro_at_end(Arena *arena, const SourceFile *source, const char *macro) {
+    if (!macro)
+        return source;
     Bytes text = {0};
     bytes_append(arena, &text, source->data, source->size);
-    bytes_printf(arena, &text, "\n\n%s %s\n", ROOT_SIGNATURE_MARK, macro);
+    bytes_printf(arena, &text, "\n\n%s %s\n", MACRO_MARK, macro);
     return arena_copy(arena, &(SourceFile){source->path, text.items, text.count}, sizeof *source);
 }
 
-static const char *take_root_signature(Module *module, Lexer *lexer, const char *macro) {
+static const char *take_last_macro(Module *module, Lexer *lexer, const char *what, const char *macro) {
     Token *end = &vec_last(&lexer->tokens), *first = end;
     while (first > lexer->tokens.items && first[-1].kind == TOKEN_STRING)
         first--;
-    if (first == end || first == lexer->tokens.items ||
-        strcmp(token_spelling(first - 1), ROOT_SIGNATURE_MARK) != 0) {
+    if (first == end || first == lexer->tokens.items || strcmp(token_spelling(first - 1), MACRO_MARK) != 0) {
         report_error(module->diagnostics, (Location){.file = module->options->input},
-                     "the root signature macro '%s' is not defined as a string", macro);
+                     "the %s macro '%s' is not defined as a string", what, macro);
         return NULL;
     }
     Bytes text = {0};
@@ -53,6 +68,10 @@ static void translate_unit(Module *module, Unit *unit) {
     Emitter emitter;
     open_emitter(&emitter, module, unit);
     declare_resources(&emitter);
+    const SourceFile *table = open_binding_table(module);
+    if ((table || unit->binding_table) && !module->target->is_vulkan)
+        apply_binding_table(module, table ? table->path : options->binding_table_define,
+                            table ? table->data : unit->binding_table);
     if (module->diagnostics->error_count)
         return;
     open_debug_info(&emitter);
@@ -83,7 +102,10 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
                   .has_16bit_types = options->enable_16bit_types,
                   .has_writable_uniforms = options->follows_direct3d_9,
                   .is_vulkan = module->target->is_vulkan}};
-    if (macro && !(unit.root_signature = take_root_signature(module, lexer, macro)))
+    const char *table_macro = binding_table_macro(options);
+    if ((table_macro &&
+         !(unit.binding_table = take_last_macro(module, lexer, "binding table", table_macro))) ||
+        (macro && !(unit.root_signature = take_last_macro(module, lexer, "root signature", macro))))
         return;
     if (options->has_profile && options->stage == STAGE_ROOT_SIGNATURE) {
         module->interface.root_signature = unit.root_signature;
@@ -104,6 +126,11 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
 // Returns whether the lexer now belongs to a kept tree.
 static bool read_unless_known(Module *module, Lexer *lexer, const char *macro) {
     InputKey key = module->shortcut ? (InputKey){tokens_as_key(lexer), places_as_key(lexer)} : (InputKey){0};
+    const SourceFile *table = open_binding_table(module);
+    if (table)
+        bytes_append(module->arena, &key.tokens, table->data, table->size);
+    if (module->diagnostics->error_count)
+        return false;
     if (takes_shortcut(module, &key))
         return false;
     KeptParse *kept = module->shortcut ? module->shortcut->parse : NULL;
@@ -131,7 +158,9 @@ static void read_hlsl(Module *module, const SourceFile *source) {
                      .keeps_pragmas = options->preprocess_only,
                      .ignores_line_directives = options->ignores_line_directives,
                      .expands_pasted_arguments = options->expands_pasted_arguments};
-    lexer_run(lexer, macro ? with_macro_at_end(module->arena, source, macro) : source,
+    lexer_run(lexer,
+              with_macro_at_end(module->arena, with_macro_at_end(module->arena, source, macro),
+                                binding_table_macro(options)),
               predefined_macros(module, MODEL_WITHOUT_PROFILE));
     if (options->preprocess_only)
         module->preprocessed = print_tokens(lexer);

@@ -64,6 +64,7 @@ typedef struct Program {
     Map binding_of_handle;
     Map struct_types[FORM_COUNT]; // by DataType
     DxNodeVec payload_annotations;
+    Map annotated_payloads;
     uint32_t instruction_count;
     uint64_t flags;
 } Program;

@@ -5,8 +5,7 @@
 #include "targets/dxil/passes.h"
 #include "targets/dxil/program.h"
 
-enum { STATUS_MEMBER = 4, LEAST_BIAS = -16, ROW_SIZE = 16 };
-#define MOST_BIAS 15.99F
+enum { STATUS_MEMBER = 4, ROW_SIZE = 16 };
 
 static const char *problem_with_offsets(const Program *program, DxValue *const *offsets) {
     for (uint32_t i = 0; i < 3; i++) {
@@ -26,10 +25,6 @@ static const char *problem_with_sampling(Program *program, const DxValue *call, 
         return compares ? "comparing needs a SamplerComparisonState" : "this needs a SamplerState";
     if (is_gather)
         return NULL;
-    const DxValue *bias = call->operands[call->operand_count - 2];
-    if ((call->bits == DXOP_SAMPLE_BIAS || call->bits == DXOP_SAMPLE_CMP_BIAS) && bias->kind == DX_SCALAR &&
-        (dx_real_value(bias) < LEAST_BIAS || dx_real_value(bias) > MOST_BIAS))
-        return "a bias must be from -16 to 15.99";
     const Binding *texture = map_get(&program->binding_of_handle, call->operands[1]);
     if (binding_component(texture) < COMPONENT_F16 && (compares || program->model < 67))
         return "sampling an integer texture needs shader model 6.7, and cannot compare";
@@ -155,7 +150,7 @@ static const char *problem_with_order(History *history, const DxValue *instructi
         const DxValue **call = op == DXOP_SET_MESH_COUNTS ? &history->mesh_counts : &history->dispatch,
                       *earlier = *call;
         *call = instruction;
-        return earlier ? "a shader may have only one such call" : NULL;
+        return earlier && earlier != instruction ? "a shader may have only one such call" : NULL;
     }
     if ((op == DXOP_STORE_VERTEX_OUTPUT || op == DXOP_STORE_PRIMITIVE_OUTPUT || op == DXOP_EMIT_INDICES) &&
         !(history->mesh_counts && dominates(history->mesh_counts->block, instruction->block)))
@@ -169,6 +164,9 @@ static const char *problem_with_order(History *history, const DxValue *instructi
 
 static void check_function(Program *program, const Shader *shader, const DxSymbol *function) {
     History history = {0};
+    each_dx_instruction(instruction, function) // the validator takes outputs before it in its own block
+        if (!history.mesh_counts && dx_op_of(instruction) == DXOP_SET_MESH_COUNTS)
+            history.mesh_counts = instruction;
     each_dx_instruction(instruction, function) {
         const char *problem = dx_op_of(instruction) ? problem_with_call(program, shader, instruction) : NULL;
         problem = problem ? problem : problem_with_order(&history, instruction);

@@ -109,7 +109,7 @@ static void warn_of_shared_bindings(Module *module) {
 
 static void check_vulkan_rules(Module *module) {
     if (module->options->pack_optimized)
-        report_warning(
+        report_lenient_warning(
             module->diagnostics, (Location){0}, "vk-ignored-features",
             "-pack-optimized applies only to DXIL: on Vulkan, each value has a location of its own");
     warn_of_shared_bindings(module);

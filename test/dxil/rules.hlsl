@@ -1,5 +1,5 @@
 // What the validator would refuse is an error at its line.
-// RUN: for entry in ps:offset ps:bias ps:depth vs:position vs:signed_id cs:endless cs:threads cs:counter cs:unbound \
+// RUN: for entry in ps:offset ps:depth vs:position vs:signed_id cs:endless cs:threads cs:counter cs:unbound \
 // RUN:     cs:newer ms:early as:maybe; do \
 // RUN:   not kiln compile %s -t dxil -T ${entry%%:*}_6_5 -E ${entry#*:} -o %t 2>&1 || exit 1; done | FileCheck %s
 
@@ -11,7 +11,8 @@ RWStructuredBuffer<uint64_t> wide;
 // CHECK: rules.hlsl:[[@LINE+1]]:{{.*}} a texture offset must be a constant before shader model 6.7
 float4 offset(float2 uv : UV, int2 by : BY) : SV_Target { return map.Sample(smooth, uv, by); }
 
-// CHECK: rules.hlsl:[[@LINE+1]]:{{.*}} a bias must be from -16 to 15.99
+// A bias is clamped instead, as by dxc.
+// RUN: kiln compile %s -t dxil -T ps_6_5 -E bias -S | grep 'sampleBias.*float 0x402FFAE140000000'
 float4 bias(float2 uv : UV) : SV_Target { return map.SampleBias(smooth, uv, 16); }
 
 // CHECK: rules.hlsl:[[@LINE+1]]:{{.*}} SV_Position must be declared centroid or sample
@@ -40,9 +41,9 @@ float4 signed_id(int id : SV_VertexID) : SV_Position { return id; }
 
 struct Corner { float4 at : SV_Position; };
 [numthreads(1, 1, 1)] [outputtopology("line")] void early(out vertices Corner corners[2], out indices uint2 ends[1]) {
+    if (numbers[0]) SetMeshOutputCounts(2, 1);
     // CHECK: rules.hlsl:[[@LINE+1]]:{{.*}} must first call SetMeshOutputCounts
     corners[0].at = 1;
-    SetMeshOutputCounts(2, 1);
 }
 
 // CHECK: error: every path through an amplification shader must call DispatchMesh

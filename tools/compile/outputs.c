@@ -92,6 +92,15 @@ static void add_listing(Compilation *compilation, Files *files, const Request *r
         compilation->diagnostics = second.diagnostics;
 }
 
+// In dxc's form, as comments of a listing.
+static Bytes include_lines(Arena *arena, const Sources *sources) {
+    Bytes text = {0};
+    for (uint32_t i = 1; i < sources->files.count; i++)
+        bytes_printf(arena, &text, "; Opening file [%s], stack top [%u]\n", sources->files.items[i]->path,
+                     i - 1);
+    return text;
+}
+
 static Files gather_files(Compilation *compilation, const Request *request, Bytes source) {
     Arena *arena = &compilation->arena;
     Module *module = &compilation->module;
@@ -110,6 +119,8 @@ static Files gather_files(Compilation *compilation, const Request *request, Byte
                                             : product          ? product
                                                                : request->options.input)});
     }
+    if (outputs->lists_includes)
+        vec_push(arena, &files, {"-", include_lines(arena, &compilation->sources)});
     if (outputs->tells_ninja)
         vec_push(arena, &files,
                  {"-", ninja_dependency_lines(&compilation->diagnostics, &compilation->sources)});

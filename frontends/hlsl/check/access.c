@@ -16,9 +16,22 @@ Expr *base_expr(Parser *p, Expr *object, const Type *base) {
     return object;
 }
 
+// The base class or anonymous member of `outer` on the way to `inner`, or NULL.
+static Variable *step_toward(const Record *outer, const Record *inner) {
+    vec_each(field, &outer->fields) {
+        const Record *part =
+            (*field)->is_base_class || (*field)->is_anonymous ? (*field)->type->record : NULL;
+        if (part && (part == inner || step_toward(part, inner)))
+            return *field;
+    }
+    return NULL;
+}
+
 Expr *field_expr(Parser *p, const Token *at, Expr *object, Variable *field) {
-    if (!field->is_base_class)
-        object = base_expr(p, object, field->scope->record->type);
+    for (Variable *step; !field->is_base_class && object->type->kind == TYPE_STRUCT &&
+                         object->type->record != field->scope->record &&
+                         (step = step_toward(object->type->record, field->scope->record));)
+        object = field_expr(p, object->at, object, step);
     if (is_unknown(object->type) || is_unknown(field->type))
         return error_expr(p, at);
     if (!field->is_base_class && object->type->record != field->scope->record)
@@ -192,8 +205,8 @@ Expr *index_expr(Parser *p, const Token *at, Expr *object, Expr *index) {
         bool is_open_ended = type->kind == TYPE_ARRAY && (p->language->version < HLSL_2017 ||
                                                           (object->kind == EXPR_MEMBER && type->length == 1));
         if ((p->at.function && p->at.function->is_lazy) || is_open_ended)
-            warning_at(p, index->at, "array-bounds", "the index %d is outside '%s'",
-                       (int)index->constant.bits, spell(p, type));
+            lenient_warning_at(p, index->at, "array-bounds", "the index %d is outside '%s'",
+                               (int)index->constant.bits, spell(p, type));
         else
             return reject(p, index->at, "the index %d is outside '%s'", (int)index->constant.bits,
                           spell(p, type));

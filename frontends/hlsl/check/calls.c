@@ -200,6 +200,16 @@ static const IntrinsicUse *match_overloaded_intrinsic(Parser *p, const CallSite 
                                                                       : NULL;
 }
 
+// A literal that fits no function as a string may fit one as an array. Gives whether there was any.
+static bool spell_out_strings(Parser *p, CallSite *site) {
+    bool has_any = false;
+    vec_each(argument, &site->arguments) {
+        has_any |= (*argument)->kind == EXPR_STRING;
+        *argument = (*argument)->kind == EXPR_STRING ? characters_of(p, *argument) : *argument;
+    }
+    return has_any;
+}
+
 Expr *call_expr(Parser *p, CallSite *site) {
     if (has_unknown_part(site))
         return error_expr(p, site->at);
@@ -218,7 +228,8 @@ Expr *call_expr(Parser *p, CallSite *site) {
     if (use && (!choice.best || intrinsic_cost < choice.cost || !site->is_qualified))
         return intrinsic_expr(p, site, use);
     if (!choice.best)
-        return report_no_match(p, site, &choice);
+        return choice.candidates && spell_out_strings(p, site) ? call_expr(p, site)
+                                                               : report_no_match(p, site, &choice);
     if (!choice.rival)
         return finish_call(p, site, choice.best);
     error_at(p, site->at, "the call '%s' is ambiguous", spell_arguments(p, site));

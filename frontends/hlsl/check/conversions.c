@@ -45,7 +45,8 @@ static bool is_same_array(const Type *from, const Type *to) {
 static bool aggregate_converts(Parser *p, const Type *from, const Type *to) {
     if (!is_aggregate(from) || !is_aggregate(to) || leaf_count(from) != leaf_count(to))
         return false;
-    return (p->language->version < HLSL_2021 ||
+    bool are_anonymous = from->record && to->record && !from->record->name && !to->record->name;
+    return (p->language->version < HLSL_2021 || are_anonymous ||
             (from->kind == TYPE_ARRAY && is_numeric(innermost_element(from)) && to->kind == TYPE_ARRAY)) &&
            leaves_convert(from, to, true);
 }
@@ -203,8 +204,9 @@ static void warn_about_loss(Parser *p, const Expr *expr, const Type *to) {
              expr->constant.real != convert_constant(convert_constant(expr->constant, from->base, to->base),
                                                      to->base, BASE_DOUBLE)
                                         .real)
-        warning_at(p, expr->at, "literal-conversion", "implicit conversion to '%s' changes the value %g",
-                   spell(p, to), expr->constant.real);
+        (expr->at->kind == TOKEN_NUMBER ? warning_at : lenient_warning_at)(
+            p, expr->at, "literal-conversion", "implicit conversion to '%s' changes the value %g",
+            spell(p, to), expr->constant.real);
     else if (base_info[to->base].rank_bits &&
              base_info[to->base].rank_bits < base_info[from->base].rank_bits &&
              has_float_base(from) == has_float_base(to) && to->base != BASE_WIDE_HALF &&

@@ -397,7 +397,7 @@ static Expr *pass_to_intrinsic(Parser *p, Expr *argument, const IntrinsicParamet
                                                  : convert(p, argument, parameter->type);
     }
     if (parameter->passing == PASS_PLACE)
-        note_reference(argument);
+        note_reference(argument->kind == EXPR_CONVERT ? argument->left : argument);
     // Only an atomic's place and a payload are written; the others are found by their place, to be read.
     if (parameter->passing == PASS_OUTPUT || parameter->word[0] != 'M')
         require_assignable(p, argument);

@@ -89,7 +89,7 @@ static bool check_division(Parser *p, const Token *at, TokenKind operation, cons
     if (operation != TOKEN_SLASH && operation != TOKEN_PERCENT)
         return true;
     if (divisor->kind == EXPR_CONSTANT && !base_info[base].is_float && !divisor->constant.bits)
-        warning_at(p, at, "division-by-zero", "division by zero");
+        lenient_warning_at(p, at, "division-by-zero", "division by zero");
     if (operation == TOKEN_PERCENT && base == BASE_DOUBLE)
         error_at(p, at, "'%%' cannot be used with doubles");
     else if (base == BASE_MIN16_INT)
@@ -136,6 +136,17 @@ static bool mixes_scoped_enum(TokenKind operation, const Type *left, const Type 
     return is_scoped && left != right && !is_comparison(operation) && !is_bitwise(operation);
 }
 
+// A min10float stays one beside a literal, and so still chooses its own overloads.
+static Qualifiers common_spelling(const Type *left, const Type *right) {
+    Qualifiers spelled = QUALIFIER_SPELLED_MIN16 | QUALIFIER_SPELLED_BELOW_MIN16;
+    if (is_literal(left) || is_literal(right))
+        return has_float_base(is_literal(left) ? left : right) &&
+                       !has_float_base(is_literal(left) ? right : left)
+                   ? 0
+                   : (left->modifiers | right->modifiers) & spelled;
+    return left->modifiers & right->modifiers & spelled;
+}
+
 Expr *binary_expr(Parser *p, const Token *at, TokenKind operation, Expr *left, Expr *right) {
     Expr *overloaded = call_overload(p, at, operation, left, right);
     if (overloaded)
@@ -154,8 +165,9 @@ Expr *binary_expr(Parser *p, const Token *at, TokenKind operation, Expr *left, E
     bool keeps_enum = left->type->kind == TYPE_ENUM && left->type == right->type &&
                       !is_comparison(operation) && !is_logical(operation);
     const Type *result = is_comparison(operation) ? with_base(p->types, type, BASE_BOOL)
-                         : keeps_enum             ? left->type
-                                                  : type;
+                         : keeps_enum
+                             ? left->type
+                             : with_modifiers(p->types, type, common_spelling(left->type, right->type));
     left = to_operand(p, left, type);
     right = to_operand(p, right, type);
     if (!check_division(p, at, operation, right))

@@ -97,7 +97,8 @@ void check_outputs(Parser *p, const Function *function) {
     given = follow(function->body, given, &exits) & ~untouched;
     for (Assigned missing = ~(given & exits.at_return); missing; missing &= missing - 1) {
         const Variable *parameter = function->parameters.items[__builtin_ctzll(missing)];
-        warning_at(p, parameter->at, "parameter-usage", "the output '%s' %s", parameter->name->text,
-                   parameter->is_modified ? "is not given a value on every path" : "is never given a value");
+        lenient_warning_at(p, parameter->at, "parameter-usage", "the output '%s' %s", parameter->name->text,
+                           parameter->is_modified ? "is not given a value on every path"
+                                                  : "is never given a value");
     }
 }

@@ -239,13 +239,20 @@ static Place component_place(Emitter *e, Place place, LLVMValueRef index) {
         uint8_t component = count == 1 ? 0 : LLVMConstIntGetZExtValue(index) % count;
         return swizzled_place(e, place, scalar, &component);
     }
-    if (place.whole && (place.whole->kind == TYPE_MATRIX || place.whole->columns == 1))
+    bool is_in_matrix = place.whole && place.whole->kind == TYPE_MATRIX;
+    bool has_addresses = place.kind == PLACE_MEMORY || place.kind == PLACE_BUFFER;
+    if (is_in_matrix ? !has_addresses : place.whole && place.whole->columns == 1)
         place = snapshot(e, place);
     if (place.whole) {
         LLVMValueRef sources[MAX_COMPONENTS];
         for (uint32_t i = 0; i < count; i++)
             sources[i] = const_i32(e->module, place.components[i]);
         index = LLVMBuildExtractElement(e->builder, LLVMConstVector(sources, count), index, "");
+    }
+    if (is_in_matrix && has_addresses) {
+        LLVMValueRef columns = const_i32(e->module, place.whole->columns);
+        Place row = indexed_place(e, whole_place(place), build_binary(e->module, LLVMUDiv, index, columns));
+        return indexed_place(e, row, build_binary(e->module, LLVMURem, index, columns));
     }
     place.whole = place.whole ? place.whole : place.type;
     place.type = scalar;

@@ -19,6 +19,9 @@ static void store_line(Emitter *e, const Place *place, uint32_t line, LLVMValueR
     Module *module = e->module;
     LLVMTypeRef type = LLVMTypeOf(value);
     if (place->kind == PLACE_STAGE) {
+        if (!place->is_precise &&
+            current_entry(e)->elements.items[place->node->element].is_precise) // by an option
+            value = build_op(module, OP_PRECISE, type, value);
         build_op(module, OP_OUTPUT, NULL, const_i32(module, place->node->element),
                  line_start(e, place, line, 1), place->layer, value, const_i32(module, mask));
         return;

@@ -1,6 +1,7 @@
 // HLSL's types as LLVM's, and as the interface's.
 #include "frontends/hlsl/check/symbols.h"
 #include "frontends/hlsl/emit/inline_spirv.h"
+#include "frontends/hlsl/interface/resources.h"
 
 #include <string.h>
 
@@ -111,6 +112,10 @@ static const DataType *record_data_type(Emitter *e, const Record *record) {
         follows_objects = false;
     }
     type->fills_last_row = follows_objects;
+    type->has_payload_access =
+        honours_payload_access(e) && find_attribute(record->attributes, ATTRIBUTE_RAY_PAYLOAD);
+    if (type->has_payload_access)
+        check_payload_access(e, record);
     type->tracks_sharing = find_attribute(record->attributes, ATTRIBUTE_NODE_TRACKS_SHARING);
     return type;
 }

@@ -15,6 +15,9 @@ void describe_node(Emitter *e, const Function *function, EntryPoint *entry);
 // The ticket that a node's input or output starts as.
 Place node_port_place(Emitter *e, const Variable *parameter);
 
+// After an entry point has run and given `result` (clip_planes.c).
+void emit_clip_distances(Emitter *e, const Frame *frame, Place result);
+
 // Each emits the body of the current entry point (entry_bodies.c, exports.c).
 LLVMValueRef emit_stage_function(Emitter *e, const Function *function, const char *name,
                                  bool is_patch_function);

@@ -213,6 +213,7 @@ static void run_entry(Emitter *e, const Function *function, const Ends *ends, Pl
     for (uint32_t i = 0; i < function->parameters.count; i++)
         if (ends[i].output.kind)
             copy_place(e, ends[i].output, frame.variables[i]);
+    emit_clip_distances(e, &frame, value);
 }
 
 LLVMValueRef emit_stage_function(Emitter *e, const Function *function, const char *name,

@@ -87,7 +87,13 @@ static void take_register(Emitter *e, Resource *resource, Declared *declared, bo
     const RegisterNote *note = declared->registers;
     while (note && note->letter && note->letter != register_letters[class])
         note = note->next;
-    if (!note && declared->registers && e->module->target->is_vulkan)
+    // Direct3D 9's samplers were textures too, so dxc lets each name the other's register.
+    bool is_texture =
+        resource->kind == RESOURCE_TEXTURE && class == REGISTER_T && resource->shape != SHAPE_BUFFER;
+    bool takes_any =
+        e->module->target->is_vulkan || (declared->registers && (is_texture || class == REGISTER_S) &&
+                                         strchr("st", declared->registers->letter));
+    if (!note && declared->registers && takes_any)
         note = is_alone ? declared->registers : NULL;
     else if (!note && declared->registers && is_alone && !strchr("ci", declared->registers->letter))
         emit_error(e, declared->registers->at, "'%s' needs a '%c' register", resource->name,

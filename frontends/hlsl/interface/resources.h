@@ -24,3 +24,6 @@ Place payload_place(Emitter *e, uint32_t resource, const Type *type);
 // The handle that says what type the records of a node's input, output or output records have.
 LLVMValueRef record_type_handle(Emitter *e, const Type *object);
 Place record_place(Emitter *e, const Type *records, LLVMValueRef ticket, LLVMValueRef index);
+
+// For a struct with [raypayload], where its qualifiers count (payload_access.c).
+void check_payload_access(Emitter *e, const Record *record);

@@ -49,6 +49,9 @@ static Context enter_declaration(Emitter *e, Context context, const Variable *va
     if (variable->qualifiers & QUALIFIERS_OF_INTERPOLATION)
         context.qualifiers &= ~QUALIFIERS_OF_INTERPOLATION;
     context.qualifiers |= variable->qualifiers;
+    vec_each(semantic, &e->module->options->precise_outputs)
+        if (variable->semantic && strcasecmp(*semantic, variable->semantic->name->text) == 0)
+            context.qualifiers |= QUALIFIER_PRECISE;
     uint32_t location = attribute_number(variable->attributes, ATTRIBUTE_VK_LOCATION, 0, UNSET);
     SpirvDecorations outer = context.decorations;
     context.decorations = spirv_decorations(e, variable->attributes);

@@ -192,7 +192,7 @@ void lexer_leave_file(Lexer *lexer) {
 
 // Diagnostics
 
-static Severity severity_after(const Lexer *lexer, uint32_t token_index, const char *name) {
+static Severity severity_after(const Lexer *lexer, uint32_t token_index, const char *name, bool is_lenient) {
     if (lexer->diagnostics->hide_warnings)
         return SEVERITY_IGNORED;
     uint32_t count = lexer->warning_pragmas.count;
@@ -202,18 +202,37 @@ static Severity severity_after(const Lexer *lexer, uint32_t token_index, const c
          pragma = pragma->outer)
         if (pragma->name && strcmp(pragma->name, name) == 0)
             return pragma->severity;
-    return warning_severity(lexer->diagnostics, name);
+    return (is_lenient ? lenient_severity : warning_severity)(lexer->diagnostics, name);
 }
 
-Severity warning_severity_at(const Lexer *lexer, const Token *token, const char *name) {
-    return severity_after(lexer, (uint32_t)(token - lexer->tokens.items), name);
+Severity warning_severity_at(const Lexer *lexer, const Token *token, const char *name, bool is_lenient) {
+    return severity_after(lexer, (uint32_t)(token - lexer->tokens.items), name, is_lenient);
+}
+
+bool is_from_macro(const Token *token) {
+    return token->position >> 31; // as Clang encodes a location
+}
+
+static bool is_among(const char *name, const char *const *names) {
+    while (*names && strcmp(name, *names) != 0)
+        names++;
+    return *names;
+}
+
+static Severity preprocessor_severity(const Lexer *lexer, const char *name) {
+    // Clang calls these an extension and undefined; in HLSL they are the rule.
+    static const char *const silent[] = {"microsoft-include", "expansion-to-defined", NULL};
+    // -WX makes errors only of those that dxc's far older Clang has too.
+    static const char *const strict[] = {
+        "#warnings", "macro-redefined",          "builtin-macro-redefined", "extra-tokens",
+        "comment",   "backslash-newline-escape", "invalid-pp-token",        NULL};
+    return is_among(name, silent) ? SEVERITY_IGNORED
+                                  : severity_after(lexer, lexer->tokens.count, name, !is_among(name, strict));
 }
 
 void lexer_report(Lexer *lexer, Severity severity, Location at, const char *name, const char *message) {
-    // Clang calls the search through enclosing includers a Microsoft extension; in HLSL it is the rule.
     if (severity == SEVERITY_WARNING)
-        severity = strcmp(name, "microsoft-include") == 0 ? SEVERITY_IGNORED
-                                                          : severity_after(lexer, lexer->tokens.count, name);
+        severity = preprocessor_severity(lexer, name);
     if (severity != SEVERITY_NOTE)
         lexer->hides_notes = severity == SEVERITY_IGNORED;
     if (!lexer->hides_notes)

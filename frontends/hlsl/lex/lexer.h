@@ -46,4 +46,5 @@ bool has_bad_escape(const Token *token);                  // one without digits,
 Bytes token_characters(Arena *arena, const Token *token); // the same, past any NUL among them
 
 // What the command line and the pragmas before `token` make of the warning called `name`.
-Severity warning_severity_at(const Lexer *lexer, const Token *token, const char *name);
+Severity warning_severity_at(const Lexer *lexer, const Token *token, const char *name, bool is_lenient);
+bool is_from_macro(const Token *token);

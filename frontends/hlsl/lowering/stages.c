@@ -22,8 +22,7 @@ LLVMValueRef lower_clip(IntrinsicCall *call) {
     return build_op(call->module, OP_DISCARD, NULL, is_outside);
 }
 
-LLVMValueRef lower_evaluation(IntrinsicCall *call) {
-    Place place = call->places[0];
+static LLVMValueRef evaluate_input(IntrinsicCall *call, Place place) {
     EntryPoint *entry = current_entry(call->e);
     if (place.kind != PLACE_STAGE || place.reader != OP_INPUT || entry->stage != STAGE_PIXEL)
         return refuse_call(call,
@@ -39,6 +38,17 @@ LLVMValueRef lower_evaluation(IntrinsicCall *call) {
     place.reader = call->row->op;
     place.layer = call->values[1];
     return load_place(call->e, place);
+}
+
+// A cast that cuts a matrix is made afterwards.
+LLVMValueRef lower_evaluation(IntrinsicCall *call) {
+    const Expr *argument = call->expr->arguments.items[0];
+    if (argument->kind != EXPR_CONVERT || argument->left->kind != EXPR_VARIABLE ||
+        argument->left->type->base != argument->type->base)
+        return evaluate_input(call, call->places[0]);
+    Place whole = emit_place(call->e, argument->left);
+    call->result = value_llvm_type(call->e, whole.type);
+    return convert_number(call->e, evaluate_input(call, whole), whole.type, argument->type);
 }
 
 LLVMValueRef lower_target_sample_position(IntrinsicCall *call) {

@@ -100,6 +100,7 @@ static void parse_pack_offset(Parser *p, Variable *variable) {
 static void parse_payload_access(Parser *p, Variable *variable) {
     static const char *const stages[] = {"caller", "closesthit", "miss", "anyhit"};
     uint32_t access = next_is_word(p, "read") ? PAYLOAD_READ : PAYLOAD_WRITE;
+    variable->has_payload_access = true;
     p->at.token += 2;
     while (before(p, TOKEN_RIGHT_PAREN)) {
         uint32_t stage = 0;

@@ -57,6 +57,19 @@ static Expr *check_argument(Parser *p, AttributeKind kind, Expr *argument, char 
     }
     if ((kind == ATTRIBUTE_NUM_THREADS || letter == 'c') && is_specialization_constant(argument))
         return argument;
+    if (letter == 'p') {
+        const Expr *root = root_of(argument);
+        if (argument->type->plain == hlsl_vector(p->types, BASE_FLOAT, 4) &&
+            (root->kind == EXPR_CONTENT ||
+             (root->kind == EXPR_VARIABLE && root->variable->storage == STORAGE_UNIFORM)))
+            return argument;
+        error_at(p, argument->at, "%s must be a float4 in a constant buffer", what);
+        return NULL;
+    }
+    if (kind == ATTRIBUTE_UNROLL && is_numeric(argument->type) && has_float_base(argument->type)) {
+        warning_at(p, argument->at, "ignored-attributes", "%s should be an integer", what);
+        argument = cast(p, argument->at, argument, hlsl_scalar(p->types, BASE_INT));
+    }
     if (letter == 'f' || letter == 'c') {
         argument =
             letter == 'c' ? settle(p, argument) : convert(p, argument, hlsl_scalar(p->types, BASE_FLOAT));
@@ -112,12 +125,22 @@ static bool parse_attribute_arguments(Parser *p, Attribute *attribute) {
     return true;
 }
 
+static bool only_steers_warnings(const char *spelling) {
+    static const char *const names[] = {"maybe_unused", "nodiscard", "deprecated", "noreturn"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(spelling, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static void skip_attribute(Parser *p, const Token *at, const char *spelling, bool is_vulkan) {
     if (is_vulkan && !p->language->is_vulkan)
         warning_at(p, at, "ignored-attributes", "the attribute '%s' has an effect only on Vulkan", spelling);
-    else if (is_vulkan || strcasecmp(spelling, "clipplanes") == 0)
+    else if (is_vulkan || strcasecmp(spelling, "GroupSharedLimit") == 0)
         error_at(p, at, "the attribute '%s' is not supported", spelling);
-    else
+    else if (strcasecmp(spelling, "experimental") == 0 || strcasecmp(spelling, "wavesensitive") == 0)
+        lenient_warning_at(p, at, "ignored-attributes", "the attribute '%s' has no effect in Kiln", spelling);
+    else if (!only_steers_warnings(spelling))
         warning_at(p, at, "unknown-attributes", "unknown attribute '%s' ignored", spelling);
     if (next_is(p, TOKEN_LEFT_PAREN))
         skip_brackets(p);

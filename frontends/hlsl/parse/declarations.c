@@ -242,6 +242,7 @@ Statement *parse_declaration(Parser *p, const Attribute *attributes) {
         const Type *type = specifiers.type;
         if (type->kind == TYPE_STRUCT && !type->record->name && declaration_scope(p)->kind != SCOPE_RECORD)
             error_at(p, specifiers.at, "this struct has no name and declares no variable");
+        add_anonymous_member(p, &specifiers);
         return NULL;
     }
     if (next_is(p, TOKEN_SEMICOLON)) {

@@ -272,8 +272,8 @@ Expr *parse_expression(Parser *p) {
         const Token *at = advance(p);
         Expr *right = parse_assignment(p);
         if (expr->kind == EXPR_CONSTANT)
-            warning_at(p, expr->at, "unused-value",
-                       "the value before this comma is unused; a constructor may have been intended");
+            lenient_warning_at(p, expr->at, "unused-value",
+                               "the value before this comma is unused; a constructor may have been intended");
         expr = expr->kind == EXPR_CONSTANT ? right : new_expr(p, EXPR_COMMA, at, right->type, expr, right);
     }
     return expr;

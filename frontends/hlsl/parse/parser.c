@@ -42,7 +42,11 @@ void note_at(Parser *p, const Token *at, const char *format, ...) {
 }
 
 void warning_at(Parser *p, const Token *at, const char *name, const char *format, ...) {
-    REPORT(warning_severity_at(p->unit->lexer, at, name), at, name);
+    REPORT(warning_severity_at(p->unit->lexer, at, name, false), at, name);
+}
+
+void lenient_warning_at(Parser *p, const Token *at, const char *name, const char *format, ...) {
+    REPORT(warning_severity_at(p->unit->lexer, at, name, true), at, name);
 }
 
 static void stop_at_token(Parser *p) {

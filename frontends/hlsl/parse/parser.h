@@ -99,6 +99,9 @@ void syntax_error(Parser *p, const char *format, ...) PRINTF_LIKE(2, 3);
 void stop_at_limit(Parser *p, const Token *at, const char *format, ...)
     PRINTF_LIKE(3, 4); // a limit was passed
 void warning_at(Parser *p, const Token *at, const char *name, const char *format, ...) PRINTF_LIKE(4, 5);
+// For what dxc may not warn of, so that -WX must leave it alone.
+void lenient_warning_at(Parser *p, const Token *at, const char *name, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 void note_at(Parser *p, const Token *at, const char *format, ...) PRINTF_LIKE(3, 4);
 void require_version(Parser *p, const Token *at, uint32_t version, const char *feature);
 const char *spell(Parser *p, const Type *type);
@@ -159,6 +162,7 @@ Record *new_record(Parser *p, const Name *name, const Token *at, Scope *parent);
 const Type *parse_record(Parser *p);
 void parse_record_definition(Parser *p, Record *record); // from its bases on
 void add_field(Parser *p, Record *record, Variable *field);
+void add_anonymous_member(Parser *p, const Specifiers *specifiers); // if they are `struct {...}` in a struct
 void finish_record(Record *record);
 const Type *parse_enum(Parser *p);
 void parse_template(Parser *p);

@@ -19,7 +19,7 @@ Record *new_record(Parser *p, const Name *name, const Token *at, Scope *parent) 
 // A bit-field goes into the word before it, if that is as wide and has room.
 static bool share_word(Record *record, Variable *field) {
     const Variable *previous = record->fields.count ? vec_last(&record->fields) : NULL;
-    if (!field->bit_width || !previous || !previous->bit_width)
+    if (!field->bit_width || !previous || !previous->bit_width || record->is_word_closed)
         return false;
     uint32_t used = previous->bit_offset + previous->bit_width, bits = base_bits(field->type->base);
     if (base_bits(previous->type->base) != bits || used + field->bit_width > bits)
@@ -44,6 +44,7 @@ void add_field(Parser *p, Record *record, Variable *field) {
         record->alignment = alignment > record->alignment ? alignment : record->alignment;
     }
     vec_push(p->arena, &record->fields, field);
+    record->is_word_closed = false;
     field->first_leaf = record->leaf_count;
     record->leaf_count += leaf_count(field->type);
     record->nested_fields += 1 + (inner ? inner->nested_fields : 0);
@@ -83,6 +84,19 @@ static void parse_base_class(Parser *p, Record *record) {
     base->name = base->type->record->name;
     add_field(p, record, base);
     vec_push(p->arena, &record->scope->imports, base->type->record->scope);
+}
+
+void add_anonymous_member(Parser *p, const Specifiers *specifiers) {
+    Scope *scope = declaration_scope(p);
+    const Type *type = specifiers->type;
+    if (scope->kind != SCOPE_RECORD || !type || type->kind != TYPE_STRUCT || type->record->name)
+        return;
+    Variable *member = new_variable(p, specifiers, NULL, STORAGE_FIELD);
+    member->is_anonymous = true;
+    member->name =
+        intern_name(p->unit->lexer, arena_printf(p->arena, "unnamed%u", scope->record->fields.count));
+    add_field(p, scope->record, member);
+    vec_push(p->arena, &scope->imports, type->record->scope);
 }
 
 static void read_waiting_methods(Parser *p) {

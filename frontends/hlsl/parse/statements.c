@@ -57,10 +57,11 @@ static Statement *parse_expression_statement(Parser *p) {
     Statement *statement = new_statement(p, STATEMENT_EXPRESSION, p->at.token);
     statement->expression = parse_expression(p);
     if (statement->expression->kind == EXPR_BINARY && statement->expression->operation == TOKEN_EQUAL)
-        warning_at(p, statement->expression->at, "unused-comparison",
-                   "the result of this comparison is unused");
+        (is_from_macro(statement->expression->at) ? lenient_warning_at : warning_at)(
+            p, statement->expression->at, "unused-comparison", "the result of this comparison is unused");
     else if (statement->expression->kind == EXPR_BINARY)
-        warning_at(p, statement->expression->at, "unused-value", "the result of this operator is unused");
+        (is_from_macro(statement->expression->at) ? lenient_warning_at : warning_at)(
+            p, statement->expression->at, "unused-value", "the result of this operator is unused");
     expect(p, TOKEN_SEMICOLON);
     return statement;
 }

@@ -70,6 +70,8 @@ static void parse_bit_width(Parser *p, Variable *field) {
         return;
     if ((field->type->kind != TYPE_SCALAR && field->type->kind != TYPE_ENUM) || has_float_base(field->type))
         error_at(p, field->at, "a bit-field must have an integer type, not '%s'", spell(p, field->type));
+    else if (!width && !field->name)
+        declaration_scope(p)->record->is_word_closed = true;
     else if (width <= 0 || width > base_bits(field->type->base))
         error_at(p, field->at, "a bit-field of type '%s' is 1 to %u bits wide", spell(p, field->type),
                  base_bits(field->type->base));
@@ -122,9 +124,10 @@ static void parse_variable_initializer(Parser *p, Variable *variable, bool is_au
     if (variable->storage == STORAGE_FIELD)
         error_at(p, at, "a member cannot have an initializer");
     else if (variable->storage == STORAGE_GROUPSHARED)
-        warning_at(p, at, "ignored-attributes", "the initializer of a groupshared variable is ignored");
+        (p->language->is_vulkan ? lenient_warning_at : warning_at)(
+            p, at, "ignored-attributes", "the initializer of a groupshared variable is ignored");
     else if (variable->storage == STORAGE_UNIFORM && is_numeric(variable->type) && !is_specialized)
-        warning_at(
+        lenient_warning_at(
             p, at, "ignored-initializer",
             "the initializer of '%s' is ignored, since the host sets it; 'static const' makes a constant",
             variable->name->text);
@@ -203,6 +206,8 @@ Variable *parse_variable(Parser *p, const Specifiers *specifiers, const Declarat
         variable->type = &error_type;
     if (variable->storage == STORAGE_FIELD && next_is_bit_width(p, variable->type))
         parse_bit_width(p, variable);
+    if (variable->storage == STORAGE_FIELD && !variable->name && !variable->bit_width)
+        return variable;
     variable->attributes = parse_attributes(p, variable->attributes);
     parse_annotations(p, variable);
     check_qualifiers(p, variable, specifiers->from_type_name);

@@ -38,9 +38,9 @@ static void check_root_bindings(Program *program, const RootSignature *signature
             check_root_binding(program->module, signature, entry->stage, (*binding)->resource);
     if (((program->flags & SHADER_FLAG(RESOURCE_HEAP)) && !(signature->flags & ROOT_INDEXES_RESOURCE_HEAP)) ||
         ((program->flags & SHADER_FLAG(SAMPLER_HEAP)) && !(signature->flags & ROOT_INDEXES_SAMPLER_HEAP)))
-        report_warning(program->module->diagnostics, signature->location, "root-signature-heap",
-                       "the shader indexes a descriptor heap, but the root signature lacks the "
-                       "DIRECTLY_INDEXED flag for it");
+        report_lenient_warning(program->module->diagnostics, signature->location, "root-signature-heap",
+                               "the shader indexes a descriptor heap, but the root signature lacks the "
+                               "DIRECTLY_INDEXED flag for it");
 }
 
 static Bytes root_signature_container(Arena *arena, Bytes blob) {

@@ -71,6 +71,19 @@ static uint32_t add_imports(RuntimeData *data, const DxSymbol *function) {
     return add_index_list(data, &list);
 }
 
+// From validator 1.5 to 1.7, a subobject of ray tracing 1.1 gives every function that feature.
+static uint64_t function_flags(const Program *program, const Shader *shader) {
+    enum { ALLOWS_ADDITIONS = 4 };
+    vec_each(subobject, &program->module->interface.subobjects) {
+        bool adds = strcmp(subobject->kind, "StateObjectConfig") == 0 && subobject->arguments.count &&
+                    strtoul(subobject->arguments.items[0], NULL, 10) & ALLOWS_ADDITIONS;
+        if (program->validator >= 105 && program->validator < 108 &&
+            (adds || strcmp(subobject->kind, "RaytracingPipelineConfig1") == 0))
+            return shader->flags | SHADER_FLAG(RAY_TRACING_1_1);
+    }
+    return shader->flags;
+}
+
 static uint32_t least_model(const Program *program, const Shader *shader) {
     bool is_new = program->validator >= 108;
     uint64_t flags = shader->flags, low_precision = SHADER_FLAG(LOW_PRECISION) | SHADER_FLAG(NATIVE_16_BITS);
@@ -102,7 +115,7 @@ static void add_function(RuntimeData *data, const Shader *shader, const DxSymbol
     ShaderKind last_kind = program->validator < 105   ? KIND_CALLABLE
                            : program->validator < 108 ? KIND_AMPLIFICATION
                                                       : KIND_NODE;
-    uint64_t features = feature_bits(shader->flags);
+    uint64_t features = feature_bits(function_flags(program, shader));
     FunctionRecord record = {.name = add_runtime_string(data, function->name)};
     const char *prefix = "\1?", *plain = function->name;
     if (strncmp(plain, prefix, strlen(prefix)) == 0)

@@ -60,31 +60,37 @@ DxType *node_record_type(Program *program, const DataType *type) {
     return convert_type(program, type, RECORD_FORM);
 }
 
-static void annotate_payload(Program *program, const DataType *type, DxType *converted) {
+// A payload's members that are payloads have qualifiers of their own.
+static void annotate_payload(Program *program, const DataType *type) {
+    DxModule *dx = &program->dx;
+    if (type->kind == DATA_ARRAY)
+        annotate_payload(program, type->element);
+    if (type->kind != DATA_STRUCT || map_get(&program->annotated_payloads, type))
+        return;
+    map_put(program->arena, &program->annotated_payloads, type, program);
     DxNode **members = arena_array(program->arena, DxNode *, type->members.count);
-    uint32_t any_access = 0;
+    bool has_access = type->has_payload_access;
     for (uint32_t i = 0; i < type->members.count; i++) {
-        members[i] = dx_numbers(&program->dx, 0, type->members.items[i].payload_access);
-        any_access |= type->members.items[i].payload_access;
+        members[i] = dx_numbers(dx, 0, type->members.items[i].payload_access);
+        has_access |= type->members.items[i].payload_access != 0;
     }
-    if (any_access && program->model >= 66) {
-        if (!program->payload_annotations.count)
-            vec_push(program->arena, &program->payload_annotations,
-                     dx_number_node(&program->dx, ANNOTATES_STRUCTS));
-        vec_push(program->arena, &program->payload_annotations,
-                 dx_value_node(&program->dx, dx_undef(&program->dx, converted)));
-        vec_push(program->arena, &program->payload_annotations,
-                 dx_list_node(&program->dx, members, type->members.count));
+    if (has_access && program->model >= 66) {
+        DxNodeVec *annotations = &program->payload_annotations;
+        if (!annotations->count)
+            vec_push(program->arena, annotations, dx_number_node(dx, ANNOTATES_STRUCTS));
+        vec_push(program->arena, annotations,
+                 dx_value_node(dx, dx_undef(dx, convert_type(program, type, PAYLOAD_FORM))));
+        vec_push(program->arena, annotations, dx_list_node(dx, members, type->members.count));
     }
+    vec_each(member, &type->members)
+        annotate_payload(program, member->type);
 }
 
 DxType *payload_type(Program *program, const DataType *type) {
-    bool is_new = !map_get(&program->struct_types[PAYLOAD_FORM], type);
     DxType *converted = convert_type(program, type, PAYLOAD_FORM);
     if (type->kind != DATA_STRUCT)
         return dx_struct_type(&program->dx, "struct.Payload", &converted, 1);
-    if (is_new)
-        annotate_payload(program, type, converted);
+    annotate_payload(program, type);
     return converted;
 }
 

@@ -179,8 +179,8 @@ Parts *translate_stage_op(Translator *t, Op op) {
                                       corners->count > 2 ? corners->at[2] : dx_i32(t->dx, 0)));
     }
     case OP_PRINTF:
-        report_warning(t->module->diagnostics, location_of(t->module, t->instruction), "printf",
-                       "DXIL has no printf, so this prints nothing");
+        report_lenient_warning(t->module->diagnostics, location_of(t->module, t->instruction), "printf",
+                               "DXIL has no printf, so this prints nothing");
         return new_parts(t, 0);
     default: return NULL;
     }

@@ -34,6 +34,13 @@ static Arguments sampling_arguments(Translator *t, uint32_t offset_count) {
     return arguments;
 }
 
+// The validator refuses a constant outside the range of the hardware, so dxc clamps it.
+static DxValue *clamp_bias(Translator *t, DxValue *bias) {
+    static const float LEAST = -16, MOST = 15.99F;
+    double value = bias->kind == DX_SCALAR ? dx_real_value(bias) : 0;
+    return value < LEAST || value > MOST ? dx_real(t->dx, bias->type, value < LEAST ? LEAST : MOST) : bias;
+}
+
 static Parts *translate_sample(Translator *t, Op op) {
     Arguments arguments = sampling_arguments(t, MOST_DIMENSIONS);
     DxValue *compare = operand_scalar(t, SAMPLING_COMPARE),
@@ -51,7 +58,7 @@ static Parts *translate_sample(Translator *t, Op op) {
         add_argument(&arguments, level);
     } else if (level) {
         native = compare ? DXOP_SAMPLE_CMP_BIAS : DXOP_SAMPLE_BIAS;
-        add_argument(&arguments, level);
+        add_argument(&arguments, clamp_bias(t, level));
     } else {
         native = compare ? DXOP_SAMPLE_CMP : DXOP_SAMPLE;
     }

@@ -17,7 +17,7 @@ NATIVE_16_BITS = 23
 FLOATS = {"half": "e", "float": "f", "double": "d"}
 MATH = {
     6: abs,
-    7: lambda x: min(max(x, 0), 1),
+    7: lambda x: min(x, 1) if x > 0 else 0,
     12: math.cos,
     13: math.sin,
     21: lambda x: 2**x,
@@ -44,6 +44,7 @@ BINARY = {
     "sub": lambda a, b: a - b,
     "mul": lambda a, b: a * b,
     "div": lambda a, b: a / b if b else math.inf * a,
+    "rem": lambda a, b: math.fmod(a, b) if b and math.isfinite(a) else math.nan,
     "and": lambda a, b: a & b,
     "or": lambda a, b: a | b,
     "xor": lambda a, b: a ^ b,

@@ -1,4 +1,5 @@
 #define ROOT "CBV(b0), CBV(b3), SRV(t0), SRV(t4), UAV(u2)"
+#define BINDINGS "ResourceName, Binding, Space; In, t9, 5"
 #define SEVEN 7
 #define PASTE(number) pasted_##number
 #ifndef THREADS

@@ -6,6 +6,9 @@ struct Varyings {
 
 Varyings vs(uint vertex : SV_VertexID, uint instance : SV_InstanceID) {
     Varyings result = {1, 2, 3, 4, vertex, 0.25, instance, 1};
+#ifdef SCALES
+    result.position.x *= 3;
+#endif
     return result;
 }
 
