@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 
 #include "driver/chosen_passes.h"
+#include "driver/linking.h"
 #include "frontends/llvm/frontend.h"
 #include "ir/verify.h"
 #include "support/encoding.h"
@@ -46,7 +47,7 @@ const TargetRow *target_of_processor(const char *name) {
     return owner;
 }
 
-static const FrontendRow *find_frontend(const char *name) {
+const FrontendRow *find_frontend(const char *name) {
     for (const FrontendRow *row = FRONTENDS; row->name; row++)
         if (strcmp(row->name, name) == 0)
             return row;
@@ -75,6 +76,9 @@ const char *language_of(const Options *options, const SourceFile *source) {
 bool has_parts_for(const Options *options) {
     const TargetRow *target = find_target(options->target);
     const FrontendRow *frontend = find_frontend(language_by_name(options));
+    vec_each(library, &options->libraries)
+        if (!find_frontend(language_by_name(&(Options){.input = *library}))->frontend)
+            return false;
     return (!target || target->target) && (!frontend || frontend->frontend) && (!options->passes || SAVE_IR);
 }
 
@@ -125,7 +129,7 @@ static void translate(Compilation *compilation, const Route *route) {
     module_open(module);
     if (frontend->preprocesses ||
         !takes_shortcut(module, &(InputKey){{(char *)source->data, (uint32_t)source->size}}))
-        frontend->read(module, source);
+        read_input_modules(compilation, frontend, source);
     compilation->unread_bitcode = NULL;
     report_pass_time(module, "front end", start);
     if (compilation->shortcut.is_taken)

@@ -30,6 +30,7 @@ void compilation_close(Compilation *compilation);
 bool has_parts_for(const Options *options);
 
 const char *language_of(const Options *options, const SourceFile *source); // as -x spells it
+const FrontendRow *find_frontend(const char *name);                        // NULL if there is none
 const TargetRow *find_target(const char *name);                            // NULL if there is none
 const TargetRow *target_of_processor(const char *name);                    // as -mcpu spells it
 

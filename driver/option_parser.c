@@ -76,6 +76,25 @@ static const char *take_input(Arena *arena, Scope scope, const char *argument, R
     return NULL;
 }
 
+// Those by which dxc too could compile the source again. The DXIL target adds the profile and the entry
+// point.
+static void record_option(Arena *arena, Match match, const char *argument, const char *const *values,
+                          Options *options) {
+    static const char *const OTHERS[] = {"-t ", "-spirv", "-x",   "-E", "-T",   "-S",   "-P",
+                                         "-g ", "--",     "-cl-", "-m", "-fvk", "-fspv"};
+    const OptionRow *row = match.row;
+    bool is_recorded = (row->scopes & IN_LIBRARY) && (row->scopes & IN_BUILD) && is_offered(row);
+    for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
+        is_recorded &= strncmp(row->spellings, OTHERS[i], strlen(OTHERS[i])) != 0;
+    if (!is_recorded)
+        return;
+    bool is_warning = strcmp(row->spellings, "-W") == 0;
+    vec_push(arena, &options->recorded_words,
+             arena_printf(arena, "%.*s%s", (int)match.length, argument, is_warning ? values[0] : ""));
+    for (size_t i = 0; !is_warning && i < value_count(row); i++)
+        vec_push(arena, &options->recorded_words, values[i]);
+}
+
 const char *parse_options(Arena *arena, Scope scope, const char *const *arguments, size_t count,
                           Request *request) {
     for (size_t at = 0; at < count;) {
@@ -102,6 +121,7 @@ const char *parse_options(Arena *arena, Scope scope, const char *const *argument
             return arena_printf(arena, "'%s%s%s': %s", argument, shows_value ? " " : "",
                                 shows_value ? values[0] : "", problem);
         }
+        record_option(arena, match, argument, values, &request->options);
     }
     return NULL;
 }

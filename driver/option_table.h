@@ -14,6 +14,9 @@ typedef struct OutputOptions {
     bool wants_depfile, only_dependencies, tells_ninja; // -MD, -M
     bool lists_includes;                                // -H
     const char *reflection, *reflection_header;
+    const char *hash, *private_data; // -Fsh, -getprivate
+    bool extracts_root_signature;
+    const char *root_signature_source, *root_signature_to_verify, *private_source; // which are read
 } OutputOptions;
 
 typedef struct RunOptions {
@@ -47,7 +50,7 @@ typedef struct Request {
     BuildOptions build;
     InspectOptions inspect;
     StringVec words; // of a command, with those of its response files
-    bool wants_help, wants_version, dumps_binary;
+    bool wants_help, wants_version, dumps_binary, recompiles;
 } Request;
 
 // Where an option is accepted.

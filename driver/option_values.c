@@ -135,6 +135,9 @@ HANDLER(set_profile) {
     const char *text = values[0], *version = strchr(text, '_');
     if (version && strcmp(version, "_6_10") == 0)
         return LATER;
+    options->is_offline_library = strcmp(text, "lib_6_x") == 0;
+    if (options->is_offline_library)
+        version = strchr(text = "lib_6_9", '_');
     Stage stage = version ? profile_named(arena_strndup(arena, text, (size_t)(version - text))) : STAGE_COUNT;
     if (stage == STAGE_COUNT || strlen(version) != 4 || !isdigit(version[1]) || version[2] != '_' ||
         !isdigit(version[3]))
@@ -247,6 +250,11 @@ HANDLER(add_local_size) {
         return "the size must be a number of bytes from 1 to 4294967295";
     vec_push(arena, &request->options.local_argument_sizes, size);
     return NULL;
+}
+
+HANDLER(add_library) {
+    request->options.links = true;
+    return add_text(arena, request, row, values);
 }
 
 HANDLER(add_exports) {

@@ -32,6 +32,17 @@ const char *intrinsic_name(LLVMValueRef value) {
     return id ? llvm_intrinsic_base_name(id) + strlen("llvm.") : NULL;
 }
 
+LLVMValueRef function_of(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMValueRef first_after_allocas(LLVMValueRef function) {
+    LLVMValueRef instruction = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}
+
 LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor) {
     unsigned index = 0;
     while (LLVMGetIncomingBlock(phi, index) != predecessor)
@@ -87,6 +98,8 @@ uint64_t type_size(Module *module, LLVMTypeRef type) {
 
 LLVMTypeRef scalar_llvm_type(Module *module, Scalar scalar) {
     uint32_t size = scalar_size(scalar);
+    if (scalar == SCALAR_HANDLE)
+        return module->handle_type;
     if (scalar_is_float(scalar))
         return size == 2 ? module->f16 : size == 4 ? module->f32 : module->f64;
     return size ? LLVMIntTypeInContext(module->context, size * 8) : module->void_type;

@@ -12,6 +12,8 @@ LLVMValueRef called_function(LLVMValueRef value); // NULL unless it is a direct 
 // The name of the intrinsic that `value` calls, without "llvm." and types ("fabs", "fptosi.sat"); or NULL.
 const char *intrinsic_name(LLVMValueRef value);
 
+LLVMValueRef function_of(LLVMValueRef instruction);
+LLVMValueRef first_after_allocas(LLVMValueRef function);
 LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
 // An empty phi at the block's start, without a debug location. It moves the builder.
 LLVMValueRef prepend_phi(Module *module, LLVMBasicBlockRef block, LLVMTypeRef type, const char *name);

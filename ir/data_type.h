@@ -5,6 +5,7 @@
 
 // clang-format off
 // name, spelling, bytes in a buffer. A minimum-precision value takes 32 bits, in the IR too.
+// Only the parameters of linked functions hold handles.
 #define EACH_SCALAR(X) \
     X(VOID, "void", 0) \
     X(BOOL, "bool", 4) \
@@ -21,7 +22,8 @@
     X(F64, "double", 8) \
     X(MIN16_INT, "min16int", 4) \
     X(MIN16_UINT, "min16uint", 4) \
-    X(MIN16_FLOAT, "min16float", 4)
+    X(MIN16_FLOAT, "min16float", 4) \
+    X(HANDLE, "handle", 8)
 // clang-format on
 
 #define X(name, text, size) SCALAR_##name,

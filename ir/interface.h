@@ -185,6 +185,7 @@ typedef struct Resource {
     bool is_consume;       // the latter
     bool is_cbuffer_block; // `cbuffer X { ... }` or $Globals, whose members are global names
     bool is_from_heap;     // ResourceDescriptorHeap or SamplerDescriptorHeap, seen as this type
+    bool is_passed;        // like one from a heap, but a linked function hands it over
     bool is_incoming;      // a payload that the entry point receives, not one that it sends
     TextureShape shape;
     bool is_arrayed, is_multisampled, is_unorm, is_snorm;
@@ -280,6 +281,7 @@ typedef struct EntryPoint {
     Vec(SignatureElement) elements;
     const char *root_signature; // text, or NULL
     Location root_signature_location;
+    Bytes root_signature_blob; // in place of the text, from a DXIL library
 
     bool early_depth_stencil, post_depth_coverage, wave_ops_include_helper_lanes;
     uint32_t denormals; // the DenormMode that input DXIL asks for
@@ -308,6 +310,7 @@ typedef struct Subobject {
     const char *kind; // the HLSL type: "TriangleHitGroup", "GlobalRootSignature", ...
     Location location;
     StringVec arguments;
+    Bytes root_signature_blob; // in place of the text, from a DXIL library
 } Subobject;
 
 typedef struct Interface {

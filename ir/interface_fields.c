@@ -62,9 +62,9 @@ static const RecordShape RESOURCE_SHAPE = SHAPE(
     &DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type), ENUM(layout, LAYOUT_RULES),
     BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
     BOOL(is_reorder_coherent), BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append),
-    BOOL(is_cbuffer_block), BOOL(is_from_heap), BOOL(is_kept), BOOL(may_alias), BOOL(is_incoming),
-    ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled), BOOL(is_unorm), BOOL(is_snorm),
-    NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state),
+    BOOL(is_cbuffer_block), BOOL(is_from_heap), BOOL(is_passed), BOOL(is_kept), BOOL(may_alias),
+    BOOL(is_incoming), ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled), BOOL(is_unorm),
+    BOOL(is_snorm), NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state),
     NUMBER(register_number), NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding),
     NUMBER(vulkan_counter_binding), NUMBER(input_attachment), BOOL(is_push_constant), BOOL(is_shader_record),
     BOOL(is_combined_sampler), BOOL(holds_sampler), STRING(image_format), BOOL(has_narrow_texels),
@@ -110,9 +110,9 @@ static const RecordShape ENTRY_SHAPE = SHAPE(
     NUMBER(denormals), NUMBER(max_primitives), NUMBER(instance_count), NUMBER(stream_mask),
     ENUM(domain, DOMAINS), ENUM(partitioning, PARTITIONINGS), NUMBER(input_control_points),
     NUMBER(output_control_points), FIELD(max_tess_factor, FIELD_FLOAT), FIELD(patch_function, FIELD_FUNCTION),
-    NUMBER(payload), NUMBER(hit_attributes), ENUM(node.launch, NODE_LAUNCHES), STRING(node.name),
-    NUMBER(node.index), BOOL(node.is_program_entry), STRING(node.shares_input_of),
-    NUMBER(node.shared_input_index), NUMBER(node.root_arguments_index),
+    FIELD(root_signature_blob, FIELD_BYTES), NUMBER(payload), NUMBER(hit_attributes),
+    ENUM(node.launch, NODE_LAUNCHES), STRING(node.name), NUMBER(node.index), BOOL(node.is_program_entry),
+    STRING(node.shares_input_of), NUMBER(node.shared_input_index), NUMBER(node.root_arguments_index),
     FIELD(node.dispatch_grid, FIELD_TRIPLE), FIELD(node.max_dispatch_grid, FIELD_TRIPLE),
     NUMBER(node.max_recursion_depth), RECORDS(node.inputs, PORT_SHAPE), RECORDS(node.outputs, PORT_SHAPE));
 #undef RECORD
@@ -124,7 +124,8 @@ static const RecordShape SPEC_CONSTANT_SHAPE = SHAPE(&(const SpecConstant){0}, S
 
 #define RECORD Subobject
 static const RecordShape SUBOBJECT_SHAPE =
-    SHAPE(&(const Subobject){0}, STRING(name), STRING(kind), LIST(arguments, FIELD_STRING));
+    SHAPE(&(const Subobject){0}, STRING(name), STRING(kind), LIST(arguments, FIELD_STRING),
+          FIELD(root_signature_blob, FIELD_BYTES));
 #undef RECORD
 
 #define RECORD Interface

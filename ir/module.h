@@ -90,6 +90,7 @@ typedef struct Module {
     // What the DXIL target makes beside its output, whether or not that is stripped of them: each is a
     // container, or empty. The debug output comes with -g, and the output names it `debug_name`.
     Bytes debug_output, reflection_output, root_signature_output;
+    Bytes hash_output; // the content of a HASH part
     const char *debug_name;
     Shortcut *shortcut;          // or NULL
     StringVec required_features; // of a device, as the target's API names them
@@ -99,7 +100,8 @@ typedef struct Module {
     // the driver asks for them only in a second run, when the first needed one for a message.
     bool wants_locations;
     bool lacked_location;
-    bool is_from_ir; // its code was read, so no front end has checked what inlining brings together
+    bool is_beyond_reader; // an error in its DXIL says only that Kiln does not read all of it
+    bool is_from_ir;       // its code was read, so no front end has checked what inlining brings together
 
     LLVMTypeRef void_type, i1, i8, i16, i32, i64, f16, f32, f64, handle_type;
     KeyMap ops_by_name, op_function_names;

@@ -78,6 +78,8 @@ typedef struct LocalArgumentSize {
 typedef struct Options {
     const char *input, *output, *target, *language;
     const char *entry; // -E, or NULL
+    bool links;        // the input is a library, to be linked with these:
+    StringVec libraries;
     StringVec defines; // NAME or NAME=VALUE; a leading '-' undefines (-U)
     StringVec include_folders;
     OptLevel opt_level;
@@ -94,8 +96,9 @@ typedef struct Options {
     // HLSL and DXIL
     bool has_profile; // -T
     Stage stage;
-    uint32_t shader_model; // 60 to 69; 10 or 11 for rootsig profiles; 0 without -T
-    uint32_t hlsl_version; // 2016, 2017, 2018, 2021, or 2029 for 202x
+    uint32_t shader_model;   // 60 to 69; 10 or 11 for rootsig profiles; 0 without -T
+    bool is_offline_library; // lib_6_x: only for a linker, and so its functions may pass resources
+    uint32_t hlsl_version;   // 2016, 2017, 2018, 2021, or 2029 for 202x
     bool enable_16bit_types;
     bool row_major;          // -Zpr
     bool ieee_strict;        // -Gis: no fast-math flags at all
@@ -117,8 +120,11 @@ typedef struct Options {
     uint32_t exports_by_default; // -default-linkage external
     bool exports_only_shaders;
     bool strip_debug, strip_reflection, strip_root_signature, embed_debug;
-    const char *debug_file; // -Fd: a file, or a folder if it ends with a slash
-    bool hashes_source;     // -Zss
+    bool strip_private_data, keeps_pdb_as_private_data, keeps_reflection_in_code;
+    Bytes given_root_signature, private_data; // the parts; each has no items unless it is given
+    StringVec recorded_words;                 // of the options that debug information is to keep
+    const char *debug_file;                   // -Fd: a file, or a folder if it ends with a slash
+    bool hashes_source;                       // -Zss
 
     // Vulkan SPIR-V
     uint32_t vulkan_version, spirv_version; // 10 to 13, and 10 to 16; 0 for the least that serves

@@ -45,7 +45,8 @@ static bool is_called(const char *program, const char *name) {
 
 static int dispatch(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : "", *program = argc ? path_file_name(argv[0]) : "";
-    if (is_called(program, "kiln-dxc") || is_called(program, "dxc"))
+    if (is_called(program, "kiln-dxc") || is_called(program, "dxc") ||
+        strncmp(program, "dxc-", strlen("dxc-")) == 0)
         return dxc_command(argc - 1, argv + 1);
     if (is_called(program, "kiln-worker"))
         return worker_command(argc - 1, argv + 1);

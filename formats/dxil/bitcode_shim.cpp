@@ -15,13 +15,59 @@ static void keep_pointee(Metadata **metadata, unsigned type_id, const GetTypeByI
             *metadata = ConstantAsMetadata::get(UndefValue::get(pointee));
 }
 
-LLVMModuleRef llvm_read_dxil(LLVMContextRef context, const char *data, size_t size, const char *data_layout,
-                             char **error) {
-    ParserCallbacks callbacks([=](StringRef, StringRef) { return std::optional<std::string>(data_layout); });
-    callbacks.MDType = keep_pointee;
+static void keep_global_and_pointee(Metadata **metadata, unsigned type_id, const GetTypeByIDTy &type_of,
+                                    const GetContainedTypeIDTy &contained_id) {
+    auto *constant = dyn_cast<ConstantAsMetadata>(*metadata);
+    auto *global = constant ? dyn_cast<GlobalVariable>(constant->getValue()->stripPointerCasts()) : nullptr;
+    keep_pointee(metadata, type_id, type_of, contained_id);
+    if (global)
+        *metadata = MDTuple::get(global->getContext(), {*metadata, ConstantAsMetadata::get(global)});
+}
+
+static const char POINTEES[] = "kiln.pointees";
+
+static void note_pointees(Value *value, unsigned type_id, const GetTypeByIDTy &type_of,
+                          const GetContainedTypeIDTy &contained_id) {
+    auto *function = dyn_cast<Function>(value);
+    if (!function || function->isIntrinsic())
+        return;
+    SmallVector<Metadata *> pointees;
+    for (Type *type : function->getFunctionType()->params()) {
+        Type *pointee = type->isPointerTy()
+                            ? type_of(contained_id(contained_id(type_id, pointees.size() + 1), 0))
+                            : nullptr;
+        pointees.push_back(pointee && pointee->isSized() ? ConstantAsMetadata::get(UndefValue::get(pointee))
+                                                         : nullptr);
+    }
+    if (any_of(pointees, [](const Metadata *pointee) { return pointee != nullptr; }))
+        function->setMetadata(POINTEES, MDTuple::get(function->getContext(), pointees));
+}
+
+LLVMMetadataRef llvm_pointees(LLVMValueRef function) {
+    return wrap(unwrap<Function>(function)->getMetadata(POINTEES));
+}
+
+static LLVMModuleRef read_with(ParserCallbacks callbacks, LLVMContextRef context, const char *data,
+                               size_t size, const char *data_layout, char **error) {
+    callbacks.DataLayout = [=](StringRef, StringRef) { return std::optional<std::string>(data_layout); };
     auto module = parseBitcodeFile(MemoryBufferRef(StringRef(data, size), ""), *unwrap(context), callbacks);
     if (module)
         return wrap(module->release());
     *error = LLVMCreateMessage(toString(module.takeError()).c_str());
     return nullptr;
+}
+
+LLVMModuleRef llvm_read_dxil(LLVMContextRef context, const char *data, size_t size, const char *data_layout,
+                             char **error) {
+    ParserCallbacks callbacks;
+    callbacks.MDType = keep_pointee;
+    return read_with(callbacks, context, data, size, data_layout, error);
+}
+
+LLVMModuleRef llvm_read_linked_dxil(LLVMContextRef context, const char *data, size_t size,
+                                    const char *data_layout, char **error) {
+    ParserCallbacks callbacks;
+    callbacks.MDType = keep_global_and_pointee;
+    callbacks.ValueType = note_pointees;
+    return read_with(callbacks, context, data, size, data_layout, error);
 }

@@ -67,6 +67,17 @@ const ContainerPart *find_part(const Container *container, const char *name) {
     return NULL;
 }
 
+Bytes part_content(const ContainerPart *part) {
+    return part ? (Bytes){(char *)part->data, part->size} : (Bytes){0};
+}
+
+uint32_t program_version_of(const ContainerPart *part) {
+    uint32_t version = 0;
+    if (part->size >= sizeof version)
+        memcpy(&version, part->data, sizeof version);
+    return version;
+}
+
 bool program_bitcode(const ContainerPart *part, const char **bitcode, size_t *size) {
     ProgramHeader header;
     if (part->size < sizeof header)
@@ -102,6 +113,39 @@ void add_program_part(Arena *arena, Container *container, const char *name, uint
     add_part(arena, container, name, content);
 }
 
+bool remove_part(Container *container, const char *name) {
+    ContainerPart *part = (ContainerPart *)find_part(container, name);
+    if (part)
+        memmove(part, part + 1, (container->items + --container->count - part) * sizeof *part);
+    return part != NULL;
+}
+
+void replace_part(Arena *arena, Container *container, const char *name, Bytes content) {
+    remove_part(container, name);
+    add_part(arena, container, name, content);
+    Bytes private_data = part_content(find_part(container, "PRIV"));
+    if (remove_part(container, "PRIV"))
+        add_part(arena, container, "PRIV", private_data);
+}
+
+bool is_signed_container(const char *data, size_t size) {
+    ContainerHeader header;
+    memcpy(&header, data, sizeof header);
+    return header.size >= sizeof header && header.size <= size &&
+           memcmp(digest_of(data, header.size).bytes, header.digest.bytes, DIGEST_SIZE) == 0;
+}
+
+void sign_container(char *data) {
+    ContainerHeader header;
+    memcpy(&header, data, sizeof header);
+    header.digest = digest_of(data, header.size);
+    memcpy(data, &header, sizeof header);
+}
+
+void remove_signature(char *data) {
+    memset(data + offsetof(ContainerHeader, digest), 0, DIGEST_SIZE);
+}
+
 Bytes write_container(Arena *arena, const Container *container) {
     ContainerHeader header = {.magic = {'D', 'X', 'B', 'C'}, .major = 1, .part_count = container->count};
     header.size = sizeof header + container->count * sizeof(uint32_t);
@@ -118,7 +162,6 @@ Bytes write_container(Arena *arena, const Container *container) {
         bytes_append(arena, &out, part->data, part->size);
     }
     memcpy(out.items, &header, sizeof header);
-    header.digest = digest_of(out.items, out.count);
-    memcpy(out.items, &header, sizeof header);
+    sign_container(out.items);
     return out;
 }

@@ -7,7 +7,7 @@ const char *disassemble_dxil(Arena *arena, const char *data, size_t size, Bytes 
     if (is_container(data, size)) {
         Container container = {0};
         const char *problem = read_container(arena, data, size, &container);
-        const ContainerPart *code = find_part(&container, "DXIL");
+        const ContainerPart *code = find_part(&container, find_part(&container, "DXIL") ? "DXIL" : "ILDB");
         if (problem || !code || !program_bitcode(code, &data, &size))
             return problem ? problem : "the container holds no DXIL";
     }

@@ -136,6 +136,7 @@ enum {
 
 // The fields of a record of dx.entryPoints.
 enum { ENTRY_FUNCTION, ENTRY_NAME, ENTRY_SIGNATURES, ENTRY_RESOURCES, ENTRY_TAGS };
+enum { OFFLINE_MINOR = 15 }; // the x of lib_6_x
 enum { MATRIX_ROW_MAJOR = 1, MATRIX_COLUMN_MAJOR };
 enum { INPUT_PRIMITIVE_PATCH_BASE = 7 }; // plus the number of control points
 

@@ -2,6 +2,8 @@
 
 #include "formats/dxil/container.h"
 
+#include <string.h>
+
 enum { BLOCK_SIZE = 512, FIRST_FREE_MAP = 1, FIRST_OWN_BLOCK = 3, PDB_VERSION = 20000404 };
 enum { HEADER_STREAM = 1, CONTAINER_STREAM = 5, STREAMS };
 
@@ -49,4 +51,52 @@ Bytes write_program_database(Arena *arena, Bytes container, Digest identity) {
     for (size_t i = 0; i < COUNT_OF(order); i++)
         append_blocks(arena, &file, order[i]);
     return file;
+}
+
+bool is_program_database(Bytes file) {
+    return file.count >= sizeof MAGIC && memcmp(file.items, MAGIC, sizeof MAGIC) == 0;
+}
+
+// Zero past the end.
+static uint32_t word_at(Bytes bytes, uint64_t index) {
+    uint32_t word = 0;
+    if (index < bytes.count / sizeof word)
+        memcpy(&word, bytes.items + index * sizeof word, sizeof word);
+    return word;
+}
+
+enum { BLOCK_SIZE_WORD = sizeof MAGIC / sizeof(uint32_t), DIRECTORY_SIZE_WORD = 11, MAP_BLOCK_WORD = 13 };
+
+// The numbers of the blocks are the words of `list` from `first` on. Empty if one lies outside the file.
+static Bytes gather_blocks(Arena *arena, Bytes file, Bytes list, uint64_t first, uint32_t size) {
+    uint64_t block_size = word_at(file, BLOCK_SIZE_WORD);
+    Bytes content = {0};
+    while (content.count < size) {
+        uint64_t start = word_at(list, first++) * block_size,
+                 length = size - content.count < block_size ? size - content.count : block_size;
+        if (size > file.count || !start || start + length > file.count)
+            return (Bytes){0};
+        bytes_append(arena, &content, file.items + start, length);
+    }
+    return content;
+}
+
+bool read_program_database(Arena *arena, Bytes file, Bytes *container, Digest *identity) {
+    enum { IDENTITY_OFFSET = 12 };
+    uint64_t block_size = word_at(file, BLOCK_SIZE_WORD);
+    Bytes directory =
+        gather_blocks(arena, file, file, word_at(file, MAP_BLOCK_WORD) * block_size / sizeof(uint32_t),
+                      word_at(file, DIRECTORY_SIZE_WORD));
+    Bytes streams[STREAMS];
+    if (word_at(directory, 0) < STREAMS)
+        return false;
+    for (uint64_t i = 0, first = 1ULL + word_at(directory, 0); i < STREAMS; i++) {
+        streams[i] = gather_blocks(arena, file, directory, first, word_at(directory, 1 + i));
+        first += (streams[i].count + block_size - 1) / block_size;
+    }
+    if (streams[HEADER_STREAM].count < IDENTITY_OFFSET + DIGEST_SIZE)
+        return false;
+    memcpy(identity->bytes, streams[HEADER_STREAM].items + IDENTITY_OFFSET, DIGEST_SIZE);
+    *container = streams[CONTAINER_STREAM];
+    return is_container(container->items, container->count);
 }

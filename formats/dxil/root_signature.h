@@ -1,6 +1,7 @@
 // Root signatures 1.0 and 1.1: their language, their rules and the RTS0 part.
 #pragma once
 
+#include "formats/dxil/container.h"
 #include "formats/dxil/register_class.h"
 #include "support/diagnostics.h"
 
@@ -72,3 +73,19 @@ const char *problem_with_binding(Arena *arena, const RootSignature *signature, u
                                  RootRange wanted, bool needs_table);
 
 Bytes write_root_signature(Arena *arena, const RootSignature *signature);
+
+// root_signature_reader.c. The two readers return false for a part that is damaged.
+
+// A resource as the PSV0 part lists it.
+typedef struct StateBinding {
+    RootRange range;
+    bool needs_table;
+} StateBinding;
+
+typedef Vec(StateBinding) StateBindings;
+
+bool read_serialized_signature(Arena *arena, Bytes bytes, RootSignature *signature);
+bool read_state_bindings(Arena *arena, const ContainerPart *state, StateBindings *bindings);
+uint32_t visibility_of_kind(uint32_t kind); // of shader
+// Checks a container's root signature, and against its shader if it has one. NULL if all is well.
+const char *problem_with_root_part(Arena *arena, const Container *container);

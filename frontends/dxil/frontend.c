@@ -2,6 +2,7 @@
 
 #include "formats/dxil/bitcode_shim.h"
 #include "formats/dxil/container.h"
+#include "frontends/dxil/subobjects.h"
 #include "ir/normalize/reader.h"
 #include "ir/verify.h"
 
@@ -13,7 +14,8 @@ static const char READING_LAYOUT[] = "e-i64:64-v32:16-v48:16-v64:32-v96:32-v128:
 
 static LLVMModuleRef read_bitcode(DxilReader *reader, const char *bitcode, size_t size) {
     char *error = NULL;
-    LLVMModuleRef llvm = llvm_read_dxil(reader->module->context, bitcode, size, READING_LAYOUT, &error);
+    LLVMModuleRef llvm =
+        llvm_read_linked_dxil(reader->module->context, bitcode, size, READING_LAYOUT, &error);
     if (!llvm)
         reject_dxil(reader, "the DXIL bitcode is corrupt: %s", error);
     LLVMDisposeMessage(error);
@@ -47,6 +49,9 @@ static LLVMModuleRef open_container(DxilReader *reader, const SourceFile *source
     if (root_signature)
         bytes_append(module->arena, &module->interface.root_signature_blob, root_signature->data,
                      root_signature->size);
+    if (find_part(&container, "RDAT") &&
+        !read_subobjects(module, find_part(&container, "RDAT"), reader->file))
+        reject_dxil(reader, "the container is corrupt: its RDAT part has a broken subobject");
     LLVMModuleRef llvm = read_program(reader, code);
     if (llvm && names)
         reader->reflection = read_program(reader, names);
@@ -63,6 +68,8 @@ static void check_structure(DxilReader *reader) {
 static void check_profile(DxilReader *reader) {
     const Options *options = reader->module->options;
     uint32_t model = reader->module->interface.shader_model;
+    if (reader->module->interface.is_library || options->links) // the linker checks it
+        return;
     if (options->has_profile && options->stage != reader->entry->stage)
         reject_dxil(reader, "the input is a %s shader, and -T asks for %s", stage_name(reader->entry->stage),
                     stage_name(options->stage));
@@ -71,14 +78,14 @@ static void check_profile(DxilReader *reader) {
 }
 
 static void read_dxil(Module *module, const SourceFile *source) {
-    DxilReader reader = {.module = module, .file = {.file = source->path}, .payload = UNSET};
+    DxilReader reader = {.module = module, .file = {.file = source->path}};
     LLVMModuleRef llvm = is_container(source->data, source->size)
                              ? open_container(&reader, source)
                              : read_bitcode(&reader, source->data, source->size);
     if (llvm)
         module_adopt(module, llvm);
-    static void (*const steps[])(DxilReader *) = {check_structure, read_dxil_entry, check_profile,
-                                                  read_dxil_resources, upgrade_dxil};
+    static void (*const steps[])(DxilReader *) = {check_structure,     read_dxil_entry,   check_profile,
+                                                  read_dxil_resources, read_dxil_linkage, upgrade_dxil};
     for (size_t i = 0; i < COUNT_OF(steps) && !reader.has_failed; i++)
         steps[i](&reader);
     if (reader.reflection)

@@ -1,6 +1,8 @@
 // Reads DXIL's metadata without trusting its shape.
 #include "ir/normalize/reader.h"
 
+#include <string.h>
+
 void reject_dxil(DxilReader *reader, const char *format, ...) {
     if (!reader->has_failed)
         report_error(reader->module->diagnostics, reader->file, "%s",
@@ -51,4 +53,18 @@ LLVMValueRef tagged_node(ValueVec tags, uint32_t tag) {
         if (number_at(tags, i) == tag)
             return tags.items[i + 1];
     return NULL;
+}
+
+LLVMValueRef dxil_attachment(Module *module, LLVMValueRef instruction, const char *kind) {
+    return LLVMHasMetadata(instruction)
+               ? LLVMGetMetadata(instruction,
+                                 LLVMGetMDKindIDInContext(module->context, kind, (unsigned)strlen(kind)))
+               : NULL;
+}
+
+DxOp dxil_opcode_of(LLVMValueRef value) {
+    LLVMValueRef callee = called_function(value);
+    return callee && strncmp(name_of(callee), "dx.op.", strlen("dx.op.")) == 0 && LLVMGetNumArgOperands(value)
+               ? (DxOp)number_of_node(LLVMGetOperand(value, 0))
+               : DXOP_NONE;
 }

@@ -1,5 +1,5 @@
 // Turns the metadata of a DXIL entry point into the interface: its stage, properties and signatures.
-#include "ir/normalize/reader.h"
+#include "ir/normalize/library.h"
 
 #include <string.h>
 
@@ -17,12 +17,12 @@ static Stage read_shader_model(DxilReader *reader) {
     module->interface.shader_model = number_at(model, 1) * 10 + number_at(model, 2);
     module->interface.validator_version = number_at(validator, 0) * 100 + number_at(validator, 1);
     Stage stage = profile_named(profile);
+    if (stage == STAGE_LIBRARY && number_at(model, 2) == OFFLINE_MINOR)
+        module->interface.shader_model = NEWEST_MODEL;
     module->interface.is_library = stage == STAGE_LIBRARY;
     if (stage == STAGE_COUNT || !stage_has(stage, OWN_PROFILE))
         stage = STAGE_LIBRARY;
-    if (module->interface.is_library && !reader->ignores_code)
-        reject_dxil(reader, "this is a DXIL library; Kiln reads compute, raster and mesh shaders");
-    else if (stage == STAGE_LIBRARY && !module->interface.is_library)
+    if (stage == STAGE_LIBRARY && !module->interface.is_library)
         reject_dxil(reader, "the module names no shader model, so it is not DXIL");
     else if (number_at(model, 1) != 6 || module->interface.shader_model > NEWEST_MODEL)
         reject_dxil(reader, "the input has shader model %u.%u; Kiln reads 6.0 to 6.9", number_at(model, 1),
@@ -97,7 +97,7 @@ static void read_signatures(DxilReader *reader, ValueVec signatures) {
     for (uint32_t i = 0; i < COUNT_OF(directions); i++) {
         ValueVec elements = node_items(module, item_at(signatures, i));
         vec_each(element, &elements) {
-            vec_push(module->arena, &reader->elements[i], reader->entry->elements.count);
+            vec_push(module->arena, &reader->state->elements[i], reader->entry->elements.count);
             read_element(reader, directions[i], node_items(module, *element));
         }
     }
@@ -119,10 +119,10 @@ uint32_t system_value_element(DxilReader *reader, SystemValue value) {
     return entry->elements.count - 1;
 }
 
-static LLVMValueRef function_in(DxilReader *reader, LLVMValueRef node) {
+static LLVMValueRef function_in(DxilReader *reader, LLVMValueRef node, unsigned parameters) {
     bool is_defined = node && LLVMIsAFunction(node) && (reader->ignores_code || !LLVMIsDeclaration(node));
-    if (!is_defined ||
-        LLVMGlobalGetValueType(node) != LLVMFunctionType(reader->module->void_type, NULL, 0, false))
+    if (!is_defined || LLVMCountParams(node) != parameters ||
+        LLVMGetReturnType(LLVMGlobalGetValueType(node)) != reader->module->void_type)
         reject_dxil(reader, "the DXIL is malformed: its entry point has no code");
     return node;
 }
@@ -157,7 +157,7 @@ static void read_geometry(EntryPoint *entry, ValueVec state) {
 
 static void read_hull(DxilReader *reader, ValueVec state) {
     EntryPoint *entry = reader->entry;
-    entry->patch_function = function_in(reader, item_at(state, 0));
+    entry->patch_function = function_in(reader, item_at(state, 0), 0);
     entry->input_control_points = number_at(state, 1);
     entry->output_control_points = number_at(state, 2);
     entry->domain = (TessDomain)number_at(state, 3);
@@ -195,7 +195,7 @@ static void read_stage_properties(DxilReader *reader, ValueVec tags) {
         __attribute__((fallthrough));
     case STAGE_AMPLIFICATION:
         read_group_size(reader, item_at(state, 0));
-        reader->payload_size = number_at(state, state.count - 1);
+        reader->state->payload_size = number_at(state, state.count - 1);
         break;
     default: break;
     }
@@ -214,29 +214,78 @@ static const char *setting_of(Arena *arena, LLVMValueRef function, const char *n
     return setting ? arena_strndup(arena, length ? value : "", length) : NULL;
 }
 
+void read_function_settings(Arena *arena, EntryPoint *entry) {
+    entry->wave_ops_include_helper_lanes = setting_of(arena, entry->function, HELPER_LANES_ATTRIBUTE) != NULL;
+    const char *denormals = setting_of(arena, entry->function, DENORMAL_ATTRIBUTE);
+    if (denormals && strcmp(denormals, "any") != 0)
+        entry->denormals = strcmp(denormals, "ftz") == 0 ? DENORM_FLUSH : DENORM_PRESERVE;
+}
+
+static void read_root_signature(DxilReader *reader, ValueVec tags) {
+    LLVMValueRef bytes = item_at(node_items(reader->module, tagged_node(tags, ENTRY_TAG_ROOT_SIGNATURE)), 0);
+    if (!bytes || !LLVMIsAConstantDataArray(bytes) || !LLVMIsConstantString(bytes))
+        return;
+    size_t size = 0;
+    const char *data = LLVMGetAsString(bytes, &size);
+    bytes_append(reader->module->arena, &reader->entry->root_signature_blob, data, size);
+}
+
+static void read_shader(DxilReader *reader, Stage stage, ValueVec fields) {
+    Module *module = reader->module;
+    ValueVec tags = node_items(module, item_at(fields, ENTRY_TAGS));
+    LLVMValueRef function = function_in(reader, item_at(fields, ENTRY_FUNCTION),
+                                        stage_has(stage, INCOMING_PAYLOAD) + stage_has(stage, INCOMING_HIT));
+    if (reader->has_failed)
+        return;
+    const char *name = text_of_node(module, item_at(fields, ENTRY_NAME));
+    EntryPoint *entry = reader->entry =
+        interface_add_entry(module->arena, &module->interface, unmangled_name(module->arena, name), stage);
+    vec_push(module->arena, &reader->states, {.payload = UNSET});
+    reader->state = &vec_last(&reader->states);
+    entry->mangled_name = stage_has(stage, OWN_PROFILE) ? NULL : name;
+    entry->function = function;
+    entry->location = reader->file;
+    entry->early_depth_stencil =
+        (number_of_node(tagged_node(tags, ENTRY_TAG_FLAGS)) & SHADER_FLAG(EARLY_DEPTH_STENCIL)) != 0;
+    read_function_settings(module->arena, entry);
+    read_root_signature(reader, tags);
+    read_stage_properties(reader, tags);
+    read_signatures(reader, node_items(module, item_at(fields, ENTRY_SIGNATURES)));
+}
+
+static void read_library_shader(DxilReader *reader, ValueVec fields) {
+    Module *module = reader->module;
+    uint64_t kind =
+        number_of_node(tagged_node(node_items(module, item_at(fields, ENTRY_TAGS)), ENTRY_TAG_KIND));
+    if (kind == KIND_NODE || stage_of_kind(kind) == STAGE_LIBRARY)
+        reject_dxil(reader, "'%s' is %s, which Kiln does not read",
+                    text_of_node(module, item_at(fields, ENTRY_NAME)),
+                    kind == KIND_NODE ? "a node of a work graph" : "of an unknown stage");
+    else
+        read_shader(reader, stage_of_kind(kind), fields);
+}
+
+// A library's first record has no function, and holds what all share.
 void read_dxil_entry(DxilReader *reader) {
     Module *module = reader->module;
     Stage stage = read_shader_model(reader);
-    ValueVec fields = first_named(module, "dx.entryPoints"),
-             tags = node_items(module, item_at(fields, ENTRY_TAGS));
-    reader->flags = number_of_node(tagged_node(tags, ENTRY_TAG_FLAGS));
+    ValueVec records = named_nodes(module, module->llvm, "dx.entryPoints"),
+             fields = node_items(module, item_at(records, 0));
+    reader->flags =
+        number_of_node(tagged_node(node_items(module, item_at(fields, ENTRY_TAGS)), ENTRY_TAG_FLAGS));
     module->interface.native_16bit_types = (reader->flags & SHADER_FLAG(NATIVE_16_BITS)) != 0;
-    if (module->interface.is_library)
-        return;
-    LLVMValueRef function = function_in(reader, item_at(fields, ENTRY_FUNCTION));
-    if (reader->has_failed)
-        return;
-    EntryPoint *entry = interface_add_entry(module->arena, &module->interface,
-                                            text_of_node(module, item_at(fields, ENTRY_NAME)), stage);
-    reader->entry = entry;
-    entry->function = function;
-    entry->location = reader->file;
-    entry->early_depth_stencil = (reader->flags & SHADER_FLAG(EARLY_DEPTH_STENCIL)) != 0;
-    entry->wave_ops_include_helper_lanes =
-        setting_of(module->arena, function, HELPER_LANES_ATTRIBUTE) != NULL;
-    const char *denormals = setting_of(module->arena, function, DENORMAL_ATTRIBUTE);
-    if (denormals && strcmp(denormals, "any") != 0)
-        entry->denormals = strcmp(denormals, "ftz") == 0 ? DENORM_FLUSH : DENORM_PRESERVE;
-    read_stage_properties(reader, tags);
-    read_signatures(reader, node_items(module, item_at(fields, ENTRY_SIGNATURES)));
+    if (!module->interface.is_library)
+        read_shader(reader, stage, fields);
+    for (uint32_t i = 1; module->interface.is_library && !reader->ignores_code && i < records.count; i++)
+        read_library_shader(reader, node_items(module, records.items[i]));
+}
+
+void enter_function(DxilReader *reader, LLVMValueRef function) {
+    Module *module = reader->module;
+    EntryPoint *entry = entry_of(module, function);
+    reader->entry = entry ? entry : module->interface.entries.items;
+    uint32_t index = reader->entry - module->interface.entries.items;
+    reader->state = index < reader->states.count
+                        ? &reader->states.items[index]
+                        : arena_copy(module->arena, &(EntryState){.payload = UNSET}, sizeof(EntryState));
 }

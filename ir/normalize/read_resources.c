@@ -103,9 +103,14 @@ static void read_resource(DxilReader *reader, RegisterClass class, ValueVec fiel
                                       : class == REGISTER_S ? DXR_SAMPLER
                                                             : number_at(fields, KIND));
     resource->is_kept = true;
+    ValueVec variable = node_items(module, item_at(fields, SYMBOL));
+    if (item_at(variable, 1))
+        map_put_number(module->arena, &reader->resource_variables, item_at(variable, 1),
+                       module->interface.resources.count);
     resource->register_space = space;
     resource->register_number = number;
-    LLVMValueRef symbol = item_at(named, SYMBOL);
+    variable = node_items(module, item_at(named, SYMBOL));
+    LLVMValueRef symbol = variable.count ? variable.items[0] : item_at(named, SYMBOL);
     bool is_array =
         symbol && LLVMIsConstant(symbol) && LLVMGetTypeKind(LLVMTypeOf(symbol)) == LLVMArrayTypeKind;
     resource->array_length = count > 1 || is_array ? count : 0;
@@ -136,14 +141,16 @@ void read_dxil_resources(DxilReader *reader) {
     }
 }
 
-uint32_t heap_resource(DxilReader *reader, uint32_t first_word, uint32_t second_word, bool has_wide_atomics) {
-    ResourceKey key = {BY_PROPERTIES, {first_word, second_word, has_wide_atomics}};
+uint32_t annotated_resource(DxilReader *reader, uint32_t first_word, uint32_t second_word,
+                            bool has_wide_atomics, bool is_passed) {
+    ResourceKey key = {BY_PROPERTIES, {first_word, second_word, has_wide_atomics | is_passed << 1}};
     if (find_resource(reader, key) != UNSET)
         return find_resource(reader, key);
     uint8_t kind = (uint8_t)first_word;
     Resource *resource =
         add_resource(reader, kind == DXR_SAMPLER ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap", kind);
     resource->is_from_heap = true;
+    resource->is_passed = is_passed;
     resource->array_length = UNBOUNDED;
     resource->is_writable = (first_word & PROPERTY_WRITABLE) && resource->kind != RESOURCE_FEEDBACK_TEXTURE;
     resource->is_rasterizer_ordered = (first_word & PROPERTY_ORDERED) != 0;

@@ -17,7 +17,7 @@ void index_annotations(DxilReader *reader, LLVMModuleRef llvm) {
 }
 
 // Without dxc's prefixes, and the number that keeps it apart from its twin in the code.
-static const char *source_name(Arena *arena, LLVMTypeRef type) {
+const char *dxil_struct_name(Arena *arena, LLVMTypeRef type) {
     static const char *const prefixes[] = {"hostlayout.", "dx.alignment.legacy.", "struct.", "class."};
     const char *name = LLVMGetStructName(type) ? LLVMGetStructName(type) : "";
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
@@ -66,7 +66,7 @@ static const DataType *read_struct(DxilReader *reader, LLVMTypeRef type, bool ha
     DataType *result = map_get(&reader->data_types[has_offsets], type);
     if (result)
         return result;
-    result = data_struct(module->arena, source_name(module->arena, type));
+    result = data_struct(module->arena, dxil_struct_name(module->arena, type));
     ValueVec annotation = node_items(module, map_get(&reader->annotations, type));
     for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
         ValueVec tags = node_items(module, item_at(annotation, i + 1));

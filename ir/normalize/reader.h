@@ -5,6 +5,12 @@
 #include "ir/build.h"
 #include "ir/normalize/dxil_mapping.h"
 
+// What the code of one entry point refers to.
+typedef struct EntryState {
+    WordVec elements[3];            // by signature and DXIL's id
+    uint32_t payload_size, payload; // of the mesh stages; the resource is UNSET if there is none
+} EntryState;
+
 typedef struct DxilReader {
     Module *module;
     Location file;
@@ -12,13 +18,16 @@ typedef struct DxilReader {
     bool has_failed, ignores_code;
     uint64_t flags;
     WordVec used_masks; // for each element in a signature
-    EntryPoint *entry;
-    WordVec elements[3];            // the entry point's, by signature and DXIL's id
-    uint32_t payload_size, payload; // the resource is UNSET if there is none
-    KeyMap resources;               // one more than each index, by ResourceKey
-    Map annotations;                // by struct type
-    Map data_types[2];
+    EntryPoint *entry;  // the current one
+    EntryState *state;
+    Vec(EntryState) states; // of the entry points that are shaders, which come first
+    KeyMap resources;       // one more than each index, by ResourceKey
+    Map resource_variables; // the same, by a library's global
+    Map annotations;        // by struct type, and by a library's function
+    Map payload_accesses;   // by struct type
+    Map data_types[2], passed_types;
     Map handles; // by the DXIL value
+    ValueVec handle_phis;
     LLVMValueRef call;
 } DxilReader;
 
@@ -40,7 +49,15 @@ uint32_t number_at(ValueVec items, uint32_t index);
 const char *text_of_node(Module *module, LLVMValueRef node);
 LLVMValueRef tagged_node(ValueVec tags, uint32_t tag); // in a list of tags and values
 
+LLVMValueRef dxil_attachment(Module *module, LLVMValueRef instruction, const char *kind);
+DxOp dxil_opcode_of(LLVMValueRef value); // DXOP_NONE unless it is the call of an operation
+
+// read_library.c: adds the exported and imported functions, and what ray tracing stages receive.
+void read_dxil_linkage(DxilReader *reader);
+
 // read_entry.c
+void enter_function(DxilReader *reader, LLVMValueRef function); // makes its entry point the current one
+void read_function_settings(Arena *arena, EntryPoint *entry);
 void read_dxil_entry(DxilReader *reader);
 // The input element for a system value that DXIL reads with an operation. It is added if need be.
 uint32_t system_value_element(DxilReader *reader, SystemValue value);
@@ -48,9 +65,12 @@ uint32_t system_value_element(DxilReader *reader, SystemValue value);
 // read_resources.c
 void read_dxil_resources(DxilReader *reader);
 uint32_t find_resource(DxilReader *reader, ResourceKey key); // or UNSET
-uint32_t heap_resource(DxilReader *reader, uint32_t first_word, uint32_t second_word, bool has_wide_atomics);
+// One from a heap, or one that another function passes, of which only the properties of a handle tell.
+uint32_t annotated_resource(DxilReader *reader, uint32_t first_word, uint32_t second_word,
+                            bool has_wide_atomics, bool is_passed);
 
 // read_types.c: each falls back on plain words where `type` is NULL or does not have the size.
+const char *dxil_struct_name(Arena *arena, LLVMTypeRef type); // of a struct
 void index_annotations(DxilReader *reader, LLVMModuleRef llvm);
 void type_constant_buffer(DxilReader *reader, Resource *resource, LLVMTypeRef type, uint32_t size);
 void type_structured_buffer(DxilReader *reader, Resource *resource, LLVMTypeRef type, uint32_t stride);
@@ -89,5 +109,8 @@ bool replace_call(DxilReader *reader, LLVMValueRef value); // returns true
 
 // upgrade_handles.c
 bool upgrade_handle_op(DxilReader *reader, DxOp op);
+// A library's handles also go through memory and phis. Returns whether the instruction was such a step.
+bool upgrade_handle_carrier(DxilReader *reader, LLVMValueRef instruction);
+void close_handle_phis(DxilReader *reader);
 LLVMValueRef handle_operand(DxilReader *reader, unsigned index); // NULL after an error
 LLVMValueRef query_operand(DxilReader *reader);

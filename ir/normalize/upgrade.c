@@ -2,19 +2,12 @@
 #include "ir/cfg.h"
 #include "ir/llvm_shim.h"
 #include "ir/minimum_precision.h"
-#include "ir/normalize/reader.h"
+#include "ir/normalize/library.h"
 #include "ir/normalize/retype_shim.h"
 #include "ir/passes/optimize/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
-
-static LLVMValueRef attachment(Module *module, LLVMValueRef instruction, const char *kind) {
-    return LLVMHasMetadata(instruction)
-               ? LLVMGetMetadata(instruction,
-                                 LLVMGetMDKindIDInContext(module->context, kind, (unsigned)strlen(kind)))
-               : NULL;
-}
 
 static bool fits_letter(const Module *module, LLVMTypeRef type, char letter) {
     switch (letter) {
@@ -50,12 +43,13 @@ static void upgrade_call(DxilReader *reader, LLVMValueRef call) {
     const char *name = name_of(LLVMGetCalledValue(call));
     uint64_t opcode = LLVMGetNumArgOperands(call) ? number_of_node(LLVMGetOperand(call, 0)) : 0;
     const DxOpInfo *info = dxop_info(opcode);
-    if (info && (!has_dxil_signature(module, call, info->types) || has_vectors(call))) {
+    const char *types = opcode == DXOP_CREATE_HANDLE_FOR_LIBRARY ? "HH" : info ? info->types : NULL;
+    if (info && (!has_dxil_signature(module, call, types) || has_vectors(call))) {
         reject_dxil(reader, "the DXIL is malformed: '%s' is called with the wrong types", name);
         return;
     }
     reader->call = call;
-    bool is_strict = module->options->ieee_strict || attachment(module, call, "dx.precise");
+    bool is_strict = module->options->ieee_strict || dxil_attachment(module, call, "dx.precise");
     module->fast_math = is_strict ? LLVMFastMathNone : RELAXED_MATH;
     DxOp op = (DxOp)opcode;
     if (!info || !(upgrade_math_op(reader, op) || upgrade_handle_op(reader, op) ||
@@ -96,8 +90,8 @@ static LLVMValueRef define_result(Module *module, LLVMValueRef instruction) {
 }
 
 static void upgrade_attachments(Module *module, LLVMValueRef instruction) {
-    BranchHint hint =
-        (BranchHint)number_at(node_items(module, attachment(module, instruction, "dx.controlflow.hints")), 2);
+    BranchHint hint = (BranchHint)number_at(
+        node_items(module, dxil_attachment(module, instruction, "dx.controlflow.hints")), 2);
     bool is_loop = LLVMIsABranchInst(instruction) && loop_hint(instruction) == LOOP_HINT_LOOP;
     Scalar minimum = minimum_of(instruction);
     llvm_drop_attachments(instruction);
@@ -133,7 +127,9 @@ bool is_dxil_call(LLVMValueRef instruction) {
 // Handles are made before they are used, so blocks go in the order of the flow.
 static void upgrade_function(DxilReader *reader, LLVMValueRef function) {
     Module *module = reader->module;
-    run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
+    enter_function(reader, function);
+    if (!module->interface.is_library) // whose ends of hits are followed by returns by now
+        run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
     Cfg cfg = cfg_build(module->arena, function);
     ValueVec code = {0}, replaced = {0};
     vec_each(node, &cfg.nodes)
@@ -149,12 +145,13 @@ static void upgrade_function(DxilReader *reader, LLVMValueRef function) {
             upgrade_call(reader, instruction);
             end_minimum(module, span, NULL);
         }
-        if (is_dxil_call(instruction) ||
+        if (is_dxil_call(instruction) || upgrade_handle_carrier(reader, instruction) ||
             (LLVMIsAExtractValueInst(instruction) && !LLVMGetFirstUse(instruction)))
             vec_push(module->arena, &replaced, instruction);
         else
             upgrade_instruction(module, instruction);
     }
+    close_handle_phis(reader);
     while (replaced.count && !LLVMGetFirstUse(vec_last(&replaced)))
         LLVMInstructionEraseFromParent(vec_pop(&replaced));
     if (replaced.count)
@@ -175,8 +172,15 @@ void upgrade_dxil(DxilReader *reader) {
     erase_named_metadata(module->llvm, module->arena);
     if (module->interface.shader_model >= 69)
         upgrade_vectors(reader);
+    if (module->interface.is_library)
+        upgrade_library(reader);
+    if (reader->has_failed)
+        return;
     upgrade_variables(reader);
-    upgrade_payload(reader);
+    vec_each(entry, &module->interface.entries) {
+        enter_function(reader, entry->function);
+        upgrade_payload(reader);
+    }
     each_function(function, module->llvm)
         if (!LLVMIsDeclaration(function))
             upgrade_function(reader, function);

@@ -198,10 +198,17 @@ static LLVMValueRef new_payload_variable(Module *module, uint32_t size, unsigned
         module->llvm, LLVMArrayType2(module->i32, align_up(size, WORD_SIZE) / WORD_SIZE), "", space);
 }
 
+static bool is_used_only_in(LLVMValueRef global, LLVMValueRef function) {
+    each_use(use, global)
+        if (LLVMIsAInstruction(LLVMGetUser(use)) && function_of(LLVMGetUser(use)) != function)
+            return false;
+    return true;
+}
+
 // Returns the variable that stands for the payload. One that is not all of a groupshared variable is copied.
 static LLVMValueRef isolate_payload(DxilReader *reader, LLVMValueRef call) {
     Module *module = reader->module;
-    uint32_t size = reader->payload_size;
+    uint32_t size = reader->state->payload_size;
     if (reader->entry->stage == STAGE_MESH) {
         LLVMValueRef variable =
             new_payload_variable(module, size, LLVMGetPointerAddressSpace(LLVMTypeOf(call)));
@@ -212,7 +219,7 @@ static LLVMValueRef isolate_payload(DxilReader *reader, LLVMValueRef call) {
     LLVMValueRef source = LLVMGetOperand(call, last);
     bool is_shared = LLVMGetPointerAddressSpace(LLVMTypeOf(source)) == SPACE_LOCAL;
     LLVMSetOperand(call, last, LLVMGetPoison(LLVMTypeOf(source)));
-    if (is_shared && LLVMIsAGlobalVariable(source) &&
+    if (is_shared && LLVMIsAGlobalVariable(source) && is_used_only_in(source, reader->entry->function) &&
         type_size(module, LLVMGlobalGetValueType(source)) <= size)
         return source;
     LLVMValueRef variable = new_payload_variable(module, size, SPACE_LOCAL);
@@ -225,12 +232,10 @@ static LLVMValueRef isolate_payload(DxilReader *reader, LLVMValueRef call) {
 
 static LLVMValueRef find_payload_call(DxilReader *reader) {
     bool is_mesh = reader->entry->stage == STAGE_MESH;
-    const char *prefix = is_mesh ? "dx.op.getMeshPayload" : "dx.op.dispatchMesh";
-    each_function(function, reader->module->llvm) {
-        if (!LLVMGetFirstUse(function) || strncmp(name_of(function), prefix, strlen(prefix)) != 0)
-            continue;
-        LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(function));
-        if (LLVMIsACallInst(call) && LLVMGetNumArgOperands(call) &&
+    if (!stage_has(reader->entry->stage, MESH_PIPELINE))
+        return NULL;
+    each_instruction_in(call, reader->entry->function) {
+        if (dxil_opcode_of(call) == (is_mesh ? DXOP_GET_MESH_PAYLOAD : DXOP_DISPATCH_MESH) &&
             is_memory_pointer(
                 LLVMTypeOf(is_mesh ? call : LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1))))
             return call;
@@ -241,10 +246,10 @@ static LLVMValueRef find_payload_call(DxilReader *reader) {
 void upgrade_payload(DxilReader *reader) {
     Module *module = reader->module;
     LLVMValueRef call = find_payload_call(reader);
-    if (!call || reader->payload_size > MOST_PAYLOAD_BYTES)
+    if (!call || reader->state->payload_size > MOST_PAYLOAD_BYTES)
         return;
     DataType *type = data_struct(module->arena, "Payload");
-    uint32_t words = (uint32_t)align_up(reader->payload_size, WORD_SIZE) / WORD_SIZE;
+    uint32_t words = (uint32_t)align_up(reader->state->payload_size, WORD_SIZE) / WORD_SIZE;
     if (words)
         data_add_member(module->arena, type, "words",
                         data_array(module->arena, data_vector(module->arena, SCALAR_U32, 1), words));
@@ -255,7 +260,7 @@ void upgrade_payload(DxilReader *reader) {
     resource->type = type;
     resource->is_incoming = reader->entry->stage == STAGE_MESH;
     resource->is_writable = !resource->is_incoming;
-    reader->payload = payload.resource;
+    reader->state->payload = payload.resource;
     if (resource->is_incoming)
         reader->entry->payload = payload.resource;
     LLVMValueRef variable = isolate_payload(reader, call);

@@ -275,7 +275,10 @@ bool upgrade_resource_op(DxilReader *reader, DxOp op) {
     if (op == DXOP_TARGET_SAMPLE_POSITION)
         return upgrade_sample_position(reader, NULL);
     Use use = {reader, reader->module, dxop_info(op)->types[1] == 'H' ? handle_operand(reader, 0) : NULL};
-    if (!(use.resource = handle_resource(reader->module, use.handle)))
+    use.resource = use.handle && op_of(use.module, use.handle) == OP_PASSED_HANDLE
+                       ? &use.module->interface.resources.items[op_constant(use.handle, HANDLE_RESOURCE)]
+                       : handle_resource(use.module, use.handle);
+    if (!use.resource)
         return false;
     use.dimensions = texture_dimensions(use.resource->shape);
     use.coordinates = use.dimensions + use.resource->is_arrayed;

@@ -1,10 +1,10 @@
 // Upgrades what belongs to a stage: ids, barriers, waves, inputs, outputs and ray queries.
 #include "ir/normalize/reader.h"
 
-enum { INPUTS, OUTPUTS, PATCH_CONSTANTS, MOST_OPERANDS = 8, MASK_WORDS = 4 };
+enum { INPUTS, OUTPUTS, PATCH_CONSTANTS, MOST_OPERANDS = 11, MASK_WORDS = 4 };
 
 // Operations that take the same operands in the same order. For each operand: s a scalar, 2 to 4 as many
-// scalars as a vector, k a constant, h a handle, q a ray query.
+// scalars as a vector, k a constant, h a handle, q a ray query, p the handle of a payload.
 static const char *const same_operands[OP_COUNT] = {
     [OP_SATURATE] = "s",
     [OP_FRAC] = "s",
@@ -42,6 +42,11 @@ static const char *const same_operands[OP_COUNT] = {
     [OP_EMIT_VERTEX] = "k",
     [OP_END_PRIMITIVE] = "k",
     [OP_SET_MESH_COUNTS] = "ss",
+    [OP_TRACE_RAY] = "hsssss3s3sp",
+    [OP_REPORT_HIT] = "ssp",
+    [OP_CALL_SHADER] = "sp",
+    [OP_IGNORE_HIT] = "",
+    [OP_ACCEPT_HIT_AND_END] = "",
     [OP_QUERY_TRACE] = "qhss3s3s",
     [OP_QUERY_PROCEED] = "q",
     [OP_QUERY_ABORT] = "q",
@@ -57,6 +62,7 @@ static bool pass_on(DxilReader *reader, Op op) {
         unsigned length = *form >= '2' && *form <= '4' ? (unsigned)(*form - '0') : 1;
         operands[count++] = *form == 'k'   ? const_i32(module, constant_operand(reader, next))
                             : *form == 'h' ? handle_operand(reader, next)
+                            : *form == 'p' ? dxil_operand(reader, next)
                             : *form == 'q' ? query_operand(reader)
                                            : vector_operand(reader, next, length);
         next += length;
@@ -107,7 +113,7 @@ static bool upgrade_scoped_barrier(DxilReader *reader, bool has_device_memory, b
 
 // The operands are the element's id, its row and its column. Returns NULL after an error.
 static SignatureElement *operand_element(DxilReader *reader, uint32_t signature, LLVMValueRef *number) {
-    const WordVec *ids = &reader->elements[signature];
+    const WordVec *ids = &reader->state->elements[signature];
     uint32_t id = constant_operand(reader, 0);
     if (id >= ids->count ||
         constant_operand(reader, 2) >= reader->entry->elements.items[ids->items[id]].columns) {
@@ -176,6 +182,19 @@ static bool upgrade_query_value(DxilReader *reader, RayValue which, bool is_comm
     return replace_with_component(reader, value, indices ? constant_operand(reader, 1) : 0);
 }
 
+static bool upgrade_ray_value(DxilReader *reader, RayValue which) {
+    enum { MATRIX_ROWS = 4 };
+    Module *module = reader->module;
+    unsigned indices = LLVMGetNumArgOperands(reader->call) - 1;
+    LLVMTypeRef type = vector_of(LLVMTypeOf(reader->call), indices ? 3 : 1);
+    LLVMValueRef value =
+        build_op(module, OP_RAY_VALUE, indices == 2 ? LLVMArrayType2(type, MATRIX_ROWS) : type,
+                 const_i32(module, which));
+    if (indices == 2)
+        value = LLVMBuildExtractValue(module->builder, value, constant_operand(reader, 1) % MATRIX_ROWS, "");
+    return replace_with_component(reader, value, indices ? constant_operand(reader, 0) : 0);
+}
+
 static bool upgrade_by_table(DxilReader *reader, DxOp dxil) {
     for (Op op = OP_NONE + 1; op < OP_COUNT; op++)
         if (same_operands[op] && op_info(op)->dxil_opcode == dxil)
@@ -183,6 +202,9 @@ static bool upgrade_by_table(DxilReader *reader, DxOp dxil) {
     for (SystemValue value = SV_NONE + 1; value < SV_COUNT; value++)
         if (dxil_system_values[value] == dxil)
             return upgrade_system_value(reader, value);
+    for (RayValue which = RAY_LAUNCH_ID; which < RAY_VALUE_COUNT; which++)
+        if (dxil_ray_values[which].stage == dxil)
+            return upgrade_ray_value(reader, which);
     for (RayValue which = RAY_LAUNCH_ID; which < RAY_VALUE_COUNT; which++)
         if (dxil_ray_values[which].candidate == dxil || dxil_ray_values[which].committed == dxil)
             return upgrade_query_value(reader, which, dxil_ray_values[which].candidate != dxil);
@@ -233,11 +255,11 @@ bool upgrade_stage_op(DxilReader *reader, DxOp op) {
         build_op(module, OP_MESH_INDICES, NULL, dxil_operand(reader, 0),
                  vector_operand(reader, 1, reader->entry->output_primitive == PRIMITIVE_LINE ? 2 : 3));
         return true;
-    case DXOP_GET_MESH_PAYLOAD: return reader->payload != UNSET;
+    case DXOP_GET_MESH_PAYLOAD: return reader->state->payload != UNSET;
     case DXOP_DISPATCH_MESH:
-        return reader->payload != UNSET &&
+        return reader->state->payload != UNSET &&
                build_op(module, OP_DISPATCH_MESH, NULL, vector_operand(reader, 0, 3),
-                        build_handle(module, reader->payload, NULL));
+                        build_handle(module, reader->state->payload, NULL));
     default: return upgrade_by_table(reader, op);
     }
 }

@@ -179,7 +179,8 @@ static const char *check_resource(Checker *checker, const Resource *resource) {
     if ((is_read_only && resource->is_writable && !resource->is_shader_record) ||
         (resource->has_counter && (kind != RESOURCE_STRUCTURED_BUFFER || !resource->is_writable)))
         return "access";
-    if (!resource_is_bound(resource) && (resource->array_length || resource->is_from_heap))
+    if (!resource_is_bound(resource) && !resource->is_passed &&
+        (resource->array_length || resource->is_from_heap))
         return "array length";
     if (!is_unset_or_below(resource->vulkan_register_class, REGISTER_CLASS_COUNT))
         return "register class";

@@ -89,7 +89,9 @@ static bool has_class(Module *module, LLVMTypeRef type, char type_class, LLVMTyp
     case 's': return component_type(type) == module->f32;
     case 'n': return is_number(type);
     case 'c': return is_number(type) || component_type(type) == module->i1;
-    case 'm': return is_number(type) || is_matrix(type) || spirv_type_of(module, type);
+    case 'm':
+        return is_number(type) || is_matrix(type) || type == module->handle_type ||
+               spirv_type_of(module, type);
     case 't':
         type = without_status(module, type);
         return is_number(type) && component_count(type) <= MOST_CHANNELS;
@@ -135,7 +137,8 @@ static uint64_t choices_of(const Call *call, const Spec *spec) {
     if (is_named(spec, "string") || is_named(spec, "set"))
         return interface->strings.count;
     switch (call->op) {
-    case OP_HANDLE: return interface->resources.count;
+    case OP_HANDLE:
+    case OP_PASSED_HANDLE: return interface->resources.count;
     case OP_SPEC_CONSTANT: return interface->spec_constants.count;
     case OP_CALL_IMPORT: return interface->imports.count;
     case OP_BARRIER: return 2 * BARRIER_ALL_DEVICES;
@@ -200,7 +203,7 @@ static const char *check_path(const Call *call, const Resource *resource) {
                                   ? RECORD_PATH_PREFIX
                                   : resource->kind == RESOURCE_STRUCTURED_BUFFER || is_pointee),
              count = op_operand_count(call->value);
-    if (!type || first > count)
+    if (!type || first > count || (resource->is_passed && !resource_is_bound(resource)))
         return "the resource has no member path";
     for (unsigned i = start; i < count; i++)
         if (type_at(call, i) != (is_pointee && i == start ? module->i64 : module->i32))
@@ -214,6 +217,8 @@ static const char *check_path(const Call *call, const Resource *resource) {
     LLVMTypeRef moved = call->op == OP_BUFFER_STORE ? type_at(call, STORE_VALUE) : LLVMTypeOf(call->value);
     if (call->op == OP_SPIRV_REFERENCE || spirv_type_of(module, moved)) // SPIR-V's validator judges these
         return NULL;
+    if (type->scalar == SCALAR_HANDLE && call->op == OP_BUFFER_LOAD && moved == module->i32)
+        return NULL; // its number, on the way to DXIL
     bool fits = call->op == OP_BUFFER_ATOMIC
                     ? type->kind <= DATA_MATRIX && type->rows * type->columns == 1 &&
                           8 * scalar_size(type->scalar) == component_bits(moved)
@@ -410,6 +415,9 @@ static bool do_operands_agree(const Call *call) {
                                  : is_integer(result) && spirv_type_of(module, given);
     }
     case OP_SPIRV_REFERENCE: return result == spirv_reference_type(module);
+    case OP_PASSED_HANDLE:
+        return type_at(call, PASSED_HANDLE_HANDLE) == result &&
+               module->interface.resources.items[op_constant(value, HANDLE_RESOURCE)].is_passed;
     case OP_HANDLE: return LLVMIsAConstantInt(op_operand(value, HANDLE_NONUNIFORM));
     case OP_BUFFER_ATOMIC:
     case OP_RAW_ATOMIC:

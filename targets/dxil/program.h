@@ -13,8 +13,8 @@ typedef struct Binding {
     Resource *resource;
     RegisterClass register_class;
     DxResourceKind kind;
-    uint32_t id; // among the used ones of its class
-    bool has_atomic_64;
+    uint32_t id;                      // among the used ones of its class
+    bool has_atomic_64, is_passed_on; // to a linked function
     DxSymbol *global;
     const DxValue *counter_step;
     Bytes read_words; // of a constant buffer: whether each is read

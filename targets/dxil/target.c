@@ -13,6 +13,10 @@ static bool is_root_signature(const Module *module) {
     return module->interface.root_signature != NULL;
 }
 
+static bool is_library(const Module *module) {
+    return module->interface.is_library;
+}
+
 static bool is_unoptimized(const Module *module) {
     return module->options->opt_level <= OPT_DEBUG;
 }
@@ -24,6 +28,7 @@ static const PassStep PIPELINE[] = {
     {&fold_spec_constants_pass},
     {&optimize_pass},
     {&promote_unoptimized_pass, .applies = is_unoptimized},
+    {&number_passed_handles_pass, .applies = is_library},
     {&resolve_handles_pass},
     {&pointers_to_buffers_pass},
     {&settle_shader_model_pass},

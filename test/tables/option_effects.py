@@ -6,6 +6,7 @@ REFLECTED = " -o /dev/null --reflect -"
 VERTEX, PIXEL = (f"compile raster.hlsl -T {stage}_6_0 -E {stage}" for stage in ["vs", "ps"])
 HEAPS = "compile heaps.hlsl -T cs_6_6 -t spirv -S"
 LIBRARY = "compile library.hlsl -T lib_6_6 -t dxil -S"
+ROOT = "compile data.hlsl -t dxil -T rootsig_1_1 -E ROOT -o root"
 KERNEL = "compile kernel.cl -E scale"
 RUN = (
     "run data.hlsl --global 1 --arg Turn=1,2,3,4 --arg Gain=2 --arg In=uint:0x3f800000,0x40000000,0x40400000,0x40800000"
@@ -61,6 +62,21 @@ EFFECTS = [
     ("--reflect out.json", DXIL, 'file out.json\n.*"name": "Out"'),
     ("--reflect-header out.h", DXIL, "out_Out_REGISTER"),
     ("-dumpbin", f"{DXIL} -o out && kiln dxc out -spirv", "define void @main"),
+
+    ("-link", "dxc library.hlsl -T lib_6_6 -Fo lib && kiln dxc 'lib;lib' -T lib_6_6", "is defined in lib too"),
+    ("--link library.hlsl", LIBRARY, "is defined in library.hlsl too"),
+
+    ("-Fsh out.hash", DXIL, "file out.hash\n\0\0\0\0.{16}$"),
+    ("-setrootsignature root", f"{ROOT} && kiln {DXIL} @ -o out && rm root", "file out\nDXBC.*RTS0"),
+    ("-extractrootsignature", f"{DXIL} -rootsig-define ROOT", "!PSV0"),
+    ("-verifyrootsignature root", f"{ROOT} && kiln {DXIL}", "verification succeeded"),
+    ("-setprivate kernel.cl", DXIL, "PRIV.*kernel void"),
+    ("-getprivate out.data", f"{DXIL} -setprivate kernel.cl", "file out.data\n.*kernel void"),
+    ("-Qstrip_priv", f"{DXIL} -setprivate kernel.cl -o out && kiln dxc -dumpbin out -Fo out", "!PRIV"),
+    ("-Qpdb_in_private", f"{DXIL} -Zi", "PRIV....Microsoft C/C"),
+    ("-Qkeep_reflect_in_dxil", f"{DXIL} -S", '"Gain"'),
+    ("-Qstrip_reflect_from_dxil", f"{DXIL} -S -Qkeep_reflect_in_dxil", '!"Gain"'),
+    ("-recompile", f"{DXIL} -Zi -o /dev/null -Fd out.pdb && kiln dxc out.pdb", "define void @main"),
 
     ("-T cs_6_5", "compile data.hlsl -t dxil -S", r'"cs", i32 6, i32 5'),
     ("-HV 2018", f"{DATA} -P -t dxil", "version = 2018"),

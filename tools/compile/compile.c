@@ -27,5 +27,5 @@ int compile_command(int argc, char **argv) {
         return status;
     if (!request.options.output)
         request.options.output = default_output(&compilation.arena, &request);
-    return compile_to_files(&compilation, &request);
+    return compile_to_files(&compilation, &request, (Bytes){0});
 }

@@ -8,13 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct File {
-    const char *path;
-    Bytes content;
-} File;
-
-typedef Vec(File) Files;
-
 static const char *stem_of(Arena *arena, const char *path) {
     return arena_strndup(arena, path, strlen(path) - strlen(path_extension(path)));
 }
@@ -73,19 +66,13 @@ static Bytes make_array_header(Arena *arena, const Request *request, Bytes code)
     return text;
 }
 
-static void add_part(Compilation *compilation, Files *files, const char *path, Bytes content,
-                     const char *lack) {
-    if (path && !content.count)
-        report_error(&compilation->diagnostics, (Location){0}, "%s", lack);
-    else if (path)
-        vec_push(&compilation->arena, files, {path, content});
-}
-
 static void add_listing(Compilation *compilation, Files *files, const Request *request, Bytes source) {
     static Compilation second;
     Options options = request->options;
     options.assembly = options.hide_warnings = true;
     compilation_open(&second);
+    second.sources.reader = compilation->sources.reader;
+    second.sources.reader_user = compilation->sources.reader_user;
     if (compile_file(&second, &options, source) == STATUS_DONE)
         vec_push(&compilation->arena, files, {request->outputs.listing, second.output});
     else
@@ -129,12 +116,14 @@ static Files gather_files(Compilation *compilation, const Request *request, Byte
     if (!request->options.preprocess_only) {
         if (debug && module->debug_output.count && strchr("/\\", debug[strlen(debug) - 1]))
             debug = arena_printf(arena, "%s%s", path_with_slashes(arena, debug), module->debug_name);
-        add_part(compilation, &files, debug, module->debug_output,
+        add_file(compilation, &files, debug, module->debug_output,
                  "-Fd needs DXIL with debug information: add -Zi");
-        add_part(compilation, &files, outputs->reflection_part, module->reflection_output,
+        add_file(compilation, &files, outputs->reflection_part, module->reflection_output,
                  "-Fre needs DXIL; --reflect serves every target");
-        add_part(compilation, &files, outputs->root_signature, module->root_signature_output,
+        add_file(compilation, &files, outputs->root_signature, module->root_signature_output,
                  "-Frs needs DXIL with a root signature");
+        add_file(compilation, &files, outputs->hash, module->hash_output, "-Fsh needs DXIL");
+        compilation->output = take_parts(compilation, request, compilation->output, &files);
         if (outputs->reflection)
             vec_push(arena, &files, {outputs->reflection, reflect_as_json(module)});
         if (outputs->reflection_header)
@@ -174,22 +163,7 @@ static bool deliver_messages(Compilation *compilation, const char *path) {
     return true;
 }
 
-Status compile_to_files(Compilation *compilation, Request *request) {
-    Arena *arena = &compilation->arena;
-    Options *options = &request->options;
-    const char *variable = request->outputs.header_variable;
-    if (variable && strcmp(variable, c_identifier(arena, variable)) != 0)
-        return fail(STATUS_BAD_USAGE, "-Vn takes a C identifier, which '%s' is not", variable);
-    if (options->debug_file && !*options->debug_file)
-        return fail(STATUS_BAD_USAGE, "-Fd takes a file, or a folder with a slash at its end");
-    if (!has_parts_for(options))
-        return hand_over_to_full_build();
-    options->preprocess_only |= request->outputs.only_dependencies;
-    Bytes source;
-    if (!read_input(arena, options->input, &source))
-        return STATUS_BAD_INPUT;
-    Status status = compile_file(compilation, options, source);
-    Files files = status == STATUS_DONE ? gather_files(compilation, request, source) : (Files){0};
+static Status write_files(Compilation *compilation, const Request *request, Files files, Status status) {
     vec_each(file, &files)
         spares_sources(compilation, file->path);
     const char *messages =
@@ -197,7 +171,68 @@ Status compile_to_files(Compilation *compilation, Request *request) {
     if (!deliver_messages(compilation, messages) || compilation->diagnostics.error_count)
         return status == STATUS_DONE ? STATUS_BAD_INPUT : status;
     vec_each(file, &files)
-        if (!write_output(arena, file->path, file->content.items, file->content.count))
+        if (!write_output(&compilation->arena, file->path, file->content.items, file->content.count))
             return STATUS_BAD_INPUT;
     return status;
+}
+
+static bool has_header_name(Arena *arena, const Request *request) {
+    const char *variable = request->outputs.header_variable;
+    bool is_valid = !variable || strcmp(variable, c_identifier(arena, variable)) == 0;
+    if (!is_valid)
+        fail(STATUS_BAD_USAGE, "-Vn takes a C identifier, which '%s' is not", variable);
+    return is_valid;
+}
+
+bool names_an_output(const Request *request) {
+    const OutputOptions *outputs = &request->outputs;
+    return request->options.output || request->options.debug_file || outputs->header || outputs->listing ||
+           outputs->private_data || outputs->root_signature_to_verify;
+}
+
+// Unlike a source, the binary may be replaced.
+Status write_from_binary(Compilation *compilation, const Request *request, Bytes binary, Bytes listing) {
+    Arena *arena = &compilation->arena;
+    const OutputOptions *outputs = &request->outputs;
+    Files files = {0};
+    if (!has_header_name(arena, request))
+        return STATUS_BAD_USAGE;
+    take_side_outputs(compilation, request, binary, &files);
+    binary = compilation->diagnostics.error_count ? binary : take_parts(compilation, request, binary, &files);
+    if (outputs->listing)
+        vec_push(arena, &files, {outputs->listing, listing});
+    if (outputs->header)
+        vec_push(arena, &files, {outputs->header, make_array_header(arena, request, binary)});
+    if (request->options.output)
+        vec_push(arena, &files, {request->options.output, binary});
+    return write_files(compilation, request, files, STATUS_DONE);
+}
+
+// So that a depfile names them, and no output replaces them.
+static void note_given_files(Compilation *compilation, const OutputOptions *outputs) {
+    const char *paths[] = {outputs->root_signature_source, outputs->private_source,
+                           outputs->root_signature_to_verify};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i] && !sources_find(&compilation->sources, paths[i]))
+            sources_add_text(&compilation->sources, paths[i], "", 0);
+}
+
+Status compile_to_files(Compilation *compilation, Request *request, Bytes source) {
+    Arena *arena = &compilation->arena;
+    Options *options = &request->options;
+    if (!has_header_name(arena, request))
+        return STATUS_BAD_USAGE;
+    if (options->debug_file && !*options->debug_file)
+        return fail(STATUS_BAD_USAGE, "-Fd takes a file, or a folder with a slash at its end");
+    if (!has_parts_for(options))
+        return hand_over_to_full_build();
+    options->preprocess_only |= request->outputs.only_dependencies;
+    Status status = read_given_parts(arena, request);
+    if (status != STATUS_DONE || (!source.items && !read_input(arena, options->input, &source)))
+        return status != STATUS_DONE ? status : STATUS_BAD_INPUT;
+    status = compile_file(compilation, options, source);
+    note_given_files(compilation, &request->outputs);
+    return write_files(compilation, request,
+                       status == STATUS_DONE ? gather_files(compilation, request, source) : (Files){0},
+                       status);
 }

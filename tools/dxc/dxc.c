@@ -1,34 +1,13 @@
 #include "tools/dxc/dxc.h"
 
-#include "formats/dxil/container.h"
-#include "formats/dxil/disassemble.h"
-#include "formats/spirv/disassemble.h"
+#include "support/files.h"
 #include "tools/compile/outputs.h"
+#include "tools/dxc/binary.h"
+#include "tools/dxc/recompile.h"
 
 #include <string.h>
 
 static const char USAGE[] = "kiln dxc [OPTIONS] INPUT";
-
-static Status dump_binary(Arena *arena, const Request *request) {
-    const char *input = request->options.input, *problem = NULL;
-    Bytes binary, listing = {0};
-
-    if (!read_input(arena, input, &binary))
-        return STATUS_BAD_INPUT;
-    const char *spirv = is_container(binary.items, binary.count)
-                            ? NULL
-                            : spirv_disassemble(arena, binary.items, binary.count);
-    if (spirv)
-        bytes_append_text(arena, &listing, spirv);
-    else
-        problem = disassemble_dxil(arena, binary.items, binary.count, &listing);
-    if (problem)
-        return fail(STATUS_BAD_INPUT, "%s: %s", input, problem);
-    return write_output(arena, request->outputs.listing ? request->outputs.listing : "-", listing.items,
-                        listing.count)
-               ? STATUS_DONE
-               : STATUS_BAD_INPUT;
-}
 
 // Older versions took the preprocessed file's name right after -P, and scripts still give it there.
 static char **with_modern_preprocessing(Arena *arena, int argc, char **argv) {
@@ -48,6 +27,14 @@ static char **with_modern_preprocessing(Arena *arena, int argc, char **argv) {
     return argv;
 }
 
+static void split_libraries(Arena *arena, Options *options) {
+    char *rest = arena_strdup(arena, options->input);
+    options->input = existing_spelling(arena, strsep(&rest, ";"));
+    for (const char *path; (path = strsep(&rest, ";"));)
+        if (*path)
+            vec_push(arena, &options->libraries, existing_spelling(arena, path));
+}
+
 int dxc_command(int argc, char **argv) {
     static Compilation compilation;
     compilation_open(&compilation);
@@ -59,14 +46,19 @@ int dxc_command(int argc, char **argv) {
         return status;
     Options *options = &request.options;
     const OutputOptions *outputs = &request.outputs;
+    if (options->links)
+        split_libraries(arena, options);
     if (request.dumps_binary)
-        return dump_binary(arena, &request);
+        return work_on_binary(&compilation, &request);
+    Bytes source = {0};
+    if (request.recompiles && (status = recompile(&compilation, &request, &source)) != STATUS_DONE)
+        return status;
     if (options->preprocess_only) {
         options->output =
             outputs->preprocessed ? outputs->preprocessed : name_after_input(arena, options, ".i");
-    } else if (!options->output && !outputs->header && !outputs->listing && !options->debug_file) {
+    } else if (!names_an_output(&request) && !outputs->extracts_root_signature) {
         options->assembly = true;
         options->output = "-";
     }
-    return compile_to_files(&compilation, &request);
+    return compile_to_files(&compilation, &request, source);
 }

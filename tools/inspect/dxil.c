@@ -154,7 +154,7 @@ static const char *describe_program(DxilReader *reader, json_t *facts) {
 
 static const char *read_programs(Inspection *inspection, Module *module, const Container *container,
                                  bool is_bare) {
-    DxilReader reader = {.module = module, .file = {.file = inspection->path}, .payload = UNSET};
+    DxilReader reader = {.module = module, .file = {.file = inspection->path}};
     // What is listed is read first, so that its types keep their names.
     LLVMModuleRef with_lines =
         inspection->wants_code ? read_part(module, find_part(container, "ILDB"), false) : NULL;

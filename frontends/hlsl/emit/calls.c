@@ -158,7 +158,7 @@ Place emit_inlined_call(Emitter *e, const Expr *call) {
     if (is_spirv_instruction(call->function))
         return emit_spirv_instruction(e, call, emit_arguments(e, call));
     if (!call->function->body && !call->left && !(call->function->qualifiers & QUALIFIER_STATIC) &&
-        e->module->interface.is_library && !e->module->target->is_vulkan)
+        may_be_linked(e))
         return emit_imported_call(e, call->function, emit_arguments(e, call));
     if (!can_call(e, call))
         return failed_place(e, call->type);

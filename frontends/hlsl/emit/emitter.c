@@ -42,6 +42,10 @@ bool spend_work(Emitter *e, uint32_t amount) {
     return false;
 }
 
+bool may_be_linked(const Emitter *e) {
+    return e->module->interface.is_library && (!e->module->target->is_vulkan || e->module->options->links);
+}
+
 void move_to_token(Emitter *e, const Token *at) {
     e->at = at;
     if (e->debug)

@@ -57,9 +57,10 @@ struct Emitter {
     Unit *unit;
     Types *types;
     LLVMBuilderRef builder;
+    bool shares_statics;  // between the functions of a library, since it exports some
     bool keeps_variables; // each has memory of its own, and blocks have names
 
-    Map stored_types, data_types, tables, shared_variables, imports, reported;
+    Map stored_types, data_types, tables, shared_variables, lasting_variables, imports, reported;
     KeyMap heap_resources;
     Uniform *uniforms; // by Variable.index
     struct DebugInfo *debug;
@@ -81,6 +82,7 @@ struct Emitter {
 void open_emitter(Emitter *e, Module *module, Unit *unit);
 void emit_error(Emitter *e, const Token *at, const char *format, ...) PRINTF_LIKE(3, 4);
 bool spend_work(Emitter *e, uint32_t amount); // false once a limit is passed
+bool may_be_linked(const Emitter *e);         // it makes a library whose calls may stay open
 void move_to_token(Emitter *e, const Token *at);
 Location locate_token(const Emitter *e, const Token *at);
 EntryPoint *current_entry(const Emitter *e);

@@ -46,10 +46,95 @@ static bool is_constant_place(const Place *place) {
     return (place->kind == PLACE_VALUE || place->kind == PLACE_SPLAT) && LLVMIsConstant(place->base);
 }
 
+// A static of a library, which keeps its value from one exported function to the next.
+typedef struct Lasting {
+    Global global;
+    uint32_t first_entry;
+} Lasting;
+
+static bool is_changed_static(const Variable *variable) {
+    return variable->storage == STORAGE_STATIC && variable->is_modified;
+}
+
+// An initializer that may read what has changed since the start of the shader must not run again.
+static bool must_last(const Emitter *e, const Variable *variable) {
+    if (!e->shares_statics || variable->storage != STORAGE_STATIC)
+        return false;
+    if (variable->is_modified || is_timeless(variable->initializer))
+        return variable->is_modified;
+    vec_each(other, &e->unit->globals)
+        if (is_changed_static(*other))
+            return true;
+    return variable->is_in_function;
+}
+
+static Place lasting_place(Emitter *e, const Type *type, const char *name) {
+    LLVMValueRef global =
+        LLVMAddGlobalInAddressSpace(e->module->llvm, stored_llvm_type(e, type), name, SPACE_PRIVATE);
+    LLVMSetInitializer(global, LLVMConstNull(stored_llvm_type(e, type)));
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    return (Place){.kind = PLACE_MEMORY, .type = type, .base = global, .variable = global};
+}
+
+static Lasting *find_lasting(Emitter *e, const Variable *variable) {
+    Lasting *lasting = map_get(&e->lasting_variables, variable);
+    if (lasting)
+        return lasting;
+    lasting = arena_new(e->arena, Lasting);
+    map_put(e->arena, &e->lasting_variables, variable, lasting);
+    lasting->first_entry = e->entry;
+    if (contains_objects(variable->type))
+        return lasting;
+    lasting->global.place = lasting_place(e, variable->type, variable->name->text);
+    lasting->global.place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
+    if (!variable->initializer)
+        return lasting;
+    Place first = is_timeless(variable->initializer) ? emit_place(e, variable->initializer) : (Place){0};
+    if (first.kind == PLACE_VALUE && !first.whole && LLVMIsConstant(first.base))
+        LLVMSetInitializer(lasting->global.place.base,
+                           is_numeric(first.type) ? to_stored_form(e, first.type, first.base) : first.base);
+    else
+        lasting->global.is_initialized = lasting_place(
+            e, hlsl_scalar(e->types, BASE_BOOL), arena_printf(e->arena, "%s.set", variable->name->text));
+    return lasting;
+}
+
+static void initialize_once(Emitter *e, const Variable *variable, const Global *global) {
+    Label done = {0};
+    LLVMBasicBlockRef first_time = append_block(e, "initialize");
+    LLVMBuildCondBr(e->builder, load_place(e, global->is_initialized), label_block(e, &done, "initialized"),
+                    first_time);
+    continue_in(e, first_time);
+    copy_place(e, global->place, emit_place(e, variable->initializer));
+    store_place(e, global->is_initialized, const_int(e->module->i1, true));
+    place_label(e, &done);
+}
+
+// Returns false if each function is to have its own after all.
+static bool share_static(Emitter *e, const Variable *variable, Global *global) {
+    const Lasting *lasting = find_lasting(e, variable);
+    if (contains_objects(variable->type)) {
+        Stage first = e->module->interface.entries.items[lasting->first_entry].stage;
+        if (variable->is_modified && lasting->first_entry != e->entry &&
+            (first == STAGE_LIBRARY || current_entry(e)->stage == STAGE_LIBRARY))
+            emit_error(e, variable->at,
+                       "a static that holds resources cannot be shared with an exported function");
+        return false;
+    }
+    *global = lasting->global;
+    if (global->is_initialized.kind && !(variable->is_in_function && !is_timeless(variable->initializer))) {
+        initialize_once(e, variable, global);
+        global->is_initialized = (Place){0};
+    }
+    return true;
+}
+
 static void initialize_static(Emitter *e, const Variable *variable, Global *global) {
     const Type *boolean = hlsl_scalar(e->types, BASE_BOOL);
     LLVMValueRef no = const_int(e->module->i1, false);
     bool is_late = variable->is_in_function && !is_timeless(variable->initializer);
+    if (must_last(e, variable) && share_static(e, variable, global))
+        return;
     global->place = allocate_variable(e, variable, variable->type);
     global->place.owner = NULL;
     if (is_late) {
@@ -164,19 +249,15 @@ Place global_place(Emitter *e, const Variable *variable) {
 void emit_static_declaration(Emitter *e, const Variable *variable) {
     const Global *global =
         variable->is_used || variable->initializer_calls ? find_global_place(e, variable) : NULL;
-    if (!global || !global->is_initialized.kind)
-        return;
-    Label done = {0};
-    LLVMBasicBlockRef first_time = append_block(e, "initialize");
-    LLVMBuildCondBr(e->builder, load_place(e, global->is_initialized), label_block(e, &done, "initialized"),
-                    first_time);
-    continue_in(e, first_time);
-    copy_place(e, global->place, emit_place(e, variable->initializer));
-    store_place(e, global->is_initialized, const_int(e->module->i1, true));
-    place_label(e, &done);
+    if (global && global->is_initialized.kind)
+        initialize_once(e, variable, global);
 }
 
 void start_statics(Emitter *e) {
     vec_each(variable, &e->unit->eager_statics)
         find_global_place(e, *variable);
+    vec_each(variable, &e->unit->globals)
+        if (e->shares_statics && (*variable)->is_used && !(*variable)->is_in_function &&
+            must_last(e, *variable) && !is_timeless((*variable)->initializer))
+            find_global_place(e, *variable);
 }

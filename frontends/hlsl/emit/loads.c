@@ -1,5 +1,6 @@
 // Reads a number or a handle from a place.
 #include "frontends/hlsl/emit/inline_spirv.h"
+#include "frontends/hlsl/interface/resources.h"
 #include "ir/minimum_precision.h"
 
 LLVMValueRef build_path_op(Emitter *e, Op op, LLVMTypeRef result, const Place *place,
@@ -105,6 +106,9 @@ static LLVMValueRef load_whole(Emitter *e, const Place *place) {
     case PLACE_VALUE: return place->base;
     case PLACE_MEMORY: return load_memory(e, place);
     case PLACE_BUFFER:
+        if (is_resource(type) && place->is_payload)
+            return passed_handle(
+                e, type, build_path_op(e, OP_BUFFER_LOAD, e->module->handle_type, place, &place->base, 1));
         if (!is_numeric(type) && type->kind != TYPE_SPIRV)
             break;
         return from_stored_form(

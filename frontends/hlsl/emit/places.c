@@ -90,7 +90,7 @@ static Place step_in_bytes(Emitter *e, Place place, LLVMValueRef offset, const T
     return place;
 }
 
-// Members that are only objects have no part in a buffer.
+// Members that are only objects have no part in a buffer, unlike in a linked function's parameter.
 static uint32_t host_member(const Record *record, uint32_t slot) {
     uint32_t member = slot;
     for (uint32_t i = 0; record->has_objects && i < slot; i++)
@@ -108,7 +108,8 @@ Place slot_place(Emitter *e, Place place, uint32_t slot) {
     case PLACE_BUFFER:
         if (is_buffer_pointer(place.type)) // there it is just the address
             break;
-        return extend_path(e, place, const_i32(e->module, host_member(record, slot)), field->type);
+        return extend_path(
+            e, place, const_i32(e->module, place.is_payload ? slot : host_member(record, slot)), field->type);
     case PLACE_BYTES: return step_in_bytes(e, place, const_i32(e->module, field->packed_offset), field->type);
     case PLACE_STAGE: place.node = &place.node->parts[slot]; break;
     default: break;

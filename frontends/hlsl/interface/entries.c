@@ -104,15 +104,22 @@ static StringVec exported_names(Emitter *e, const Function *function, Map *found
     return names;
 }
 
+static bool is_exported(const Options *options, const Function *function) {
+    bool by_option = options->exports.count || options->exports_by_default;
+    return function->body && !options->exports_only_shaders &&
+           (function->qualifiers & QUALIFIER_EXPORT ||
+            (by_option && !(function->qualifiers & QUALIFIER_STATIC)));
+}
+
 static void add_library_entries(Emitter *e) {
     const Options *options = e->module->options;
     Map found = {0};
+    vec_each(function, &e->unit->functions)
+        e->shares_statics |= may_be_linked(e) && is_exported(options, *function) &&
+                             !find_attribute((*function)->attributes, ATTRIBUTE_SHADER);
     vec_each(function, &e->unit->functions) {
         Stage stage = (*function)->body ? declared_stage(e, *function) : STAGE_COUNT;
-        bool is_exported = (*function)->qualifiers & QUALIFIER_EXPORT ||
-                           ((options->exports.count || options->exports_by_default) &&
-                            !((*function)->qualifiers & QUALIFIER_STATIC));
-        if (!(*function)->body || (stage == STAGE_COUNT && (!is_exported || options->exports_only_shaders)))
+        if (stage == STAGE_COUNT && !is_exported(options, *function))
             continue;
         StringVec names = exported_names(e, *function, &found);
         vec_each(name, &names)

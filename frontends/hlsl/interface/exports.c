@@ -3,23 +3,44 @@
 #include "frontends/hlsl/interface/entries.h"
 #include "frontends/hlsl/interface/resources.h"
 
+// Unlike a buffer's type, it has the resources too.
+static const DataType *linked_data_type(Emitter *e, const Type *type, const Token *at) {
+    if (!contains_objects(type))
+        return type == &hlsl_void ? data_vector(e->arena, SCALAR_VOID, 1) : host_data_type(e, type);
+    if (type->kind == TYPE_ARRAY && type->length)
+        return data_array(e->arena, linked_data_type(e, type->element, at), type->length);
+    if (type->kind != TYPE_STRUCT) {
+        if (!is_resource(type))
+            emit_error(e, at, "a function that is linked cannot take or return a '%s'",
+                       type_spelling(e->arena, type));
+        return data_vector(e->arena, SCALAR_HANDLE, 1);
+    }
+    DataType *record = data_struct(e->arena, arena_printf(e->arena, "%s.hdl", type_spelling(e->arena, type)));
+    vec_each(slot, &type->record->slots)
+        data_add_member(e->arena, record, (*slot)->name ? (*slot)->name->text : "",
+                        linked_data_type(e, (*slot)->type, at));
+    return record;
+}
+
 static void add_parameter(Emitter *e, EntryPoint *record, const Variable *variable, bool is_result) {
     const Type *type = variable->type;
     KernelArgument *argument = interface_add_argument(
         e->arena, record, is_result || !variable->name ? "" : variable->name->text, ARGUMENT_VALUE);
+    argument->location = locate_token(e, variable->at);
     argument->is_readable = !is_result && (variable->qualifiers & QUALIFIER_IN);
-    argument->is_writable = is_result ? is_aggregate(type) : (variable->qualifiers & QUALIFIER_OUT) != 0;
-    argument->type = data_vector(e->arena, SCALAR_VOID, 1);
-    if (contains_objects(type))
-        emit_error(e, variable->at, "a function that is linked cannot take or return objects");
-    else if (type != &hlsl_void)
-        argument->type = host_data_type(e, type);
-    if (argument->is_writable || argument->type->kind >= DATA_MATRIX)
-        argument->resource =
-            contains_objects(type) ? UNSET : add_payload(e, RESOURCE_PARAMETER, type, argument->name);
+    argument->is_writable = is_result ? is_aggregate(type) || contains_objects(type)
+                                      : (variable->qualifiers & QUALIFIER_OUT) != 0;
+    argument->type = linked_data_type(e, type, variable->at);
     if (argument->type->kind == DATA_MATRIX && !argument->is_writable) // as a value it is always in rows
-        argument->type = vec_last(&e->module->interface.resources).type =
-            data_matrix(e->arena, argument->type->scalar, type->rows, type->columns, true);
+        argument->type = data_matrix(e->arena, argument->type->scalar, type->rows, type->columns, true);
+    if (!argument->is_writable && argument->type->kind < DATA_MATRIX && !contains_objects(type))
+        return;
+    argument->resource = e->module->interface.resources.count;
+    Resource *block =
+        interface_add_resource(e->arena, &e->module->interface, argument->name, RESOURCE_PARAMETER);
+    block->location = argument->location;
+    block->type = argument->type;
+    block->is_writable = true;
 }
 
 // Returns whether it can be linked.
@@ -75,6 +96,7 @@ static uint32_t import_function(Emitter *e, const Function *function) {
         record.name = function->name->text;
         record.mangled_name = mangled_name(e, function, record.name);
         record.stage = STAGE_LIBRARY;
+        record.location = locate_token(e, function->at);
         if (!describe_parameters(e, &record, function))
             return UNSET;
         vec_push(e->arena, &interface->imports, record);

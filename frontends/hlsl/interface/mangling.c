@@ -124,9 +124,12 @@ static void put_type(Mangler *m, const Type *type) {
                      type->kind == TYPE_VECTOR ? 2 : 3);
         put(m, "@");
     } else if (type->kind == TYPE_OBJECT) {
-        put(m, type->element ? "V" : "U");
+        bool is_struct = !type->element || is_object(type, OBJECT_CONSTANT_BUFFER) ||
+                         is_object(type, OBJECT_TEXTURE_BUFFER);
+        arguments[1].value = type->length;
+        put(m, is_struct ? "U" : "V");
         if (type->element)
-            put_instance(m, type->object->name, arguments, 1);
+            put_instance(m, type->object->name, arguments, type->object->flags & OBJECT_MULTISAMPLED ? 2 : 1);
         else
             put_name(m, type->object->name);
         put(m, "@");

@@ -78,6 +78,19 @@ LLVMValueRef heap_handle(Emitter *e, const Expr *element) {
     return build_handle(e->module, number - 1, index);
 }
 
+LLVMValueRef passed_handle(Emitter *e, const Type *type, LLVMValueRef handle) {
+    uint32_t number = keymap_get_number(&e->heap_resources, &type, sizeof type);
+    if (!number) {
+        Resource *resource = add_object_resource(e, type, type_spelling(e->arena, type), e->at);
+        resource->is_from_heap = resource->is_passed = true;
+        resource->array_length = UNBOUNDED;
+        number = e->module->interface.resources.count;
+        keymap_put_number(e->arena, &e->heap_resources, &type, sizeof type, number);
+    }
+    return build_op(e->module, OP_PASSED_HANDLE, e->module->handle_type, const_i32(e->module, number - 1),
+                    handle);
+}
+
 uint32_t add_payload(Emitter *e, ResourceKind kind, const Type *type, const char *name) {
     if (contains_objects(type))
         emit_error(e, e->at, "a payload cannot hold objects");

@@ -13,6 +13,7 @@ Place uniform_place(Emitter *e, const Variable *variable);
 Place assemble_uniform(Emitter *e, const Variable *variable);
 
 LLVMValueRef heap_handle(Emitter *e, const Expr *element);
+LLVMValueRef passed_handle(Emitter *e, const Type *type, LLVMValueRef handle); // from a linked function
 
 // Each gives a resource's index. An entry point sends one payload of each type.
 uint32_t add_payload(Emitter *e, ResourceKind kind, const Type *type, const char *name);

@@ -1,5 +1,7 @@
 #include "frontends/hlsl/lex/predefines.h"
 
+#include "formats/dxil/encoding.h"
+
 #include <string.h>
 
 // The stages as DXIL numbers them.
@@ -56,7 +58,8 @@ const char *predefined_macros(const Module *module, uint32_t default_model) {
         "#define __DXC_VERSION_RELEASE 0\n#define __DXC_VERSION_COMMITS 0\n#define __KILN__ 1\n"
         "#define __HLSL_VERSION %u\n#define __SHADER_TARGET_STAGE %u\n"
         "#define __SHADER_TARGET_MAJOR %u\n#define __SHADER_TARGET_MINOR %u\n",
-        options->hlsl_version, stages[options->stage].number, model / 10, model % 10);
+        options->hlsl_version, stages[options->stage].number, model / 10,
+        options->is_offline_library ? OFFLINE_MINOR : model % 10);
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         if (stages[i].name)
             bytes_printf(arena, &text, "#define __SHADER_STAGE_%s %u\n", stages[i].name, stages[i].number);

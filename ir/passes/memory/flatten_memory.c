@@ -280,9 +280,16 @@ static LLVMValueRef flatten_initializer(Module *module, const FlatArray *array, 
     return LLVMConstArray2(array->element, elements.items, elements.count);
 }
 
+// inline_all leaves those that exported functions share.
+static bool is_library_static(const Module *module, LLVMValueRef global) {
+    return module->interface.is_library && LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_PRIVATE;
+}
+
 static LLVMValueRef add_global(Module *module, const FlatArray *array, const AccessGroup *group,
                                uint32_t old_length) {
-    unsigned space = array->storage.is_shared ? SPACE_LOCAL : SPACE_CONSTANT;
+    unsigned space = array->storage.is_shared                 ? SPACE_LOCAL
+                     : is_library_static(module, group->root) ? SPACE_PRIVATE
+                                                              : SPACE_CONSTANT;
     LLVMValueRef global = LLVMAddGlobalInAddressSpace(module->llvm, array->type, "", space);
     LLVMSetLinkage(global, LLVMInternalLinkage);
     LLVMSetGlobalConstant(global, space == SPACE_CONSTANT);
@@ -324,7 +331,7 @@ static void flatten_variable(Module *module, const AccessGroup *group) {
         return;
     }
     Survey survey = survey_accesses(module, group, size);
-    if (is_global && !array.storage.is_shared && survey.is_written) {
+    if (is_global && !array.storage.is_shared && survey.is_written && !is_library_static(module, old)) {
         report_error_at(module, first_access,
                         "this target cannot write to '%s' at program scope; pass a buffer", name_of(old));
         return;

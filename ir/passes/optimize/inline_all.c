@@ -166,20 +166,22 @@ static void drop_inlined_functions(Module *module) {
             LLVMDeleteFunction(function);
 }
 
-static LLVMValueRef function_of(LLVMValueRef instruction) {
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
-
-static LLVMValueRef first_after_allocas(LLVMValueRef function) {
-    LLVMValueRef instruction = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(instruction))
-        instruction = LLVMGetNextInstruction(instruction);
-    return instruction;
+// What an exported function leaves in a variable is there for the next call.
+static bool outlives_calls(Module *module, LLVMValueRef global) {
+    each_use(use, global) {
+        LLVMValueRef user = LLVMGetUser(use);
+        const EntryPoint *entry = LLVMIsAInstruction(user) ? entry_of(module, function_of(user)) : NULL;
+        if (entry && entry->stage == STAGE_LIBRARY)
+            return true;
+    }
+    return false;
 }
 
 // Gives each entry point that uses a private global a variable of its own.
 static void localize_global(Module *module, LLVMValueRef global) {
     llvm_expand_constant_users(global);
+    if (outlives_calls(module, global))
+        return;
     Map copies = {0};
     LLVMValueRef initializer = LLVMGetInitializer(global);
     for (LLVMUseRef use; (use = LLVMGetFirstUse(global)) && LLVMIsAInstruction(LLVMGetUser(use));) {

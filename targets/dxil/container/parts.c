@@ -61,14 +61,36 @@ static void write_root_signature_only(Module *module) {
 
 const Pass write_root_signature_pass = {"write_root_signature", write_root_signature_only};
 
+static void check_serialized_signature(Program *program, Bytes blob) {
+    Module *module = program->module;
+    RootSignature signature;
+    if (module->options->skip_validation)
+        return;
+    const char *problem = read_serialized_signature(program->arena, blob, &signature)
+                              ? problem_with_signature(program->arena, &signature)
+                              : "something is damaged, or of a version after 1.1";
+    signature.location = (Location){.file = module->options->input};
+    if (problem)
+        report_error(module->diagnostics, signature.location, "in the root signature, %s", problem);
+    else
+        check_root_bindings(program, &signature);
+}
+
 static void add_root_signature_part(Program *program, Container *container) {
     Module *module = program->module;
     const EntryPoint *entry = program->shaders.items[0].entry;
     const char *text = entry->root_signature    ? entry->root_signature
                        : entry->arguments.count ? root_signature_for_kernel(module, entry)
                                                 : NULL;
-    Bytes blob = module->interface.root_signature_blob;
+    Bytes blob =
+        entry->root_signature_blob.count ? entry->root_signature_blob : module->interface.root_signature_blob;
     RootSignature signature;
+    if (module->options->given_root_signature.count) {
+        blob = module->options->given_root_signature;
+        text = NULL;
+    }
+    if (!text && blob.count)
+        check_serialized_signature(program, blob);
     if (text && read_root_signature(module, text,
                                     entry->root_signature ? entry->root_signature_location : entry->location,
                                     false, &signature)) {
@@ -103,12 +125,22 @@ static void add_debug_name_part(Arena *arena, Container *container, const char *
     add_part(arena, container, "ILDN", part);
 }
 
-static void add_hash_part(Program *program, Container *container, Digest digest) {
+static Bytes hash_part(Program *program, Digest digest) {
     Bytes part = {0};
     bytes_append_u32(program->arena, &part,
                      program->module->options->hashes_source && program->module->options->debug_info);
     bytes_append(program->arena, &part, digest.bytes, sizeof digest.bytes);
-    add_part(program->arena, container, "HASH", part);
+    return part;
+}
+
+// What IDxcVersionInfo tells: the version of dxc that Kiln stands for, no flags or commits, and two names.
+static void add_version_part(Arena *arena, Container *container) {
+    static const char NAMES[] = "kiln-" KILN_VERSION "\0kiln-" KILN_VERSION;
+    Bytes part = {0};
+    APPEND_WORDS(arena, &part, DXC_MAJOR | DXC_MINOR << 16, 0, 0, sizeof NAMES);
+    bytes_append(arena, &part, NAMES, sizeof NAMES);
+    bytes_append_zeros(arena, &part, align_up(part.count, sizeof(uint32_t)) - part.count);
+    add_part(arena, container, "VERS", part);
 }
 
 static void add_module_part(Program *program, Container *container, const char *name, Bytes bitcode) {
@@ -122,11 +154,13 @@ static void add_debug_parts(Program *program, Container *container, Bytes bitcod
     Container debug = {0};
     module->debug_name = debug_name_of(program, digest);
     add_module_part(program, &debug, "ILDB", bitcode);
-    if (!options->strip_debug && (options->embed_debug || !options->debug_file))
+    if (!options->strip_debug &&
+        (options->embed_debug || !(options->debug_file || options->keeps_pdb_as_private_data)))
         vec_push(program->arena, container, vec_last(&debug));
     add_debug_name_part(program->arena, &debug, module->debug_name);
     vec_push(program->arena, container, vec_last(&debug));
-    add_hash_part(program, &debug, digest);
+    add_part(program->arena, &debug, "HASH", module->hash_output);
+    add_version_part(program->arena, &debug);
     module->debug_output =
         write_program_database(program->arena, write_container(program->arena, &debug), digest);
 }
@@ -145,11 +179,29 @@ static void add_code_parts(Program *program, Container *container) {
         hashed = options->hashes_source ? debug_bitcode : bitcode;
     }
     Digest digest = md5_digest(hashed.items, hashed.count);
+    module->hash_output = hash_part(program, digest);
     if (options->debug_info)
         add_debug_parts(program, container, debug_bitcode, digest);
     if (program->validator >= 105)
-        add_hash_part(program, container, digest);
+        add_part(program->arena, container, "HASH", module->hash_output);
     add_module_part(program, container, "DXIL", bitcode);
+}
+
+static void add_private_part(Module *module, Container *container) {
+    const Options *options = module->options;
+    Bytes content = options->keeps_pdb_as_private_data ? module->debug_output : options->private_data;
+    if (content.items && !options->strip_private_data)
+        add_part(module->arena, container, "PRIV", content);
+}
+
+// A library's shaders keep theirs for the linker.
+static void serialize_root_signatures(Module *module) {
+    RootSignature signature;
+    vec_each(entry, &module->interface.entries)
+        if (entry->root_signature && stage_has(entry->stage, OWN_PROFILE) &&
+            read_root_signature(module, entry->root_signature, entry->root_signature_location, false,
+                                &signature))
+            entry->root_signature_blob = write_root_signature(module->arena, &signature);
 }
 
 static Container assemble_container(Program *program) {
@@ -159,6 +211,10 @@ static Container assemble_container(Program *program) {
     bytes_append(program->arena, &feature_part, &features, sizeof features);
     add_part(program->arena, &container, "SFI0", feature_part);
     if (program->is_library) {
+        serialize_root_signatures(program->module);
+        if (program->module->options->given_root_signature.count)
+            report_error(program->module->diagnostics, (Location){.file = program->module->options->input},
+                         "a library has no root signature to set; its subobjects hold them");
         add_part(program->arena, &container, "RDAT", write_runtime_data(program));
     } else {
         add_signature_parts(program, &container);
@@ -166,6 +222,7 @@ static Container assemble_container(Program *program) {
         add_root_signature_part(program, &container);
     }
     add_code_parts(program, &container);
+    add_private_part(program->module, &container);
     return container;
 }
 

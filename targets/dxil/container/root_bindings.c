@@ -1,5 +1,7 @@
 #include "targets/dxil/container/root_bindings.h"
 
+#include "ir/normalize/dxil_mapping.h"
+
 bool read_root_signature(Module *module, const char *text, Location location, bool is_local,
                          RootSignature *signature) {
     const Options *options = module->options;
@@ -11,17 +13,6 @@ bool read_root_signature(Module *module, const char *text, Location location, bo
     return parse_root_signature(module->diagnostics, text, signature);
 }
 
-static uint32_t visibility_of(Stage stage) {
-    static const uint8_t visibilities[STAGE_COUNT] = {[STAGE_VERTEX] = VISIBLE_TO_VERTEX,
-                                                      [STAGE_HULL] = VISIBLE_TO_HULL,
-                                                      [STAGE_DOMAIN] = VISIBLE_TO_DOMAIN,
-                                                      [STAGE_GEOMETRY] = VISIBLE_TO_GEOMETRY,
-                                                      [STAGE_PIXEL] = VISIBLE_TO_PIXEL,
-                                                      [STAGE_MESH] = VISIBLE_TO_MESH,
-                                                      [STAGE_AMPLIFICATION] = VISIBLE_TO_AMPLIFICATION};
-    return visibilities[stage];
-}
-
 void check_root_binding(Module *module, const RootSignature *signature, Stage stage,
                         const Resource *resource) {
     RootRange wanted = {resource_register_class(resource),
@@ -29,8 +20,8 @@ void check_root_binding(Module *module, const RootSignature *signature, Stage st
                         resource->register_space};
     bool needs_table = resource->kind == RESOURCE_TEXTURE || resource->kind == RESOURCE_TEXTURE_BUFFER ||
                        resource->has_counter;
-    const char *problem =
-        problem_with_binding(module->arena, signature, visibility_of(stage), wanted, needs_table);
+    const char *problem = problem_with_binding(module->arena, signature,
+                                               visibility_of_kind(shader_kind(stage)), wanted, needs_table);
     if (problem)
         report_error(module->diagnostics, resource->location,
                      "the root signature %s '%s' (register %c%u, space %u)", problem, resource->name,

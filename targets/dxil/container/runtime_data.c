@@ -15,10 +15,6 @@ enum {
 };
 enum { FUNCTION_IS_PROGRAM_ENTRY = 1 };
 
-typedef struct SubobjectRecord {
-    uint32_t kind, name, fields[4];
-} SubobjectRecord;
-
 static void add_resource(RuntimeData *data, const Binding *binding) {
     const Resource *resource = binding->resource;
     uint32_t flags = (resource->is_coherent ? RESOURCE_IS_COHERENT : 0) |
@@ -137,27 +133,6 @@ static void add_function(RuntimeData *data, const Shader *shader, const DxSymbol
                   program->validator < 108 ? offsetof(FunctionRecord, least_lanes) : sizeof record);
 }
 
-typedef enum SubobjectForm {
-    NUMBERS,
-    GLOBAL_SIGNATURE,
-    LOCAL_SIGNATURE,
-    ASSOCIATION,
-    TRIANGLES,
-    PROCEDURAL
-} SubobjectForm;
-
-static const struct {
-    const char *name;
-    uint32_t kind, argument_count;
-    SubobjectForm form;
-} subobject_kinds[] = {
-    {"StateObjectConfig", 0, 1, NUMBERS},          {"GlobalRootSignature", 1, 1, GLOBAL_SIGNATURE},
-    {"LocalRootSignature", 2, 1, LOCAL_SIGNATURE}, {"SubobjectToExportsAssociation", 8, 2, ASSOCIATION},
-    {"RaytracingShaderConfig", 9, 2, NUMBERS},     {"RaytracingPipelineConfig", 10, 1, NUMBERS},
-    {"TriangleHitGroup", 11, 2, TRIANGLES},        {"ProceduralPrimitiveHitGroup", 11, 3, PROCEDURAL},
-    {"RaytracingPipelineConfig1", 12, 2, NUMBERS},
-};
-
 static uint32_t add_exports(RuntimeData *data, const char *exports) {
     WordVec list = {0};
     vec_push(data->arena, &list, 0);
@@ -185,22 +160,24 @@ static void fill_subobject(RuntimeData *data, const Subobject *subobject, Subobj
             fields[i + 1] = add_runtime_string(data, arguments[i]);
     } else {
         RootSignature signature;
-        if (!read_root_signature(data->program->module, arguments[0], subobject->location,
-                                 form == LOCAL_SIGNATURE, &signature))
+        Bytes blob = subobject->root_signature_blob;
+        if (!blob.count && read_root_signature(data->program->module, arguments[0], subobject->location,
+                                               form == LOCAL_SIGNATURE, &signature))
+            blob = write_root_signature(data->arena, &signature);
+        if (!blob.count)
             return;
-        Bytes blob = write_root_signature(data->arena, &signature);
         fields[0] = intern_bytes(data, RAW_BYTES, blob.items, blob.count);
         fields[1] = blob.count;
     }
 }
 
 static void add_subobject(RuntimeData *data, const Subobject *subobject) {
-    for (size_t i = 0; i < COUNT_OF(subobject_kinds); i++) {
-        if (strcmp(subobject->kind, subobject_kinds[i].name) != 0 ||
-            subobject->arguments.count != subobject_kinds[i].argument_count)
+    for (size_t i = 0; i < SUBOBJECT_KIND_COUNT; i++) {
+        if (strcmp(subobject->kind, SUBOBJECT_KINDS[i].name) != 0 ||
+            subobject->arguments.count != SUBOBJECT_KINDS[i].argument_count)
             continue;
-        SubobjectRecord record = {subobject_kinds[i].kind, add_runtime_string(data, subobject->name)};
-        fill_subobject(data, subobject, subobject_kinds[i].form, record.fields);
+        SubobjectRecord record = {SUBOBJECT_KINDS[i].kind, add_runtime_string(data, subobject->name)};
+        fill_subobject(data, subobject, SUBOBJECT_KINDS[i].form, record.fields);
         append_record(data, SUBOBJECTS, &record, sizeof record);
         return;
     }

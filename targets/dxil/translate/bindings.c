@@ -125,7 +125,7 @@ void complete_bindings(Program *program) {
     vec_each(resource, &module->interface.resources)
         resource->is_used = false;
     vec_each(site, &program->handle_sites)
-        site->binding->resource->is_used |= site->call->is_live;
+        site->binding->resource->is_used |= site->call->is_live || site->binding->is_passed_on;
     assign_registers(module);
     ResourceVec bound = resources_with_registers(module);
     vec_each(resource, &bound) {

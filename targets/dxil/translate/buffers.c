@@ -28,7 +28,10 @@ static DxValue *create_handle(Translator *t, Binding *binding, DxValue *index, b
     Program *program = t->program;
     DxValue *nonuniform = dx_bool(t->dx, is_nonuniform), *place = dx_i32(t->dx, binding - program->bindings);
     HandleSite site = {.binding = binding};
-    if (binding->resource->is_from_heap) {
+    if (binding->resource->is_passed) {
+        DxValue *passed = numbered_handle(t, index);
+        site.call = dx_call(t->builder, DXOP_CREATE_HANDLE_FOR_LIBRARY, passed->type, passed);
+    } else if (binding->resource->is_from_heap) {
         site.call = dx_call(t->builder, DXOP_CREATE_HANDLE_FROM_HEAP, NULL, index,
                             dx_bool(t->dx, binding->kind == DXR_SAMPLER), nonuniform);
     } else if (program->is_library) {
@@ -60,10 +63,10 @@ static DxValue *create_handle(Translator *t, Binding *binding, DxValue *index, b
 static Parts *translate_handle(Translator *t) {
     Binding *binding = binding_at(t, t->instruction);
     const Resource *resource = binding->resource;
-    if (!resource_is_bound(resource))
-        return single_part(t, payload_address(t, resource));
     DxValue *index = operand_scalar(t, HANDLE_INDEX);
-    if (index->kind != DX_SCALAR)
+    if (!resource_is_bound(resource))
+        return single_part(t, resource->is_passed ? numbered_handle(t, index) : payload_address(t, resource));
+    if (index->kind != DX_SCALAR || resource->is_passed)
         return single_part(t,
                            create_handle(t, binding, index, op_constant(t->instruction, HANDLE_NONUNIFORM)));
     if (!resource->is_from_heap && index->bits >= register_count(binding->resource))

@@ -78,23 +78,24 @@ static DxNode *texts_node(DxModule *dx, const StringVec *texts) {
 static StringVec arguments_of(const Program *program) {
     const Options *options = program->module->options;
     const EntryPoint *entry = program->shaders.count ? program->shaders.items[0].entry : NULL;
-    const char *all[] = {
-        "-T",
-        arena_printf(program->arena, "%s_6_%u", program->is_library ? "lib" : stage_name(entry->stage),
-                     program->model % 10),
-        program->is_library ? NULL : "-E",
-        program->is_library ? NULL : entry->name,
-        "-Zi",
-        options->opt_level == OPT_NONE ? "-Od" : NULL,
-        options->row_major ? "-Zpr" : NULL,
-        options->ieee_strict ? "-Gis" : NULL,
-        options->enable_16bit_types ? "-enable-16bit-types" : NULL,
-        "-HV",
-        options->hlsl_version > 2021 ? "202x" : arena_printf(program->arena, "%u", options->hlsl_version)};
     StringVec arguments = {0};
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        if (all[i])
-            vec_push(program->arena, &arguments, all[i]);
+    if (!program->is_library) {
+        vec_push(program->arena, &arguments, "-E");
+        vec_push(program->arena, &arguments, entry->name);
+    }
+    vec_push(program->arena, &arguments, "-T");
+    vec_push(program->arena, &arguments,
+             options->is_offline_library
+                 ? "lib_6_x"
+                 : arena_printf(program->arena, "%s_6_%u",
+                                program->is_library ? "lib" : stage_name(entry->stage), program->model % 10));
+    bool is_slim = false;
+    vec_each(word, &options->recorded_words) {
+        vec_push(program->arena, &arguments, *word);
+        is_slim |= strcmp(*word, "-Zs") == 0;
+    }
+    if (!is_slim)
+        vec_push(program->arena, &arguments, "-Zi");
     return arguments;
 }
 

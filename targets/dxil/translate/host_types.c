@@ -2,6 +2,8 @@
 #include "targets/dxil/program.h"
 
 DxType *host_scalar_type(Program *program, Scalar scalar) {
+    if (scalar == SCALAR_HANDLE)
+        return dx_operand_type(&program->dx, 'H', NULL);
     uint32_t bits = scalar_is_minimal(scalar) ? 16 : scalar_size(scalar) * 8;
     return dx_derived_type(&program->dx, scalar_is_float(scalar) ? DX_FLOAT : DX_INTEGER, NULL, bits);
 }

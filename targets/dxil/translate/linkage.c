@@ -1,9 +1,11 @@
 // Declares functions as dxc's linker expects them, and passes their parameters. Structs, arrays and
 // outputs go by address, a struct or array result first of all; matrices go by value.
+#include "ir/cfg.h"
 #include "targets/dxil/translate/translator.h"
 
 static bool passes_by_address(const KernelArgument *argument) {
-    return argument->is_writable || argument->type->kind >= DATA_ARRAY;
+    return argument->is_writable || argument->type->kind >= DATA_ARRAY ||
+           argument->type->scalar == SCALAR_HANDLE;
 }
 
 static DxType *passed_type(Translator *t, const KernelArgument *argument) {
@@ -64,7 +66,20 @@ static DxSymbol *declare(Translator *t, const char *name, DxType *result, DxType
     return function;
 }
 
+static bool holds_handles(const DataType *type) {
+    vec_each(member, &type->members)
+        if (holds_handles(member->type))
+            return true;
+    return type->element ? holds_handles(type->element) : type->scalar == SCALAR_HANDLE;
+}
+
 static DxSymbol *declare_linked(Translator *t, const EntryPoint *record, const char *name) {
+    vec_each(argument, &record->arguments)
+        if (holds_handles(argument->type) && !t->module->options->is_offline_library)
+            report_error(t->module->diagnostics,
+                         argument->location.file ? argument->location : record->location,
+                         "'%s' takes or returns a resource, which a linked function can do only in lib_6_x",
+                         record->name);
     uint32_t first = first_parameter(record), count = 0;
     DxType **types = arena_array(t->arena, DxType *, record->arguments.count);
     for (uint32_t i = first; i < record->arguments.count; i++)
@@ -163,4 +178,51 @@ Parts *translate_import_call(Translator *t) {
     if (call->type->kind == DX_STRUCT)
         dx_store(t->builder, variable_of(t, record->arguments.items), call);
     return unpack(t, call, record->arguments.items, LLVMTypeOf(t->instruction));
+}
+
+static bool is_only_an_index(Translator *t, LLVMValueRef number) {
+    each_use(use, number)
+        if (op_of(t->module, LLVMGetUser(use)) != OP_HANDLE)
+            return false;
+    return true;
+}
+
+static DxValue *kept_handle_address(Translator *t, DxValue *number) {
+    uint32_t count = 0;
+    each_instruction_in(instruction, function_of(t->instruction))
+        count += !t->kept_handles && op_of(t->module, instruction) == OP_BUFFER_LOAD;
+    if (!t->kept_handles)
+        t->kept_handles =
+            add_variable(t, dx_derived_type(t->dx, DX_ARRAY, dx_operand_type(t->dx, 'H', NULL), count));
+    return dx_address(t->builder, DX_LIST(DxValue *, t->kept_handles, dx_i32(t->dx, 0), number));
+}
+
+// A number that only the run can follow finds its handle in memory.
+DxValue *number_handle(Translator *t, DxValue *handle) {
+    DxValue *number = dx_i32(t->dx, t->passed_handles.count);
+    vec_push(t->arena, &t->passed_handles, handle);
+    if (is_only_an_index(t, t->instruction))
+        return number;
+    Cfg cfg = cfg_build(t->arena, function_of(t->instruction));
+    vec_each(node, &cfg.nodes)
+        if ((*node)->block == LLVMGetInstructionParent(t->instruction) && (*node)->loop)
+            refuse_instruction(t, "a resource that a linked function gives in a loop must be used as it is, "
+                                  "not chosen among others or kept for later");
+    dx_store(t->builder, kept_handle_address(t, number), handle);
+    return number;
+}
+
+DxValue *numbered_handle(Translator *t, DxValue *number) {
+    bool is_at_hand = number->kind == DX_SCALAR &&
+                      op_of(t->module, op_operand(t->instruction, HANDLE_INDEX)) == OP_BUFFER_LOAD;
+    return is_at_hand ? t->passed_handles.items[number->bits]
+                      : dx_load(t->builder, kept_handle_address(t, number));
+}
+
+// dxc's linker expects it as the resource's variable holds it.
+DxValue *handle_to_pass(Translator *t, unsigned operand) {
+    DxValue *handle = operand_scalar(t, operand),
+            *created = dx_op_of(handle) == DXOP_ANNOTATE_HANDLE ? handle->operands[1] : handle;
+    operand_binding(t, operand)->is_passed_on = true;
+    return dx_op_of(created) == DXOP_CREATE_HANDLE_FOR_LIBRARY ? created->operands[1] : handle;
 }

@@ -37,14 +37,15 @@ static DxNode *describe_content(Program *program, const Binding *binding) {
     return list_or_null(dx, &tags);
 }
 
-static DxNode *describe_resource(Program *program, Binding *binding, bool has_names) {
+static DxNode *describe_resource(Program *program, Binding *binding, bool has_variables) {
     DxModule *dx = &program->dx;
     const Resource *resource = binding->resource;
     DxValue *global = declared_binding(program, binding);
     DxNode *fields[11] = {
         dx_number_node(dx, binding->id),
-        dx_value_node(dx, has_names ? global : dx_undef(dx, global->type)),
-        dx_text_node(dx, has_names ? resource->name : ""),
+        dx_value_node(dx, has_variables ? global : dx_undef(dx, global->type)),
+        dx_text_node(dx, has_variables || program->module->options->keeps_reflection_in_code ? resource->name
+                                                                                             : ""),
         dx_number_node(dx, resource->register_space),
         dx_number_node(dx, resource->register_number),
         dx_number_node(dx, register_count(binding->resource)),
@@ -79,11 +80,11 @@ static DxNode *describe_tables(DxModule *dx, const DxNodeVec *tables, uint32_t c
     return has_any ? dx_list_node(dx, lists, count) : NULL;
 }
 
-static DxNode *describe_resources(Program *program, bool has_names) {
+static DxNode *describe_resources(Program *program, bool has_variables) {
     DxNodeVec tables[REGISTER_CLASS_COUNT] = {0};
     for (RegisterClass class = REGISTER_T; class < REGISTER_CLASS_COUNT; class++)
         vec_each(binding, &program->tables[class])
-            vec_push(program->arena, &tables[class], describe_resource(program, *binding, has_names));
+            vec_push(program->arena, &tables[class], describe_resource(program, *binding, has_variables));
     return describe_tables(&program->dx, tables, REGISTER_CLASS_COUNT);
 }
 
@@ -196,6 +197,15 @@ static DxNodeVec flag_tags(DxModule *dx, uint64_t flags) {
     return tags;
 }
 
+static DxNode *describe_bytes(Program *program, Bytes bytes) {
+    DxModule *dx = &program->dx;
+    DxValue **values = arena_array(program->arena, DxValue *, bytes.count);
+    for (uint32_t i = 0; i < bytes.count; i++)
+        values[i] = dx_i8(dx, (uint8_t)bytes.items[i]);
+    DxType *type = dx_derived_type(dx, DX_ARRAY, dx->i8, bytes.count);
+    return dx_node(dx, dx_value_node(dx, dx_constant(dx, DX_AGGREGATE, type, values, bytes.count)));
+}
+
 static DxNode *describe_entry(Program *program, const Shader *shader, DxNode *resources) {
     DxModule *dx = &program->dx;
     uint64_t flags = shader->entry->early_depth_stencil ? SHADER_FLAG(EARLY_DEPTH_STENCIL) : 0;
@@ -203,6 +213,9 @@ static DxNode *describe_entry(Program *program, const Shader *shader, DxNode *re
     if (program->is_library)
         dx_add_tag(dx, &tags, ENTRY_TAG_KIND, dx_number_node(dx, shader_kind(shader->entry->stage)));
     add_stage_tags(program, &tags, shader);
+    if (program->is_library && shader->entry->root_signature_blob.count)
+        dx_add_tag(dx, &tags, ENTRY_TAG_ROOT_SIGNATURE,
+                   describe_bytes(program, shader->entry->root_signature_blob));
     return dx_node(dx, dx_value_node(dx, &shader->function->value), dx_text_node(dx, shader->function->name),
                    describe_signatures(program, shader), resources, list_or_null(dx, &tags));
 }
@@ -277,21 +290,24 @@ DxNamedNodes describe_program(Program *program, bool for_reflection) {
     DxModule *dx = &program->dx;
     Arena *arena = program->arena;
     DxNamedNodes metadata = {0};
+    bool is_offline = program->is_library && program->module->options->is_offline_library;
     uint32_t minor = program->model % 10,
-             validator = program->module->options->validator_version ? program->validator : 0;
+             validator = program->module->options->validator_version && !is_offline ? program->validator : 0;
     const char *profile = program->is_library ? "lib" : stage_name(program->shaders.items[0].entry->stage);
     dx_add_named(dx, &metadata, "llvm.ident", dx_node(dx, dx_text_node(dx, "Kiln " KILN_VERSION)));
     dx_add_named(dx, &metadata, "dx.version", dx_numbers(dx, 1, minor));
     dx_add_named(dx, &metadata, "dx.valver", dx_numbers(dx, validator / 100, validator % 100));
     dx_add_named(dx, &metadata, "dx.shaderModel",
-                 dx_node(dx, dx_text_node(dx, profile), dx_number_node(dx, 6), dx_number_node(dx, minor)));
+                 dx_node(dx, dx_text_node(dx, profile), dx_number_node(dx, 6),
+                         dx_number_node(dx, is_offline ? OFFLINE_MINOR : minor)));
     DxNode *resources = describe_resources(program, for_reflection || program->is_library);
     dx_add_named(dx, &metadata, "dx.resources", resources);
-    if (for_reflection) {
+    if (for_reflection)
         dx_add_named(dx, &metadata, "dx.counters",
                      dx_node(dx, dx_text_node(dx, "insts"), dx_number_node(dx, program->instruction_count)));
+    // A linker needs a library's for its own reflection.
+    if (for_reflection || program->is_library || program->module->options->keeps_reflection_in_code)
         dx_add_named(dx, &metadata, "dx.typeAnnotations", annotate_resources(program));
-    }
     if (program->is_library)
         dx_add_named(dx, &metadata, "dx.typeAnnotations", annotate_functions(program));
     else

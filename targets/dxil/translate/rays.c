@@ -102,6 +102,8 @@ static Leaves payload_leaves(Translator *t, unsigned first_step, uint32_t count)
 static Parts *load_payload(Translator *t) {
     Leaves leaves = payload_leaves(t, BUFFER_LOAD_PATH, result_count(t));
     Parts *values = leaves.addresses;
+    if (leaves.scalar == SCALAR_HANDLE)
+        return single_part(t, number_handle(t, dx_load(t->builder, values->at[0])));
     for (uint32_t i = 0; i < values->count; i++)
         values->at[i] = dx_resize(t->builder, dx_load(t->builder, values->at[i]), result_scalar(t),
                                   scalar_is_signed(leaves.scalar));
@@ -111,6 +113,8 @@ static Parts *load_payload(Translator *t) {
 static Parts *store_payload(Translator *t) {
     Parts *values = operand_parts(t, STORE_VALUE),
           *addresses = payload_leaves(t, BUFFER_STORE_PATH, values->count).addresses;
+    if (LLVMTypeOf(op_operand(t->instruction, STORE_VALUE)) == t->module->handle_type)
+        values = single_part(t, handle_to_pass(t, STORE_VALUE));
     for (uint32_t i = 0; i < values->count; i++)
         dx_store(t->builder, addresses->at[i],
                  dx_resize(t->builder, values->at[i], addresses->at[i]->type->element, false));

@@ -22,9 +22,11 @@ typedef struct Translator {
     LLVMValueRef instruction;
     DxBlock *prologue; // goes before the first block
     Map values, blocks;
-    DxValue *not_discarded; // all ones until then, where DXIL cannot be asked
-    Map payloads;           // by Resource
-    KeyMap handles;         // with constant indices
+    DxValue *not_discarded;    // all ones until then, where DXIL cannot be asked
+    Map payloads;              // by Resource
+    DxValueVec passed_handles; // those that it has read from parameters
+    DxValue *kept_handles;     // an array for the same; or NULL
+    KeyMap handles;            // with constant indices
 } Translator;
 
 // translate.c
@@ -117,3 +119,7 @@ DxValue *record_address(Translator *t, unsigned first_step);
 void declare_function(Translator *t, const char *name);
 Parts *translate_return(Translator *t); // also stands for `unreachable`, which only libraries may hold
 Parts *translate_import_call(Translator *t);
+// A handle that is read from a parameter is a number in the code: see number_passed_handles.
+DxValue *number_handle(Translator *t, DxValue *handle);
+DxValue *numbered_handle(Translator *t, DxValue *number);
+DxValue *handle_to_pass(Translator *t, unsigned operand);
