@@ -17,11 +17,9 @@ static char **with_modern_preprocessing(Arena *arena, int argc, char **argv) {
         char **words = arena_copy(arena, argv, (size_t)argc * sizeof *argv);
         words[i + 1] = arena_printf(arena, "-Fi%s", argv[i + 1]);
         Request trial = default_request(IN_DXC);
-        bool is_legacy = argv[i + 1][0] != '-' &&
-                         !parse_options(arena, IN_DXC, (const char *const *)words, (size_t)argc, &trial) &&
-                         trial.options.input;
-        trial = default_request(IN_DXC);
-        if (is_legacy && parse_options(arena, IN_DXC, (const char *const *)argv, (size_t)argc, &trial))
+        if (argv[i + 1][0] != '-' &&
+            !parse_options(arena, IN_DXC, (const char *const *)words, (size_t)argc, &trial) &&
+            trial.options.input)
             return words;
     }
     return argv;
