@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DXC_MAJOR = 1, DXC_MINOR = 8 };
-
 typedef struct Includer {
     Arena *arena;
     void *handler; // without one, nothing can be included
