@@ -115,7 +115,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-Qembed_debug", NULL, "Keep debug information in the container", EVERYWHERE, set_flag, OPTION(embed_debug)},
 
     SECTION("Vulkan SPIR-V"),
-    {"-fspv-target-env=", "ENV", "vulkan1.0, vulkan1.1, vulkan1.1spirv1.4, vulkan1.2 or vulkan1.3; by default the least that serves", EVERYWHERE, set_vulkan_environment},
+    {"-fspv-target-env=", "ENV", "vulkan1.0, vulkan1.1, vulkan1.1spirv1.4, vulkan1.2, vulkan1.3, or universal1.5, which keeps exported functions; by default the least that serves", EVERYWHERE, set_vulkan_environment},
     {"-fspv-extension=", "NAME", "Allow only the named extensions; KHR stands for all of Khronos's", EVERYWHERE, add_text, OPTION(spirv_extensions)},
     {"-fspv-entrypoint-name=", "NAME", "The entry point's name in the output", EVERYWHERE, set_text, OPTION(spirv_entry_name)},
     {"-fspv-preserve-bindings", NULL, "Declare unused resources", EVERYWHERE, set_flag, OPTION(preserve_bindings)},

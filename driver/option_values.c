@@ -191,8 +191,10 @@ HANDLER(set_denorm) {
 
 HANDLER(set_vulkan_environment) {
     uint32_t versions = 1010; // Vulkan's, then SPIR-V's
-    const char *problem = CHOOSE(&versions, {"vulkan1.0", 1010}, {"vulkan1.1", 1113},
-                                 {"vulkan1.1spirv1.4", 1114}, {"vulkan1.2", 1215}, {"vulkan1.3", 1316});
+    const char *problem =
+        CHOOSE(&versions, {"vulkan1.0", 1010}, {"vulkan1.1", 1113}, {"vulkan1.1spirv1.4", 1114},
+               {"vulkan1.2", 1215}, {"vulkan1.3", 1316}, {"universal1.5", 1215});
+    request->options.has_linkage = strcmp(values[0], "universal1.5") == 0;
     request->options.vulkan_version = versions / 100;
     request->options.spirv_version = versions % 100;
     return problem;

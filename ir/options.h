@@ -128,6 +128,7 @@ typedef struct Options {
 
     // Vulkan SPIR-V
     uint32_t vulkan_version, spirv_version; // 10 to 13, and 10 to 16; 0 for the least that serves
+    bool has_linkage;                       // universal1.5: exported functions stay
     StringVec spirv_extensions;             // empty allows all
     VulkanLayout vulkan_layout;
     Vec(BindingShift) binding_shifts;

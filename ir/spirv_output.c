@@ -31,6 +31,8 @@ void validate_spirv(Module *module, uint32_t vulkan_version) {
     SpirvRules rules = {vulkan_version, has_tight_layout(module),
                         module->interface.spirv_extensions.count || module->interface.spirv_types.count ||
                             has_mesh_shading_rate(&module->interface)};
+    vec_each(entry, &module->interface.entries)
+        rules.has_no_stand_in |= entry->stage == STAGE_NODE;
     SpirvVerdict verdict = spirv_validate(module->arena, (const uint32_t *)module->output.items,
                                           module->output.count / sizeof(uint32_t), rules);
     if (verdict.is_past_limit)

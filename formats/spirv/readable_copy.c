@@ -50,7 +50,7 @@ static void append(Arena *arena, WordVec *to, const uint32_t *words, uint32_t co
     to->count += count;
 }
 
-static bool parses(const uint32_t *words, size_t count) {
+bool spirv_parses(const uint32_t *words, size_t count) {
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_diagnostic diagnostic = NULL;
     bool is_parsed = spvBinaryParse(context, NULL, words, count, NULL, NULL, &diagnostic) == SPV_SUCCESS;
@@ -69,11 +69,11 @@ static bool is_unknown(const Copier *copier, const uint32_t *instruction, uint32
     WordVec alone = {0};
     append(copier->arena, &alone, copier->header, HEADER_WORDS);
     append(copier->arena, &alone, instruction, spirv_length(instruction));
-    if (count > spirv_length(instruction) || parses(alone.items, alone.count))
+    if (count > spirv_length(instruction) || spirv_parses(alone.items, alone.count))
         return false;
     for (alone.count = HEADER_WORDS + count; count <= MOST_OPERANDS; count++) {
         alone.items[HEADER_WORDS] = spirv_first_word(spirv_opcode(instruction), count);
-        if (parses(alone.items, alone.count))
+        if (spirv_parses(alone.items, alone.count))
             return false;
         vec_push(copier->arena, &alone, ANY_OPERAND);
     }

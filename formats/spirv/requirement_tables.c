@@ -132,6 +132,7 @@ static const struct {
      {"shaderEarlyAndLateFragmentTests", "VK_AMD_shader_early_and_late_fragment_tests"}},
     {"SPV_EXT_fragment_fully_covered", {NULL, "VK_EXT_conservative_rasterization"}},
     {"SPV_EXT_fragment_invocation_density", {NULL, "VK_EXT_fragment_density_map"}},
+    {"SPV_AMDX_shader_enqueue", {"shaderEnqueue", "VK_AMDX_shader_enqueue"}},
     {"SPV_EXT_physical_storage_buffer", {NULL, "VK_EXT_buffer_device_address"}},
     {"SPV_EXT_shader_atomic_float_add", {NULL, "VK_EXT_shader_atomic_float"}},
     {"SPV_EXT_shader_atomic_float16_add", {NULL, "VK_EXT_shader_atomic_float2"}},

@@ -54,6 +54,8 @@ static const char *find_problem(Arena *arena, spv_const_binary_t binary, SpirvRu
 }
 
 SpirvVerdict spirv_validate(Arena *arena, const uint32_t *words, size_t count, SpirvRules rules) {
+    if (rules.has_no_stand_in && !spirv_parses(words, count))
+        return (SpirvVerdict){0};
     const WordVec copy = readable_copy(arena, words, count, rules.may_be_later);
     spv_const_binary_t binary = {copy.count ? copy.items : words, copy.count ? copy.count : count};
     const char *problem = find_problem(arena, binary, rules, true);

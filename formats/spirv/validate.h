@@ -4,9 +4,10 @@
 #include "support/vec.h"
 
 typedef struct SpirvRules {
-    uint32_t vulkan_version; // 10 to 13, or 0 for OpenCL
+    uint32_t vulkan_version; // 10 to 13, or 0 for no environment's rules
     bool has_scalar_blocks;
-    bool may_be_later; // than the linked validator, in ways that Kiln's own extensions do not show
+    bool may_be_later;    // than the linked validator, in ways that Kiln's own extensions do not show
+    bool has_no_stand_in; // it is judged only by a validator that can read all of it
 } SpirvRules;
 
 typedef struct SpirvVerdict {

@@ -12,6 +12,9 @@ extern const Pass inline_all_pass;
 // it unrolls the loops marked [unroll] and folds what must be constant.
 extern const Pass optimize_pass;
 
+// Turns the variables that -O0 and -Og left in memory into values too.
+extern const Pass promote_unoptimized_pass;
+
 // Makes every handle operand a direct handle or ray_query operation. Where the resource is chosen
 // at run time, the use is repeated under a switch. Checks each operation against its stage.
 extern const Pass resolve_handles_pass;

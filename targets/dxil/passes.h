@@ -4,6 +4,6 @@
 
 #include "ir/pass.h"
 
-extern const Pass write_root_signature_pass, promote_unoptimized_pass, number_passed_handles_pass,
-    settle_shader_model_pass, narrow_minimum_precision_pass, translate_to_dxil_pass, describe_dxil_pass,
-    check_dxil_rules_pass, write_container_pass, disassemble_dxil_pass;
+extern const Pass write_root_signature_pass, number_passed_handles_pass, settle_shader_model_pass,
+    narrow_minimum_precision_pass, translate_to_dxil_pass, describe_dxil_pass, check_dxil_rules_pass,
+    write_container_pass, disassemble_dxil_pass;

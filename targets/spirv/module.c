@@ -27,17 +27,19 @@ typedef struct Versions {
     const char *reason;
 } Versions;
 
-// As in dxc, inline SPIR-V that names the capability gets the model too.
+// As in dxc, inline SPIR-V that names the capability gets the model too. Only it can order a node's records.
 static bool has_memory_model(const Module *module) {
-    return module->options->vulkan_memory_model ||
+    return module->options->vulkan_memory_model || has_nodes(module) ||
            has_spirv_capability(&module->interface, SpvCapabilityVulkanMemoryModel);
 }
 
 static Versions least_versions(Module *module) {
     if (group_sizes_need_ids(&module->interface))
         return (Versions){13, 16, "mixing kernels that require a group size with kernels that do not"};
+    if (has_nodes(module))
+        return (Versions){13, 16, "a work graph"};
     vec_each(entry, &module->interface.entries)
-        if (stage_has(entry->stage, RAY_PIPELINE | MESH_PIPELINE))
+        if (stage_has(entry->stage, MESH_PIPELINE | (uses_nvidia_rays(module->options) ? 0 : RAY_PIPELINE)))
             return (Versions){11, 14, "this stage"};
     if (module_uses(module, OP_RAY_QUERY))
         return (Versions){11, 14, "a ray query"};
@@ -84,7 +86,7 @@ static void classify_resources(Writer *writer) {
         each_use(use, function) {
             const Resource *resource = handle_resource(module, op_operand(LLVMGetUser(use), ACCESSED_HANDLE));
             ResourceState *state = resource_state(writer, resource);
-            state->is_raw |= needs_words && !is_spirv_resource(resource);
+            state->is_raw |= needs_words && resource_is_buffer(resource);
             state->has_atomics |= op == OP_TEXTURE_ATOMIC;
         }
     }
@@ -155,6 +157,14 @@ static void write_module_wide(Writer *writer) {
                       writer->has_memory_model ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450);
 }
 
+// A module without an entry point must say so too.
+static bool links(const Module *module) {
+    vec_each(entry, &module->interface.entries)
+        if (entry->stage == STAGE_LIBRARY)
+            return true;
+    return !module->interface.entries.count;
+}
+
 static void write_spirv(Module *module) {
     Versions versions = choose_versions(module);
     module->target_state = arena_copy(module->arena, &versions, sizeof versions);
@@ -170,6 +180,8 @@ static void write_spirv(Module *module) {
     classify_resources(&writer);
     lower_paths_of(module, is_raw, &writer);
     need_capability(&writer.binary, SpvCapabilityShader);
+    if (links(module))
+        need_capability(&writer.binary, SpvCapabilityLinkage);
     vec_each(entry, &module->interface.entries)
         write_entry_point(&writer, entry);
     write_module_wide(&writer);
@@ -191,7 +203,7 @@ const Pass list_vulkan_requirements_pass = {"list_vulkan_requirements", list_req
 
 static void validate(Module *module) {
     const Versions *versions = module->target_state;
-    validate_spirv(module, versions->vulkan);
+    validate_spirv(module, module->options->has_linkage ? 0 : versions->vulkan);
 }
 
 const Pass validate_for_vulkan_pass = {"validate_for_vulkan", validate, .is_chained = true};

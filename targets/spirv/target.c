@@ -19,11 +19,17 @@ static bool flattens_arrays(const Module *module) {
     return module->options->flattens_resource_arrays;
 }
 
+// A ticket cannot wait in a variable.
+static bool has_unoptimized_nodes(const Module *module) {
+    return module->options->opt_level <= OPT_DEBUG && has_nodes(module);
+}
+
 // clang-format off
 static const PassStep PIPELINE[] = {
     {&drop_exports_pass},
     {&inline_all_pass},
     {&optimize_pass},
+    {&promote_unoptimized_pass, .applies = has_unoptimized_nodes},
     {&flatten_resource_arrays_pass, .applies = flattens_arrays},
     {&resolve_handles_pass},
     {&pointers_to_buffers_pass},

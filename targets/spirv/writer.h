@@ -51,6 +51,9 @@ typedef struct Writer {
     KeyMap builtins;
     struct StageVariable *stage_variables; // by element
     bool uses_derivatives, uses_quads;
+    Id *parameters;                  // of an exported function, after the variable of its result
+    Id *port_types, *port_variables; // of a node's outputs
+    Variable node_input;
 
     // Of the function being written:
     const CfgNode *node;
@@ -189,6 +192,7 @@ Id write_inline_spirv(Writer *writer, Op op, LLVMValueRef call);
 Id write_ray_op(Writer *writer, Op op, LLVMValueRef call);
 
 Id acceleration_structure_type(Writer *writer);
+bool uses_nvidia_rays(const Options *options);
 
 void declare_ray_queries(Writer *writer, LLVMBasicBlockRef entry);
 
@@ -202,12 +206,26 @@ Id write_stage_io(Writer *writer, Op op, LLVMValueRef call);
 // stage_ops.c
 Id write_launch_op(Writer *writer, Op op, LLVMValueRef call);
 Id write_raster_op(Writer *writer, Op op, LLVMValueRef call);
+void write_scoped_barrier(Writer *writer, Op op, LLVMValueRef call);
 Id write_printf(Writer *writer, LLVMValueRef call);
 Id group_size_part(Writer *writer, unsigned axis);
 
 // function.c
 void write_function(Writer *writer, LLVMValueRef function, Id id, const char *name);
 void begin_function(Writer *writer, Id id, const char *name);
+
+// exports.c
+void write_export(Writer *writer);
+void begin_export(Writer *writer, Id id, const char *name);
+void receive_parameters(Writer *writer);
+void write_return(Writer *writer, LLVMValueRef instruction); // of any function
+
+// nodes.c
+bool has_nodes(const Module *module);
+void declare_node(Writer *writer);
+void declare_node_outputs(Writer *writer);
+Id records_pointer(Writer *writer, LLVMValueRef ticket);
+Id write_node_op(Writer *writer, Op op, LLVMValueRef call);
 
 // entry_point.c
 void write_entry_point(Writer *writer, const EntryPoint *entry);

@@ -4,7 +4,6 @@
 // RUN: for case in 101 102 103 104; do not kiln compile %s -t dxil -T lib_6_8 -DCASE=$case -o %t 2>&1 || exit 1; done \
 // RUN:   | FileCheck %s --check-prefix=OLD
 // RUN: not kiln compile %s -t dxil -T lib_6_7 -DCASE=105 -o %t 2>&1 | FileCheck %s --check-prefix=OLDER
-// RUN: not kiln compile %s -t spirv -T lib_6_8 -DCASE=105 -o %t 2>&1 | FileCheck %s --check-prefix=VULKAN
 // RUN: not kiln compile %s -t spirv -T lib_6_9 -DCASE=101 -o %t 2>&1 | FileCheck %s --check-prefix=VULKAN-HIT
 
 #define NODE [Shader("node")] [NumThreads(4, 1, 1)]
@@ -174,7 +173,6 @@ reordercoherent RWBuffer<uint> log; RAYS void f() { log[0] = 1; }
 // OLD: :[[#@LINE+1]]:{{.*}}needs shader model 6.9
 RAYS void f() { RayQuery<0, RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS> query; }
 #elif CASE == 105
-// OLDER: :[[#@LINE+2]]:{{.*}}a node needs shader model 6.8
-// VULKAN: :[[#@LINE+1]]:{{.*}}'f' is a node of a work graph, which only DXIL output can hold
+// OLDER: :[[#@LINE+1]]:{{.*}}a node needs shader model 6.8
 THREAD void f() {}
 #endif

@@ -26,7 +26,7 @@ extern const ObjectInfo heap_element_object, texture_slices_object;
 // The templates and attributes of the vk namespace (vulkan.c)
 
 Symbol find_vulkan_template(Parser *p, const Name *name); // or unknown_symbol
-const Type *instantiate_vulkan(Parser *p, const Token *at, Template *template, TemplateArguments arguments);
+const Type *instantiate_vulkan(Parser *p, const Token *at, Template *template, TemplateArguments given);
 const Attribute *with_requirements_of(Parser *p, const Attribute *source, const Attribute *list);
 void keep_typedef_attributes(Parser *p, Symbol *alias, const Attribute *attributes);
 void apply_spirv_attributes(Parser *p, Variable *variable);
@@ -72,7 +72,8 @@ bool integer_value(Parser *p, Expr *expr, const char *what, int64_t *value);
 bool is_assignable(const Expr *expr);
 bool require_assignable(Parser *p, Expr *expr); // and notes the change
 void note_modification(Parser *p, const Expr *expr);
-void note_reference(const Expr *expr); // an intrinsic must find it in its own place
+bool is_builtin_input(const Expr *expr); // or a part of one
+void note_reference(const Expr *expr);   // an intrinsic must find it in its own place
 Expr *with_coherence_of(const Variable *target, Expr *value);
 const Expr *root_of(const Expr *expr); // of members, elements and swizzles
 

@@ -396,7 +396,7 @@ static Expr *pass_to_intrinsic(Parser *p, Expr *argument, const IntrinsicParamet
         return argument->type->kind == TYPE_ENUM ? cast(p, argument->at, argument, parameter->type)
                                                  : convert(p, argument, parameter->type);
     }
-    if (parameter->passing == PASS_PLACE)
+    if (parameter->passing == PASS_PLACE && !is_builtin_input(argument))
         note_reference(argument->kind == EXPR_CONVERT ? argument->left : argument);
     // Only an atomic's place and a payload are written; the others are found by their place, to be read.
     if (parameter->passing == PASS_OUTPUT || parameter->word[0] != 'M')

@@ -86,6 +86,12 @@ bool is_assignable(const Expr *expr) {
     return !why_unassignable(expr);
 }
 
+bool is_builtin_input(const Expr *expr) {
+    expr = root_of(expr);
+    return expr->kind == EXPR_VARIABLE &&
+           find_attribute(expr->variable->attributes, ATTRIBUTE_VK_EXT_BUILTIN_INPUT);
+}
+
 void note_reference(const Expr *expr) {
     for (expr = root_of(expr); expr->kind == EXPR_VARIABLE && !expr->variable->needs_reference;) {
         Variable *variable = expr->variable;

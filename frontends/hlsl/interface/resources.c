@@ -147,8 +147,6 @@ static void take_annotations(Emitter *e, Resource *resource, Declared *declared,
     resource->is_push_constant = find_attribute(attributes, ATTRIBUTE_VK_PUSH_CONSTANT);
     resource->is_shader_record = find_attribute(attributes, ATTRIBUTE_VK_SHADER_RECORD_EXT) ||
                                  find_attribute(attributes, ATTRIBUTE_VK_SHADER_RECORD_NV);
-    if (resource->shape == SHAPE_SUBPASS && resource->input_attachment == UNSET)
-        emit_error(e, declared->at, "'%s' needs a vk::input_attachment_index", resource->name);
     if ((resource->is_push_constant || resource->is_shader_record) &&
         (resource->kind != RESOURCE_CONSTANT_BUFFER || resource->array_length))
         emit_error(e, declared->at,

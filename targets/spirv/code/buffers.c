@@ -11,7 +11,7 @@ typedef struct Path {
     WordVec indices;
     const DataType *leaf;
     Id row, column;       // 0 for all
-    Id address;           // of a pointee
+    Id address;           // of a pointee, or of a node's records
     uint32_t offset_bits; // of a pointee: the offsets and strides on the way, or-ed with its alignment
 } Path;
 
@@ -36,8 +36,12 @@ static Path walk_path(Writer *writer, Op op, LLVMValueRef call, const Resource *
             physical_pointer(writer, pointee_block_type(writer, resource), operand_id(writer, call, at++));
         path.offset_bits = resource->alignment;
     }
+    if (resource->kind == RESOURCE_NODE_RECORD) {
+        path.address = records_pointer(writer, op_operand(call, at++));
+        vec_push(arena, &path.indices, operand_id(writer, call, at++));
+    }
     for (; at < end && (path.leaf->kind == DATA_STRUCT || path.leaf->kind == DATA_ARRAY); at++) {
-        if (path.address)
+        if (resource->kind == RESOURCE_POINTEE)
             path.offset_bits |= step_in_bytes(writer, &path, op_operand(call, at));
         vec_push(arena, &path.indices, operand_id(writer, call, at));
         path.leaf = data_step(arena, path.leaf, op_constant(call, at));
@@ -58,11 +62,13 @@ static Id point_into_pointee(Writer *writer, Path *path, Id pointee) {
     rules.alignment = path->offset_bits & -path->offset_bits;
     if (rules.alignment < scalar_size(path->leaf->scalar))
         rules.alignment = scalar_size(path->leaf->scalar);
+    if (path->resource->kind == RESOURCE_NODE_RECORD) // their storage class takes no memory operands
+        rules = (PointerRules){0};
     WordVec operands = {0};
     vec_push(writer->module->arena, &operands, path->address);
     vec_each(index, &path->indices)
         vec_push(writer->module->arena, &operands, *index);
-    Id type = pointer_type(&writer->binary, SpvStorageClassPhysicalStorageBuffer, pointee);
+    Id type = pointer_type(&writer->binary, storage_of(writer, path->resource), pointee);
     return with_rules(writer,
                       write_result(&writer->binary, SECTION_CODE, SpvOpAccessChain, type, WORDS_OF(operands)),
                       rules);
@@ -166,6 +172,8 @@ static Id write_path_access(Writer *writer, Op op, LLVMValueRef call, const Reso
         store_by_path(writer, &path, op_operand(call, STORE_VALUE));
         return 0;
     }
+    if (resource->kind == RESOURCE_NODE_RECORD)
+        return refuse(writer, "an atomic on a node's record");
     Id pointer = has_plain_type(writer, &path)
                      ? plain_pointer(writer, &path, scalar_type(&writer->binary, path.leaf->scalar))
                      : component_pointer(writer, &path, 0, 0);

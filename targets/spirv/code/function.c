@@ -60,6 +60,7 @@ static Id write_operation(Writer *writer, Op op, LLVMValueRef call) {
         {FAMILY_STAGE_IO, write_stage_io},
         {FAMILY_DERIVATIVE | FAMILY_RASTER, write_raster_op},
         {FAMILY_RAY | FAMILY_QUERY, write_ray_op},
+        {FAMILY_NODE, write_node_op},
     };
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
         if (op_is(op, KINDS[i].families))
@@ -68,6 +69,9 @@ static Id write_operation(Writer *writer, Op op, LLVMValueRef call) {
     case OP_HANDLE: return 0; // each use points into the resource itself
     case OP_LOOP_PIN: return value_id(writer, const_int(writer->module->i1, true));
     case OP_SPEC_CONSTANT: return write_spec_constant(writer, call);
+    case OP_MEMORY_BARRIER:
+    case OP_RESOURCE_BARRIER:
+    case OP_RECORD_BARRIER: write_scoped_barrier(writer, op, call); return 0;
     case OP_PRINTF: return write_printf(writer, call);
     default: return refuse(writer, op_info(op)->name);
     }
@@ -182,7 +186,7 @@ static Id write_instruction_of(FunctionWriter *function, LLVMValueRef instructio
     case LLVMGetElementPtr: return 0;
     case LLVMBr: write_branch(function, instruction); return 0;
     case LLVMSwitch: write_switch(function, instruction); return 0;
-    case LLVMRet: write_words(&writer->binary, SECTION_CODE, SpvOpReturn, NO_WORDS); return 0;
+    case LLVMRet: write_return(writer, instruction); return 0;
     case LLVMUnreachable: write_words(&writer->binary, SECTION_CODE, SpvOpUnreachable, NO_WORDS); return 0;
     default: return is_built_on_demand(instruction) ? 0 : write_arithmetic(writer, instruction);
     }
@@ -223,6 +227,10 @@ static void write_block(FunctionWriter *function, LLVMBasicBlockRef block) {
         declare_locals(writer, LLVMGetBasicBlockParent(block));
         declare_function_variables(writer, LLVMGetBasicBlockParent(block));
         declare_ray_queries(writer, block);
+        if (writer->entry->stage == STAGE_NODE)
+            declare_node_outputs(writer);
+        if (writer->entry->stage == STAGE_LIBRARY)
+            receive_parameters(writer);
     }
     each_instruction(instruction, block) {
         if (writer->block_is_closed || module->diagnostics->error_count)
@@ -253,7 +261,7 @@ void write_function(Writer *writer, LLVMValueRef llvm_function, Id id, const cha
     function.blocks = arena_array(writer->module->arena, BlockState, llvm_block_number_limit(llvm_function));
     // Structurizing frees values, whose addresses may come back as new ones.
     writer->values = writer->built = (Map){0};
-    begin_function(writer, id, name);
+    (writer->entry->stage == STAGE_LIBRARY ? begin_export : begin_function)(writer, id, name);
     each_block(block, llvm_function)
         each_phi(phi, block)
             list_phi_inputs(&function, phi);

@@ -78,7 +78,7 @@ static Variable declare_table(Writer *writer, LLVMValueRef global, Id type) {
 
 static Variable *variable_of(Writer *writer, LLVMValueRef object) {
     if (LLVMGetPointerAddressSpace(LLVMTypeOf(object)) == SPACE_LOCAL &&
-        !stage_has(writer->entry->stage, THREAD_GROUPS))
+        !stage_has(writer->entry->stage, THREAD_GROUPS) && writer->entry->stage != STAGE_LIBRARY)
         refuse(writer, "group shared memory, in a stage without groups,");
     Variable *variable = map_get(&writer->variables, object);
     if (variable)

@@ -35,6 +35,11 @@ static const struct {
     [RAY_HIT_GROUP_OFFSET] = {0, SpvOpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, true},
 };
 
+bool uses_nvidia_rays(const Options *options) {
+    return extension_is_named(options, "SPV_NV_ray_tracing") &&
+           !extension_is_named(options, "SPV_KHR_ray_tracing");
+}
+
 static void need_ray_queries(Binary *binary) {
     need_capability(binary, SpvCapabilityRayQueryKHR);
     need_extension(binary, "SPV_KHR_ray_query", 0);
@@ -74,7 +79,10 @@ static void write_in_order(Writer *writer, SpvOp instruction, LLVMValueRef call)
     for (unsigned i = 0; i < op_operand_count(call); i++) {
         LLVMValueRef operand = op_operand(call, i);
         const Resource *resource = handle_resource(writer->module, operand);
-        if (resource)
+        if (resource && !resource_is_bound(resource) && uses_nvidia_rays(writer->module->options)) {
+            use_variable(writer, main_variable(writer, resource));
+            operands[i] = number_id(writer, (uint32_t)(resource - writer->module->interface.resources.items));
+        } else if (resource)
             operands[i] = resource_is_bound(resource) ? load_descriptor(writer, operand)
                                                       : descriptor_pointer(writer, operand);
         else
@@ -102,6 +110,27 @@ static Id write_query_value(Writer *writer, LLVMValueRef call) {
     return which == RAY_PROCEDURAL_NON_OPAQUE ? emit(writer, SpvOpLogicalNot, type, value) : value;
 }
 
+// NVIDIA's older extension names a payload by its location, and its instructions do not end a block.
+static SpvOp nvidia_instruction(SpvOp instruction) {
+    switch (instruction) {
+    case SpvOpTraceRayKHR: return SpvOpTraceNV;
+    case SpvOpExecuteCallableKHR: return SpvOpExecuteCallableNV;
+    case SpvOpIgnoreIntersectionKHR: return SpvOpIgnoreIntersectionNV;
+    case SpvOpTerminateRayKHR: return SpvOpTerminateRayNV;
+    default: return instruction;
+    }
+}
+
+static Id write_ray_value(Writer *writer, LLVMValueRef call) {
+    RayValue which = op_constant(call, RAY_VALUE_WHICH);
+    bool is_nvidias = uses_nvidia_rays(writer->module->options);
+    if (which >= RAY_VALUE_COUNT || !RAY_VALUES[which].builtin)
+        return refuse(writer, "this value of a ray");
+    if (is_nvidias && which == RAY_GEOMETRY_INDEX)
+        return refuse(writer, "GeometryIndex, with SPV_NV_ray_tracing,");
+    return load_builtin(writer, RAY_VALUES[which].builtin, result_type(writer, call));
+}
+
 Id write_ray_op(Writer *writer, Op op, LLVMValueRef call) {
     static const SpvOp IN_ORDER[OP_COUNT] = {
         [OP_TRACE_RAY] = SpvOpTraceRayKHR,
@@ -113,6 +142,7 @@ Id write_ray_op(Writer *writer, Op op, LLVMValueRef call) {
         [OP_QUERY_COMMIT_TRIANGLE] = SpvOpRayQueryConfirmIntersectionKHR,
         [OP_QUERY_COMMIT_PROCEDURAL] = SpvOpRayQueryGenerateIntersectionKHR,
     };
+    bool is_nvidias = uses_nvidia_rays(writer->module->options);
     switch (op) {
     case OP_RAY_QUERY: return 0;
     case OP_QUERY_VALUE: return write_query_value(writer, call);
@@ -122,18 +152,15 @@ Id write_ray_op(Writer *writer, Op op, LLVMValueRef call) {
     case OP_REPORT_HIT:
         return emit(writer, SpvOpReportIntersectionKHR, result_type(writer, call),
                     operand_id(writer, call, REPORT_HIT_T), operand_id(writer, call, REPORT_HIT_KIND));
-    case OP_RAY_VALUE:
-        if (op_constant(call, RAY_VALUE_WHICH) >= RAY_VALUE_COUNT ||
-            !RAY_VALUES[op_constant(call, RAY_VALUE_WHICH)].builtin)
-            return refuse(writer, "this value of a ray");
-        return load_builtin(writer, RAY_VALUES[op_constant(call, RAY_VALUE_WHICH)].builtin,
-                            result_type(writer, call));
+    case OP_RAY_VALUE: return write_ray_value(writer, call);
     default:
         if (op == OP_TRACE_RAY || op == OP_QUERY_TRACE)
             need_for_flags(writer,
                            op_constant(call, op == OP_TRACE_RAY ? TRACE_RAY_FLAGS : QUERY_TRACE_FLAGS));
-        write_in_order(writer, IN_ORDER[op], call);
+        write_in_order(writer, is_nvidias ? nvidia_instruction(IN_ORDER[op]) : IN_ORDER[op], call);
         writer->block_is_closed = op == OP_IGNORE_HIT || op == OP_ACCEPT_HIT_AND_END;
+        if (writer->block_is_closed && is_nvidias)
+            write_words(&writer->binary, SECTION_CODE, SpvOpReturn, NO_WORDS);
         return 0;
     }
 }

@@ -8,14 +8,15 @@ Id group_size_part(Writer *writer, unsigned axis) {
     return number_id(writer, entry->group_size[axis] ? entry->group_size[axis] : 1);
 }
 
-static void write_barrier(Writer *writer, uint32_t flags) {
-    uint32_t semantics = 0;
+// `semantics` has the storage classes that the flags cannot name.
+static void write_barrier(Writer *writer, uint32_t flags, uint32_t semantics) {
     if (flags & (BARRIER_DEVICE_MEMORY | BARRIER_DEVICE_MEMORY_IN_GROUP))
         semantics |= SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask;
     if (flags & BARRIER_GROUP_MEMORY)
         semantics |= SpvMemorySemanticsWorkgroupMemoryMask;
     bool needs_group = flags & BARRIER_SYNC || (semantics && !(flags & BARRIER_DEVICE_MEMORY));
-    if (needs_group && !stage_has(writer->entry->stage, THREAD_GROUPS) && writer->entry->stage != STAGE_HULL)
+    if (needs_group && !stage_has(writer->entry->stage, THREAD_GROUPS) &&
+        writer->entry->stage != STAGE_HULL && writer->entry->stage != STAGE_LIBRARY)
         refuse(writer, "a group's barrier, in a stage without groups,");
     Id order = barrier_semantics(writer, semantics);
     Id scope = number_id(writer, flags & BARRIER_DEVICE_MEMORY ? device_scope(writer) : SpvScopeWorkgroup);
@@ -25,6 +26,26 @@ static void write_barrier(Writer *writer, uint32_t flags) {
         emit_void(writer, SpvOpMemoryBarrier, scope, order);
 }
 
+// As in dxc, a node's records count as output memory.
+void write_scoped_barrier(Writer *writer, Op op, LLVMValueRef call) {
+    uint32_t memory = op == OP_MEMORY_BARRIER   ? op_constant(call, MEMORY_BARRIER_MEMORY)
+                      : op == OP_RECORD_BARRIER ? MEMORY_OF_NODES
+                                                : MEMORY_UAV,
+             asked = op_constant(call, SCOPED_BARRIER_SEMANTICS),
+             flags = asked & SEMANTIC_GROUP_SYNC ? BARRIER_SYNC : 0;
+    if (asked & SEMANTIC_REORDER_SCOPE)
+        refuse(writer, "REORDER_SCOPE");
+    if (!(asked & (SEMANTIC_GROUP_SCOPE | SEMANTIC_DEVICE_SCOPE)))
+        memory &= MEMORY_GROUP_SHARED;
+    if (memory & MEMORY_GROUP_SHARED)
+        flags |= BARRIER_GROUP_MEMORY;
+    if (memory & ~MEMORY_GROUP_SHARED)
+        flags |= asked & SEMANTIC_DEVICE_SCOPE ? BARRIER_DEVICE_MEMORY : BARRIER_DEVICE_MEMORY_IN_GROUP;
+    write_barrier(writer, flags,
+                  memory & MEMORY_OF_NODES && writer->has_memory_model ? SpvMemorySemanticsOutputMemoryMask
+                                                                       : 0);
+}
+
 Id write_launch_op(Writer *writer, Op op, LLVMValueRef call) {
     static const SpvBuiltIn BUILTINS[OP_COUNT] = {
         [OP_GLOBAL_ID] = SpvBuiltInGlobalInvocationId, [OP_GROUP_ID] = SpvBuiltInWorkgroupId,
@@ -32,7 +53,7 @@ Id write_launch_op(Writer *writer, Op op, LLVMValueRef call) {
         [OP_GROUP_COUNT] = SpvBuiltInNumWorkgroups,
     };
     switch (op) {
-    case OP_BARRIER: write_barrier(writer, op_constant(call, BARRIER_FLAGS)); return 0;
+    case OP_BARRIER: write_barrier(writer, op_constant(call, BARRIER_FLAGS), 0); return 0;
     case OP_GROUP_SIZE:
         return emit(writer, SpvOpCompositeConstruct, result_type(writer, call), group_size_part(writer, 0),
                     group_size_part(writer, 1), group_size_part(writer, 2));
@@ -98,7 +119,7 @@ static void write_mesh_indices(Writer *writer, LLVMValueRef call) {
 
 static void write_mesh_dispatch(Writer *writer, LLVMValueRef call) {
     LLVMValueRef groups = op_operand(call, DISPATCH_MESH_GROUPS);
-    write_barrier(writer, BARRIER_SYNC | BARRIER_GROUP_MEMORY);
+    write_barrier(writer, BARRIER_SYNC | BARRIER_GROUP_MEMORY, 0);
     emit_void(writer, SpvOpEmitMeshTasksEXT, component_id(writer, groups, 0), component_id(writer, groups, 1),
               component_id(writer, groups, 2),
               descriptor_pointer(writer, op_operand(call, DISPATCH_MESH_PAYLOAD)));

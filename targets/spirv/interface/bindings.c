@@ -24,7 +24,7 @@ uint32_t counter_set_of(const Resource *resource) {
     return resource->is_from_heap ? resource->vulkan_counter_set : resource->vulkan_set;
 }
 
-static LayoutRule layout_for(const Options *options, const Resource *resource) {
+LayoutRule layout_for(const Options *options, const Resource *resource) {
     bool is_constant =
         resource->kind == RESOURCE_CONSTANT_BUFFER || resource->kind == RESOURCE_TEXTURE_BUFFER;
     bool is_uniform = resource->kind == RESOURCE_CONSTANT_BUFFER && takes_descriptor(resource);

@@ -8,3 +8,4 @@ extern const Pass assign_bindings_pass;
 
 bool takes_descriptor(const Resource *resource);
 uint32_t counter_set_of(const Resource *resource);
+LayoutRule layout_for(const Options *options, const Resource *resource);

@@ -25,13 +25,14 @@ SpvStorageClass storage_of(const Writer *writer, const Resource *resource) {
     case RESOURCE_TASK_PAYLOAD: return SpvStorageClassTaskPayloadWorkgroupEXT;
     case RESOURCE_SPIRV_DESCRIPTOR:
     case RESOURCE_SPIRV_VARIABLE: return resource->spirv_storage;
+    case RESOURCE_NODE_RECORD: return (SpvStorageClass)LATER_STORAGE_NODE_PAYLOAD;
     case RESOURCE_POINTEE: return SpvStorageClassPhysicalStorageBuffer;
     default: return SpvStorageClassUniformConstant;
     }
 }
 
 bool has_layout(const Resource *resource) {
-    return resource->kind == RESOURCE_POINTEE ||
+    return resource->kind == RESOURCE_POINTEE || resource->kind == RESOURCE_NODE_RECORD ||
            (resource_is_bound(resource) && resource->kind != RESOURCE_SPIRV_DESCRIPTOR);
 }
 
@@ -78,6 +79,8 @@ static void describe_member(Writer *writer, Id id, uint32_t index, const DataMem
     if (!has_layout(resource))
         return;
     decorate_member(binary, id, index, SpvDecorationOffset, offset);
+    if (member->is_dispatch_grid && resource->kind == RESOURCE_NODE_RECORD)
+        decorate_member(binary, id, index, LATER_DECORATION_DISPATCH_GRID);
     const DataType *type = member->type;
     while (type->kind == DATA_ARRAY)
         type = type->element;
@@ -105,7 +108,7 @@ static Id new_struct(Writer *writer, const DataType *type, const Resource *resou
 
 static Id struct_type(Writer *writer, const DataType *type, const Resource *resource) {
     const uintptr_t key[] = {(uintptr_t)type, has_layout(resource) ? resource->layout : LAYOUT_RULE_COUNT,
-                             has_loose_members(writer, resource)};
+                             has_loose_members(writer, resource), resource->kind == RESOURCE_NODE_RECORD};
     Id id = (Id)keymap_get_number(&writer->laid_out, key, sizeof key);
     if (!id)
         keymap_put_number(writer->module->arena, &writer->laid_out, key, sizeof key,

@@ -9,6 +9,8 @@ static const struct {
     const char *extension;
 } STAGES[STAGE_COUNT] = {
     [STAGE_COMPUTE] = {SpvExecutionModelGLCompute, SpvCapabilityShader},
+    [STAGE_NODE] = {SpvExecutionModelGLCompute, (SpvCapability)LATER_CAPABILITY_SHADER_ENQUEUE,
+                    "SPV_AMDX_shader_enqueue"},
     [STAGE_VERTEX] = {SpvExecutionModelVertex, SpvCapabilityShader},
     [STAGE_PIXEL] = {SpvExecutionModelFragment, SpvCapabilityShader},
     [STAGE_GEOMETRY] = {SpvExecutionModelGeometry, SpvCapabilityGeometry},
@@ -46,7 +48,8 @@ static void set_group_size(Writer *writer) {
     Binary *binary = &writer->binary;
     const uint32_t *size = writer->entry->group_size;
     if (!is_sized_at_launch(writer->entry)) {
-        set_mode(writer, SpvExecutionModeLocalSize, size[0], size[1], size[2]);
+        set_mode(writer, SpvExecutionModeLocalSize, size[0] + !size[0], size[1] + !size[1],
+                 size[2] + !size[2]);
         return;
     }
     Id x = group_size_part(writer, 0), y = group_size_part(writer, 1), z = group_size_part(writer, 2);
@@ -196,6 +199,7 @@ static void set_modes(Writer *writer) {
     const Options *options = writer->module->options;
     switch (writer->entry->stage) {
     case STAGE_COMPUTE:
+    case STAGE_NODE:
     case STAGE_MESH:
     case STAGE_AMPLIFICATION: set_group_modes(writer); break;
     case STAGE_PIXEL: set_pixel_modes(writer); break;
@@ -277,9 +281,16 @@ void write_entry_point(Writer *writer, const EntryPoint *entry) {
     writer->interface = (WordVec){0};
     writer->builtins = (KeyMap){0};
     writer->uses_derivatives = writer->uses_quads = false;
-    need_capability(binary, STAGES[entry->stage].capability);
+    if (entry->stage == STAGE_LIBRARY) {
+        write_export(writer);
+        return;
+    }
+    bool is_nvidias = stage_has(entry->stage, RAY_PIPELINE) && uses_nvidia_rays(writer->module->options);
+    need_capability(binary, is_nvidias ? SpvCapabilityRayTracingNV : STAGES[entry->stage].capability);
     if (STAGES[entry->stage].extension)
-        need_extension(binary, STAGES[entry->stage].extension, 0);
+        need_extension(binary, is_nvidias ? "SPV_NV_ray_tracing" : STAGES[entry->stage].extension, 0);
+    if (entry->stage == STAGE_NODE)
+        declare_node(writer);
     plan_stage_variables(writer);
     declare_unused_resources(writer);
     if (entry->patch_function || has_ordered_view(writer))

@@ -94,9 +94,15 @@ Variable *main_variable(Writer *writer, const Resource *resource) {
                                      resource->vulkan_binding);
     if (resource->kind == RESOURCE_TEXTURE && resource->type && scalar_is_minimal(resource->type->scalar))
         decorate(&writer->binary, state->main.id, SpvDecorationRelaxedPrecision);
-    if (resource->kind == RESOURCE_TEXTURE && resource->shape == SHAPE_SUBPASS)
+    // Without an index it is the depth or stencil attachment of dynamic rendering.
+    if (resource->kind == RESOURCE_TEXTURE && resource->shape == SHAPE_SUBPASS &&
+        resource->input_attachment != UNSET)
         decorate(&writer->binary, state->main.id, SpvDecorationInputAttachmentIndex,
-                 resource->input_attachment == UNSET ? 0 : resource->input_attachment);
+                 resource->input_attachment);
+    if ((resource->kind == RESOURCE_RAY_PAYLOAD || resource->kind == RESOURCE_CALLABLE_DATA) &&
+        uses_nvidia_rays(writer->module->options))
+        decorate(&writer->binary, state->main.id, SpvDecorationLocation,
+                 (uint32_t)(state - writer->resources));
     describe_user_type(writer, resource, state->main.id);
     decorate_as_spelled(writer, state->main.id, UNSET, &resource->decorations);
     vec_each(decoration, &resource->decorations)

@@ -1,12 +1,13 @@
 // DXIL does not describe variables, and the validator cannot follow a status through memory. So even
 // unoptimized code is in registers, and has no dead parts that would need resources, as with dxc's -Od.
+// A node's tickets need the same on Vulkan.
 //
 //     before:  %kept = alloca     store 7, %kept     use(load %kept)
 //     after:   use(7)
 #include "ir/passes/optimize/dead_code.h"
 #include "ir/passes/optimize/dead_loops.h"
 #include "ir/passes/optimize/llvm_passes.h"
-#include "targets/dxil/passes.h"
+#include "ir/passes/passes.h"
 
 static void promote_unoptimized(Module *module) {
     static const LlvmPass steps[] = {LLVM_PASS_INST_SIMPLIFY, LLVM_PASS_REMOVE_UNREACHABLE,
