@@ -40,7 +40,8 @@ static void read_library(Compilation *compilation, const Frontend *frontend, con
 
 static void add_library(Compilation *compilation, const char *path) {
     Module *module = &compilation->module;
-    const SourceFile *source = sources_open(module->sources, path);
+    const SourceFile *source = sources_find(module->sources, path);
+    source = source ? source : sources_open(module->sources, path);
     if (!source || source->error) {
         report_error(module->diagnostics, (Location){.file = path}, "cannot read the library: %s",
                      strerror(source ? source->error : ENOENT));

@@ -38,6 +38,10 @@ const DataType *data_vector(Arena *arena, Scalar scalar, uint32_t components) {
     return new_type(arena, (DataType){.kind = kind, .scalar = scalar, .rows = 1, .columns = components});
 }
 
+const DataType *data_vector_of_one(Arena *arena, Scalar scalar) {
+    return new_type(arena, (DataType){DATA_SCALAR, scalar, 1, 1, .is_vector_of_one = true});
+}
+
 const DataType *data_matrix(Arena *arena, Scalar scalar, uint32_t rows, uint32_t columns, bool row_major) {
     return new_type(arena, (DataType){DATA_MATRIX, scalar, rows, columns, row_major});
 }

@@ -76,6 +76,12 @@ typedef struct SpirvDecoration {
 
 typedef Vec(SpirvDecoration) SpirvDecorations;
 
+typedef struct BitField {
+    const char *name;
+    Scalar scalar;
+    uint32_t width;
+} BitField;
+
 typedef struct DataMember {
     const char *name;
     const DataType *type;
@@ -83,6 +89,7 @@ typedef struct DataMember {
     uint32_t vulkan_offset;  // from [[vk::offset]]; otherwise UNSET
     uint32_t payload_access; // ray payload qualifiers, in DXIL's encoding
     SpirvDecorations decorations;
+    Vec(BitField) bit_fields; // from the lowest bits on. The member has the name and the type of the first
     bool is_base_class;
     bool is_dispatch_grid; // SV_DispatchGrid, in a work graph's record
     // dxc's rules for a struct in Direct3D's constant buffers, which the type alone does not tell:
@@ -97,6 +104,7 @@ struct DataType {
     Scalar scalar;          // of a scalar, vector or matrix
     uint32_t rows, columns; // a scalar is 1 by 1 and a vector 1 by N
     bool row_major;
+    bool is_vector_of_one; // a scalar that the source spells as float1
     const DataType *element; // of an array
     uint32_t length;
     const char *name; // of a struct
@@ -119,6 +127,7 @@ bool scalar_is_signed(Scalar scalar);  // integers only
 
 // One component gives a scalar.
 const DataType *data_vector(Arena *arena, Scalar scalar, uint32_t components);
+const DataType *data_vector_of_one(Arena *arena, Scalar scalar);
 const DataType *data_matrix(Arena *arena, Scalar scalar, uint32_t rows, uint32_t columns, bool row_major);
 const DataType *data_array(Arena *arena, const DataType *element, uint32_t length);
 DataType *data_struct(Arena *arena, const char *name);

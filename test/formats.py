@@ -11,7 +11,7 @@ import lit.TestRunner
 from ways import ways_of
 
 JUDGE_PROGRAMS = ["dxv", "dxc", "oclgrind", "spirv-cross", "vkd3d-compiler", "distccd", "fbuild"]
-JUDGES = [*JUDGE_PROGRAMS, "vulkan", "opencl", "recent-spirv-tools"]
+JUDGES = [*JUDGE_PROGRAMS, "dxc-library", "vulkan", "opencl", "recent-spirv-tools"]
 
 
 class ShellTest(lit.formats.ShTest):

@@ -34,6 +34,9 @@ def has_device(device):
 
 config.available_features.update(tool for tool in formats.JUDGE_PROGRAMS if shutil.which(tool, path=path))
 config.available_features.add("cpu")
+dxc_library = os.path.realpath(os.path.join(os.path.realpath(shutil.which("dxc", path=path) or "/"), "../../lib/libdxcompiler.so"))
+if "dxc" in config.available_features and os.path.exists(dxc_library):
+    config.available_features.add("dxc-library")
 config.available_features.update(device for device in ["vulkan", "opencl"] if has_device(device))
 validator = subprocess.run(["spirv-val", "--version"], env=config.environment, capture_output=True, text=True).stdout
 if "v2023" not in validator and "v2025.1" not in validator:
@@ -52,6 +55,8 @@ if config.sanitizers:
 config.substitutions += [
     ("%status", """sh -c '"$@" 2>&1; echo "status $?"' --"""),
     ("%dxv", "dxv" if "dxv" in config.available_features else ":"),  # ShellTest then reports a skip
+    ("%dxc-library", dxc_library),
+    ("%kiln-library", os.path.join(config.kiln_build, "lib/kiln/libdxcompiler.so")),
     ("%spirv-val", "spirv-val"),
     ("%pass", f"{sys.executable} {config.test_source_root}/passes/run_pass.py"),
     ("%python", sys.executable),

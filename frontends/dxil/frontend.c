@@ -96,7 +96,7 @@ static void read_dxil(Module *module, const SourceFile *source) {
 }
 
 DxilReader read_dxil_interface(Module *module, const ContainerPart *part) {
-    DxilReader reader = {.module = module, .ignores_code = true};
+    DxilReader reader = {.module = module, .file = {.file = module->options->input}, .ignores_code = true};
     LLVMModuleRef llvm = read_program(&reader, part);
     if (llvm) {
         module_adopt(module, llvm);

@@ -258,7 +258,7 @@ static void read_library_shader(DxilReader *reader, ValueVec fields) {
     uint64_t kind =
         number_of_node(tagged_node(node_items(module, item_at(fields, ENTRY_TAGS)), ENTRY_TAG_KIND));
     if (kind == KIND_NODE || stage_of_kind(kind) == STAGE_LIBRARY)
-        reject_dxil(reader, "'%s' is %s, which Kiln does not read",
+        refuse_dxil(reader, "'%s' is %s, which Kiln does not read",
                     text_of_node(module, item_at(fields, ENTRY_NAME)),
                     kind == KIND_NODE ? "a node of a work graph" : "of an unknown stage");
     else

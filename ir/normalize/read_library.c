@@ -114,7 +114,7 @@ static void add_argument(DxilReader *reader, EntryPoint *record, LLVMTypeRef typ
                                                         : passed_type(reader, pointee ? pointee : type, tags);
     if (!content || (!pointee && (content->kind > DATA_MATRIX || content->scalar == SCALAR_HANDLE)) ||
         (pointee && LLVMGetPointerAddressSpace(type) != SPACE_PRIVATE)) {
-        reject_dxil(reader, "Kiln does not read the type of a parameter of '%s'", record->name);
+        refuse_dxil(reader, "Kiln does not read the type of a parameter of '%s'", record->name);
         return;
     }
     bool is_result = !record->arguments.count;

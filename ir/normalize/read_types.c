@@ -57,8 +57,22 @@ static const DataType *read_member(DxilReader *reader, LLVMTypeRef type, ValueVe
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
         return read_struct(reader, type, has_offsets);
     uint32_t most = has_offsets ? MOST_SIDE : MOST_COMPONENTS;
+    if (component_count(type) == 1 && (is_vector_type(type) || tagged_node(tags, FIELD_TAG_VECTOR_SIZE)))
+        return data_vector_of_one(arena, scalar_of(reader, type, tags));
     return data_vector(arena, scalar_of(reader, type, tags),
                        component_count(type) < most ? component_count(type) : most);
+}
+
+static void read_bit_fields(DxilReader *reader, DataMember *member, ValueVec tags) {
+    Module *module = reader->module;
+    ValueVec fields = node_items(module, tagged_node(tags, FIELD_TAG_BIT_FIELDS));
+    vec_each(field, &fields) {
+        ValueVec own = node_items(module, *field);
+        vec_push(module->arena, &member->bit_fields,
+                 {text_of_node(module, tagged_node(own, FIELD_TAG_NAME)), scalar_of(reader, module->i32, own),
+                  (uint32_t)number_of_node(tagged_node(own, FIELD_TAG_BIT_WIDTH))});
+        member->name = member->bit_fields.items[0].name;
+    }
 }
 
 static const DataType *read_struct(DxilReader *reader, LLVMTypeRef type, bool has_offsets) {
@@ -76,6 +90,7 @@ static const DataType *read_struct(DxilReader *reader, LLVMTypeRef type, bool ha
         LLVMValueRef offset = has_offsets ? tagged_node(tags, FIELD_TAG_OFFSET) : NULL;
         DataMember *member = data_add_member(module->arena, result, name, content);
         member->offset = offset ? (uint32_t)number_of_node(offset) : UNSET;
+        read_bit_fields(reader, member, tags);
         member->is_read = number_of_node(tagged_node(tags, FIELD_TAG_IS_USED));
     }
     map_put(module->arena, &reader->data_types[has_offsets], type, result);

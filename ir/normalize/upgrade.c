@@ -54,7 +54,7 @@ static void upgrade_call(DxilReader *reader, LLVMValueRef call) {
     DxOp op = (DxOp)opcode;
     if (!info || !(upgrade_math_op(reader, op) || upgrade_handle_op(reader, op) ||
                    upgrade_stage_op(reader, op) || upgrade_resource_op(reader, op)))
-        reject_dxil(reader, "Kiln does not read DXIL's operation %llu ('%s')", (unsigned long long)opcode,
+        refuse_dxil(reader, "Kiln does not read DXIL's operation %llu ('%s')", (unsigned long long)opcode,
                     name);
 }
 

@@ -14,6 +14,7 @@ typedef struct Blob {
     Object object;
     Buffer content; // text ends with its terminator
     void *allocator;
+    const void *allocation;
 } Blob;
 
 static const void *get_pointer(const Blob *self) {
@@ -31,7 +32,7 @@ static HRESULT get_encoding(const Blob *self, bool *is_known, uint32_t *code_pag
 }
 
 static size_t get_length(const Blob *self) {
-    return self->content.size / (self->content.code_page == CODE_PAGE_WIDE ? sizeof(wchar_t) : 1) - 1;
+    return !self->content.size ? 0 : self->content.size / (self->content.code_page == CODE_PAGE_WIDE ? sizeof(wchar_t) : 1) - 1;
 }
 
 static const Method METHODS[] = {UNKNOWN_METHODS,      METHOD(get_pointer), METHOD(get_size),
@@ -42,14 +43,39 @@ static const FacetClass WIDE[] = {{METHODS, BLOB_IDS " a3f84eab-0faa-497e-a39c-e
 
 static void free_content(Object *object) {
     const Blob *blob = (Blob *)object;
-    CALL(void, blob->allocator, SLOT_FREE, (void *, const void *), blob->content.data);
+    CALL(void, blob->allocator, SLOT_FREE, (void *, const void *), blob->allocation);
     release_foreign(blob->allocator);
 }
 
+static size_t character_size(uint32_t code_page) {
+    return code_page == CODE_PAGE_UTF8 ? 1 : code_page == CODE_PAGE_WIDE ? sizeof(wchar_t) : 0;
+}
+
+bool is_terminated(Buffer text) {
+    size_t size = character_size(text.code_page);
+    return size && text.size >= size && text.size % size == 0 && memcmp(text.data + text.size - size, L"", size) == 0;
+}
+
+static Buffer without_mark(Buffer text) {
+    const void *mark = text.code_page == CODE_PAGE_UTF8 ? (const void *)"\xef\xbb\xbf" : L"\xfeff";
+    size_t size = text.code_page == CODE_PAGE_UTF8 ? 3 : character_size(text.code_page);
+    bool has_mark = size && text.size >= size && memcmp(text.data, mark, size) == 0;
+    return has_mark ? (Buffer){text.data + size, text.size - size, text.code_page} : text;
+}
+
+// As in dxc, text that has its terminator is a string too, and an empty string has no bytes at all.
+static Blob *new_blob_of(Buffer content, bool is_string) {
+    Blob *blob = new_object(sizeof *blob, !is_string ? BINARY : content.code_page == CODE_PAGE_UTF8 ? UTF8 : WIDE);
+    bool is_empty = is_string && (!content.size || (content.size == character_size(content.code_page) && is_terminated(content)));
+    blob->content = is_empty ? (Buffer){(const char *)L"", 0, content.code_page} : content;
+    return blob;
+}
+
 Object *new_pinned_blob(Buffer content, void *allocator) {
-    Blob *blob = new_object(sizeof *blob, BINARY);
-    blob->content = content;
+    Buffer text = without_mark(content);
+    Blob *blob = new_blob_of(text, character_size(text.code_page) && (!text.size || is_terminated(text)));
     blob->allocator = allocator;
+    blob->allocation = content.data;
     if (allocator) {
         CALL(ULONG, allocator, SLOT_ADD_REFERENCE, (void *));
         blob->object.finish = free_content;
@@ -58,22 +84,24 @@ Object *new_pinned_blob(Buffer content, void *allocator) {
 }
 
 Object *new_blob(Buffer content) {
-    Blob *blob = (Blob *)new_pinned_blob(content, NULL);
-    blob->content.data = arena_copy(&blob->object.arena, content.data, content.size);
+    content = without_mark(content);
+    Blob *blob = new_blob_of(content, character_size(content.code_page));
+    size_t size = blob->content.size;
+    if (size && !is_terminated(content))
+        blob->content.size += character_size(content.code_page);
+    char *copy = arena_alloc(&blob->object.arena, blob->content.size + sizeof(wchar_t));
+    blob->content.data = size ? memcpy(copy, content.data, size) : copy;
     return &blob->object;
 }
 
 Object *new_utf8_blob(const char *text, size_t size) {
-    Blob *blob = new_object(sizeof *blob, UTF8);
-    blob->content =
-        (Buffer){arena_strndup(&blob->object.arena, size ? text : "", size), size + 1, CODE_PAGE_UTF8};
-    return &blob->object;
+    return new_blob((Buffer){text, size, CODE_PAGE_UTF8});
 }
 
 Object *new_wide_blob(const char *utf8) {
     Blob *blob = new_object(sizeof *blob, WIDE);
     const wchar_t *text = widen(&blob->object.arena, utf8);
-    blob->content = (Buffer){(const char *)text, (wcslen(text) + 1) * sizeof *text, CODE_PAGE_WIDE};
+    blob->content = (Buffer){(const char *)text, *text ? (wcslen(text) + 1) * sizeof *text : 0, CODE_PAGE_WIDE};
     return &blob->object;
 }
 

@@ -1,9 +1,11 @@
-// IDxcCompiler3, the two interfaces before it, and the version.
+// IDxcCompiler3 and the two interfaces before it.
+#include "tools/dxcompiler/compiler.h"
+
 #include "driver/compile.h"
+#include "driver/given_parts.h"
 #include "driver/option_table.h"
 #include "formats/dxil/disassemble.h"
 #include "support/platform/guest.h"
-#include "tools/dxcompiler/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +31,7 @@ static void ask_handler(void *user) {
         asked->content = blob_content(asked->blob);
 }
 
-static bool read_through_handler(void *user, const char *path, const void **data, size_t *size) {
-    const Includer *includer = user;
+static bool ask_for_file(const Includer *includer, const char *path, bool is_text, Bytes *content) {
     // Handlers written for dxc expect a relative path to start like this.
     path = *path == '/' || strncmp(path, "./", 2) == 0 ? path : arena_printf(includer->arena, "./%s", path);
     Inclusion asked = {includer->handler, widen(includer->arena, path)};
@@ -42,11 +43,35 @@ static bool read_through_handler(void *user, const char *path, const void **data
         run_as_host(release_foreign, asked.blob);
         escape(point.reason);
     }
-    Buffer text = as_utf8(includer->arena, asked.content);
+    Buffer given = is_text ? as_utf8(includer->arena, asked.content) : asked.content;
+    *content = (Bytes){is_text ? (char *)given.data : arena_copy(includer->arena, given.data, given.size), given.size};
     run_as_host(release_foreign, asked.blob);
-    *data = text.data;
-    *size = text.size;
     return true;
+}
+
+static bool read_through_handler(void *user, const char *path, const void **data, size_t *size) {
+    Bytes text = {0};
+    bool is_found = ask_for_file(user, path, true, &text);
+    *data = text.items;
+    *size = text.count;
+    return is_found;
+}
+
+static const char *ask_for_parts(const Includer *includer, Request *request) {
+    const char *paths[] = {request->outputs.root_signature_source, request->outputs.private_source};
+    Bytes contents[COUNT_OF(paths)] = {0};
+    const char *problem = problem_with_part_options(request);
+    for (size_t i = 0; i < COUNT_OF(paths) && !problem; i++)
+        if (paths[i] && !ask_for_file(includer, paths[i], false, &contents[i]))
+            problem = arena_printf(includer->arena, "no include handler gives the file '%s'", paths[i]);
+    return problem ? problem : give_parts(includer->arena, request, contents[0], contents[1]);
+}
+
+const SourceFile *find_library(const Libraries *libraries, const char *name) {
+    vec_each(library, libraries)
+        if (strcmp(library->path, name) == 0)
+            return library;
+    return NULL;
 }
 
 static void add_output(Result *result, OutputKind kind, Bytes content, const char *name) {
@@ -57,14 +82,6 @@ static void add_output(Result *result, OutputKind kind, Bytes content, const cha
     result->names[kind] = name ? arena_strdup(&result->object.arena, name) : NULL;
 }
 
-static Bytes hash_of(Arena *arena, Bytes output) {
-    Container container = {0};
-    if (is_container(output.items, output.count))
-        read_container(arena, output.items, output.count, &container);
-    const ContainerPart *part = find_part(&container, "HASH");
-    return part ? (Bytes){(char *)part->data, part->size} : (Bytes){0};
-}
-
 static Result *gather_outputs(Compilation *compilation, const Request *request, bool has_succeeded) {
     const Module *module = &compilation->module;
     Result *result = new_result(request->options.preprocess_only ? OUT_HLSL : OUT_OBJECT, has_succeeded,
@@ -72,7 +89,7 @@ static Result *gather_outputs(Compilation *compilation, const Request *request, 
     add_output(result, result->primary, compilation->output, request->options.output);
     if (has_succeeded) {
         add_output(result, OUT_PDB, module->debug_output, module->debug_name);
-        add_output(result, OUT_HASH, hash_of(&compilation->arena, compilation->output), NULL);
+        add_output(result, OUT_HASH, module->hash_output, request->outputs.hash);
         add_output(result, OUT_REFLECTION, module->reflection_output, request->outputs.reflection_part);
         add_output(result, OUT_ROOT_SIGNATURE, module->root_signature_output,
                    request->outputs.root_signature);
@@ -86,9 +103,35 @@ typedef struct Call {
     uint32_t word_count;
     void *handler;
     bool only_preprocesses;
+    bool embeds_debug; // since the caller cannot ask for a PDB
+    const Libraries *libraries;
+    const wchar_t *const *library_names;
+    uint32_t library_count;
     Compilation compilation;
     Result *result;
 } Call;
+
+// They are among the sources from then on, under whatever names they have. Gives the first as the input.
+static const char *take_libraries(Call *call, Options *options, Buffer *input) {
+    Compilation *compilation = &call->compilation;
+    Arena *arena = &compilation->arena;
+    options->links = true;
+    options->language = "dxil";
+    for (uint32_t i = 0; i < call->library_count; i++) {
+        const char *name = narrow(arena, call->library_names[i]);
+        const SourceFile *library = find_library(call->libraries, name);
+        if (!library)
+            return arena_printf(arena, "no library '%s' is registered", name);
+        if (i) {
+            sources_add_text(&compilation->sources, name, library->data, library->size);
+            vec_push(arena, &options->libraries, name);
+        } else {
+            options->input = name;
+            *input = (Buffer){library->data, library->size};
+        }
+    }
+    return NULL;
+}
 
 static void run_compiler(void *user) {
     Call *call = user;
@@ -105,6 +148,12 @@ static void run_compiler(void *user) {
     Options *options = &request.options;
     options->input = options->input ? options->input : "hlsl.hlsl";
     options->language = "hlsl";
+    options->embed_debug |= call->embeds_debug;
+    Buffer source = as_utf8(arena, call->input);
+    if (!problem)
+        problem = call->libraries ? take_libraries(call, options, &source) : NULL;
+    if (!problem)
+        problem = ask_for_parts(&includer, &request);
     options->preprocess_only |= call->only_preprocesses;
     if (!options->embed_debug && !options->debug_file) // the debug module is an output of its own
         options->debug_file = "";
@@ -112,7 +161,6 @@ static void run_compiler(void *user) {
         problem = "this library writes DXIL and Vulkan SPIR-V";
     if (problem)
         report_error(&compilation->diagnostics, (Location){0}, "%s", problem);
-    Buffer source = as_utf8(arena, call->input);
     call->result =
         gather_outputs(compilation, &request,
                        !problem && compile(compilation, options, source.data, source.size) == STATUS_DONE);
@@ -145,6 +193,14 @@ static HRESULT answer_as(Work *work, Call call, const GUID *id, void **result) {
     return made ? hand_over(made, id, result) : status;
 }
 
+HRESULT link_libraries(const Libraries *libraries, const wchar_t *const *names, uint32_t name_count,
+                       const ArgumentList *arguments, Result **result) {
+    return answer(run_compiler,
+                  (Call){.words = arguments->words.items, .word_count = arguments->words.count, .embeds_debug = true,
+                         .libraries = libraries, .library_names = names, .library_count = name_count},
+                  result);
+}
+
 static HRESULT compile_buffer(Facet *self, const Buffer *source, const wchar_t *const *words, uint32_t count,
                               void *handler, const GUID *id, void **result) {
     (void)self;
@@ -159,19 +215,25 @@ static HRESULT disassemble_buffer(Facet *self, const Buffer *binary, const GUID 
 }
 
 // Without a profile it only preprocesses.
-static HRESULT compile_blob(Facet *self, void *source, const wchar_t *name, const wchar_t *entry,
+static HRESULT compile_as_before(bool embeds_debug, void *source, const wchar_t *name, const wchar_t *entry,
                             const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
                             const Define *defines, uint32_t define_count, void *handler, Result **result) {
-    (void)self;
     FAIL_WITHOUT_MEMORY;
     if (!source || !result)
         return E_INVALIDARG;
     ArgumentList *list = new_argument_list(name, entry, profile, words, word_count, defines, define_count);
     HRESULT status =
         answer(run_compiler,
-               (Call){blob_content(source), list->words.items, list->words.count, handler, !profile}, result);
+               (Call){blob_content(source), list->words.items, list->words.count, handler, !profile, embeds_debug}, result);
     release_foreign(list);
     return status;
+}
+
+static HRESULT compile_blob(Facet *self, void *source, const wchar_t *name, const wchar_t *entry,
+                            const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
+                            const Define *defines, uint32_t define_count, void *handler, Result **result) {
+    (void)self;
+    return compile_as_before(true, source, name, entry, profile, words, word_count, defines, define_count, handler, result);
 }
 
 static HRESULT preprocess_blob(Facet *self, void *source, const wchar_t *name, const wchar_t *const *words,
@@ -204,7 +266,8 @@ static HRESULT compile_with_debug(Facet *self, void *source, const wchar_t *name
                                   const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
                                   const Define *defines, uint32_t define_count, void *handler,
                                   Result **result, wchar_t **debug_name, Object **debug) {
-    HRESULT status = compile_blob(self, source, name, entry, profile, words, word_count, defines,
+    (void)self;
+    HRESULT status = compile_as_before(!debug, source, name, entry, profile, words, word_count, defines,
                                   define_count, handler, result);
     Object *found = status == S_OK ? (*result)->outputs[OUT_PDB] : NULL;
     ON_ESCAPE(point) {
@@ -222,42 +285,18 @@ static HRESULT compile_with_debug(Facet *self, void *source, const wchar_t *name
     return status;
 }
 
-static HRESULT get_version(Facet *self, uint32_t *major, uint32_t *minor) {
-    (void)self;
-    if (!major || !minor)
-        return E_INVALIDARG;
-    *major = DXC_MAJOR;
-    *minor = DXC_MINOR;
-    return S_OK;
-}
-
-static HRESULT get_flags(Facet *self, uint32_t *flags) {
-    (void)self;
-    return flags ? (*flags = 0, S_OK) : E_INVALIDARG;
-}
-
-static HRESULT get_version_text(Facet *self, char **text) {
-    (void)self;
-    return !text ? E_INVALIDARG : (*text = strdup("kiln-" KILN_VERSION)) ? S_OK : E_OUTOFMEMORY;
-}
-
-// Engines put the commit into their cache keys, so it names Kiln's version.
-static HRESULT get_commit(Facet *self, uint32_t *count, char **hash) {
-    return get_flags(self, count) == S_OK ? get_version_text(self, hash) : E_INVALIDARG;
-}
-
 static const FacetClass CLASSES[] = {
     {(const Method[]){UNKNOWN_METHODS, METHOD(compile_buffer), METHOD(disassemble_buffer)},
      "228b4687-5a6a-4730-900c-9702b2203f54"},
     {(const Method[]){UNKNOWN_METHODS, METHOD(compile_blob), METHOD(preprocess_blob),
                       METHOD(disassemble_blob), METHOD(compile_with_debug)},
      "8c210bf3-011f-4422-8d70-6f9acb8db617 a005a9d9-b8bb-4594-b5c9-0e633bec4d37"},
-    {(const Method[]){UNKNOWN_METHODS, METHOD(get_version), METHOD(get_flags), METHOD(get_commit)},
-     "b04f5b50-2059-4f12-a8ff-a1e0cde1cc7e fb6904c4-42f0-4b62-9c46-983af7da7c83"},
-    {(const Method[]){UNKNOWN_METHODS, METHOD(get_version_text)}, "5e13e843-9d25-473c-9ad2-03b2d0b44b1e"},
+    VERSION_FACETS,
     {0},
 };
 
 Object *new_compiler(void) {
-    return new_object(sizeof(Object), CLASSES);
+    Versioned *compiler = new_object(sizeof *compiler, CLASSES);
+    compiler->version = own_version(DXC_MAJOR, DXC_MINOR);
+    return &compiler->object;
 }

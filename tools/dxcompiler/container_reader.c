@@ -1,11 +1,11 @@
 // IDxcContainerReflection.
+#include "formats/dxil/program_database.h"
 #include "tools/dxcompiler/objects.h"
 
 #include <string.h>
 
 #define NOT_LOADED ((HRESULT)0x8007139f)
 #define OUT_OF_BOUNDS ((HRESULT)0x8000000b)
-#define NOT_FOUND ((HRESULT)0x80070490)
 
 typedef struct ContainerReader {
     Object object;
@@ -26,9 +26,10 @@ static HRESULT load(ContainerReader *self, void *blob) {
     if (!blob)
         return S_OK;
     Buffer content = blob_content(blob);
-    if (is_container(content.data, content.size) &&
-        !read_container(&self->loaded, arena_copy(&self->loaded, content.data, content.size), content.size,
-                        &self->container))
+    Bytes bytes = {arena_copy(&self->loaded, content.data, content.size), content.size};
+    if (is_program_database(bytes))
+        read_program_database(&self->loaded, bytes, &bytes, &(Digest){0});
+    if (is_container(bytes.items, bytes.count) && !read_container(&self->loaded, bytes.items, bytes.count, &self->container))
         return S_OK;
     unload(&self->object);
     return E_INVALIDARG;

@@ -23,6 +23,10 @@ static const struct {
     {"6245d6af-66e0-48fd-80b4-4d271796748c", new_utilities},
     {"3e56ae82-224d-470f-a1a1-fe3016ee9f9d", new_empty_arguments},
     {"b9f54489-55b8-400c-ba3a-1675e4728b91", new_container_reader},
+    {"8ca3e215-f728-4cf3-8cdd-88af917587a1", new_validator},
+    {"ef6a8087-b0ea-4d56-9e45-d07e1a8b7806", new_linker},
+    {"94134294-411f-4574-b4d0-8741e25240d2", new_container_builder},
+    {"54621dfb-f2ce-457e-ae8c-ec355faeec7c", new_pdb_reader},
 };
 
 HRESULT DxcCreateInstance(const GUID *class_id, const GUID *id, void **result) {

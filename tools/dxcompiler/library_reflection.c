@@ -9,6 +9,7 @@
 typedef struct Function {
     ReflectedResources resources; // it has no reference count, and no arena
     D3D12_FUNCTION_DESC description;
+    const ReflectedResources *library;
 } Function;
 
 typedef struct Library {
@@ -30,9 +31,26 @@ static const void *no_parameter(void) {
     return (const void *)&parameter;
 }
 
+// As in dxc, a name finds what any function of the library uses.
+static const ReflectedResources *scope_of_names(const Function *self) {
+    return self->library ? self->library : &self->resources;
+}
+
+static const void *any_buffer_named(const Function *self, const char *name) {
+    return buffer_named(scope_of_names(self), name);
+}
+
+static const void *any_variable_named(const Function *self, const char *name) {
+    return variable_named(scope_of_names(self), name);
+}
+
+static HRESULT any_binding_named(const Function *self, const char *name, D3D12_SHADER_INPUT_BIND_DESC *binding) {
+    return binding_named(scope_of_names(self), name, binding);
+}
+
 static const Method FUNCTION_METHODS[] = {
-    METHOD(describe_function), METHOD(buffer_at),     METHOD(buffer_named), METHOD(binding_at),
-    METHOD(variable_named),    METHOD(binding_named), METHOD(no_parameter)};
+    METHOD(describe_function), METHOD(buffer_at),     METHOD(any_buffer_named), METHOD(binding_at),
+    METHOD(any_variable_named),    METHOD(any_binding_named), METHOD(no_parameter)};
 static const Function NO_FUNCTION = {.resources.object.facets = {{FUNCTION_METHODS}}};
 
 static HRESULT describe_library(const Library *self, D3D12_LIBRARY_DESC *description) {
@@ -48,34 +66,15 @@ static const FacetClass CLASSES[] = {
      "8e349d19-54db-4a56-9dc9-119d87bdb804"},
     {0}};
 
-// Past the end it reads zeros.
-static uint32_t word_at(ContainerPart span, uint64_t index) {
-    uint32_t word = 0;
-    if (index < span.size / sizeof word)
-        memcpy(&word, span.data + index * sizeof word, sizeof word);
-    return word;
-}
-
-static ContainerPart section_of(ContainerPart part, Section kind) {
-    enum { COUNT = 1, FIRST_OFFSET, SECTION_HEADER_WORDS = 2 };
-    for (uint32_t i = 0; i < word_at(part, COUNT) && i < part.size; i++) {
-        uint64_t start = word_at(part, FIRST_OFFSET + i) / sizeof(uint32_t), size = word_at(part, start + 1);
-        uint64_t content = (start + SECTION_HEADER_WORDS) * sizeof(uint32_t);
-        if (word_at(part, start) == kind && content + size <= part.size)
-            return (ContainerPart){.data = part.data + content, .size = (uint32_t)size};
-    }
-    return (ContainerPart){0};
-}
-
 // A list of resources is its length, then positions among the library's bindings.
 static void add_uses(Library *library, Function *function, ContainerPart lists, uint64_t list,
                      const KeyMap *buffers) {
     Arena *arena = &library->resources.object.arena;
-    for (uint64_t i = 1; i <= word_at(lists, list) && i <= library->resources.bindings.count; i++) {
-        if (word_at(lists, list + i) >= library->resources.bindings.count)
+    for (uint64_t i = 1; i <= runtime_word(lists, list) && i <= library->resources.bindings.count; i++) {
+        if (runtime_word(lists, list + i) >= library->resources.bindings.count)
             continue;
         const D3D12_SHADER_INPUT_BIND_DESC *binding =
-            &library->resources.bindings.items[word_at(lists, list + i)];
+            &library->resources.bindings.items[runtime_word(lists, list + i)];
         ReflectedBuffer *buffer = keymap_get(buffers, binding->Name, strlen(binding->Name));
         vec_push(arena, &function->resources.bindings, *binding);
         if (buffer)
@@ -89,37 +88,43 @@ static int compare_names(const void *left, const void *right) {
     return strcmp(((const Function *)left)->description.Name, ((const Function *)right)->description.Name);
 }
 
-Object *new_library_reflection(Module *module, const ContainerPart *runtime_data) {
-    enum { TABLE_HEADER_SIZE = 8, USES_DERIVATIVES = 1 << 8 };
+static bool tests_depth_early(Module *module, const char *name) {
+    ValueVec records = named_nodes(module, module->llvm, "dx.entryPoints");
+    vec_each(record, &records) {
+        ValueVec fields = node_items(module, *record);
+        if (strcmp(text_of_node(module, item_at(fields, ENTRY_NAME)), name) == 0)
+            return number_of_node(tagged_node(node_items(module, item_at(fields, ENTRY_TAGS)), ENTRY_TAG_FLAGS)) &
+                   SHADER_FLAG(EARLY_DEPTH_STENCIL);
+    }
+    return false;
+}
+
+Object *new_library_reflection(const DxilReader *reader, const ContainerPart *runtime_data) {
+    enum { USES_DERIVATIVES = 1 << 8, MODEL_MINOR = 2 };
+    Module *module = reader->module;
     if (!runtime_data)
-        return NULL;
-    ContainerPart table = section_of(*runtime_data, FUNCTIONS), strings = section_of(*runtime_data, STRINGS),
-                  lists = section_of(*runtime_data, INDEX_LISTS);
-    uint64_t count = word_at(table, 0), record_size = word_at(table, 1),
-             known_size = offsetof(FunctionRecord, least_lanes);
-    if (count && (record_size < known_size || TABLE_HEADER_SIZE + count * record_size > table.size))
         return NULL;
     Library *library = new_object(sizeof *library, CLASSES);
     Arena *arena = &library->resources.object.arena;
-    add_resources(&library->resources, module);
-    KeyMap buffers = {0}; // by name, without an array's subscript
+    add_resources(&library->resources, reader);
+    KeyMap buffers = {0}; // by name
     vec_each(buffer, &library->resources.buffers)
-        keymap_put(module->arena, &buffers, (*buffer)->description.Name,
-                   strcspn((*buffer)->description.Name, "["), *buffer);
-    for (uint32_t i = 0; i < count; i++) {
-        FunctionRecord record = {0};
-        memcpy(&record, table.data + TABLE_HEADER_SIZE + i * record_size, known_size);
-        const char *name = record.name < strings.size ? strings.data + record.name : NULL;
+        keymap_put(module->arena, &buffers, (*buffer)->description.Name, strlen((*buffer)->description.Name), *buffer);
+    ValueVec model = node_items(module, item_at(named_nodes(module, module->llvm, "dx.shaderModel"), 0));
+    FunctionRecord record;
+    for (uint32_t i = 0; runtime_record(runtime_data, FUNCTIONS, i, &record, sizeof record); i++) {
+        const char *name = runtime_string(runtime_data, record.name);
         Function function = NO_FUNCTION;
-        function.description.Name =
-            name ? arena_strndup(arena, name, strnlen(name, strings.size - record.name)) : "";
-        function.description.Version = program_version(record.kind, module->interface.shader_model % 10);
+        function.library = &library->resources;
+        function.description.Name = arena_strdup(arena, name ? name : "");
+        function.description.Version = program_version(record.kind, number_at(model, MODEL_MINOR));
         function.description.RequiredFeatureFlags =
-            (uint64_t)(record.features[1] & ~USES_DERIVATIVES) << 32 | record.features[0];
-        add_uses(library, &function, lists, record.resources, &buffers);
+            (uint64_t)(record.features[1] & ~USES_DERIVATIVES) << 32 | record.features[0] |
+            (tests_depth_early(module, function.description.Name) ? D3D_SHADER_REQUIRES_EARLY_DEPTH_STENCIL : 0);
+        add_uses(library, &function, runtime_section(runtime_data, INDEX_LISTS), record.resources, &buffers);
         vec_push(arena, &library->functions, function);
     }
-    if (count)
-        qsort(library->functions.items, count, sizeof(Function), compare_names);
+    if (library->functions.count)
+        qsort(library->functions.items, library->functions.count, sizeof(Function), compare_names);
     return &library->resources.object;
 }

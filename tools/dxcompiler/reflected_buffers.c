@@ -1,15 +1,10 @@
 #include "tools/dxcompiler/reflected_buffers.h"
 
+#include "ir/storage.h"
+
 #include <string.h>
 
 enum { ROW_SIZE = 16 };
-
-typedef struct ReflectedType {
-    const Method *methods;
-    D3D12_SHADER_TYPE_DESC description;
-    const char *member_name;
-    struct ReflectedType *members;
-} ReflectedType;
 
 typedef struct ReflectedVariable {
     const Method *methods;
@@ -58,7 +53,7 @@ static HRESULT implements_nothing(void) {
     return S_FALSE;
 }
 
-static const Method TYPE_METHODS[] = {METHOD(describe_type),  METHOD(member_at),         METHOD(member_named),
+const Method TYPE_METHODS[] = {METHOD(describe_type),  METHOD(member_at),         METHOD(member_named),
                                       METHOD(member_name_at), METHOD(is_same_type),      METHOD(no_type),
                                       METHOD(no_type),        METHOD(no_interfaces),     METHOD(no_type),
                                       METHOD(is_same_type),   METHOD(implements_nothing)};
@@ -103,106 +98,74 @@ const ReflectedBuffer NO_BUFFER = {BUFFER_METHODS};
 
 typedef struct Reflector {
     Arena *arena;
-    Layouts *layouts;
-    LayoutRule rule;
+    const DxilReader *reader;
     ReflectedBuffer *buffer;
 } Reflector;
 
-static void describe_numbers(Arena *arena, D3D12_SHADER_TYPE_DESC *description, const DataType *type) {
-    static const D3D_SHADER_VARIABLE_TYPE scalars[SCALAR_COUNT] = {[SCALAR_BOOL] = D3D_SVT_BOOL,
-                                                                   [SCALAR_I16] = D3D_SVT_INT16,
-                                                                   [SCALAR_U16] = D3D_SVT_UINT16,
-                                                                   [SCALAR_I32] = D3D_SVT_INT,
-                                                                   [SCALAR_U32] = D3D_SVT_UINT,
-                                                                   [SCALAR_I64] = D3D_SVT_INT64,
-                                                                   [SCALAR_U64] = D3D_SVT_UINT64,
-                                                                   [SCALAR_F16] = D3D_SVT_FLOAT16,
-                                                                   [SCALAR_F32] = D3D_SVT_FLOAT,
-                                                                   [SCALAR_F64] = D3D_SVT_DOUBLE,
-                                                                   [SCALAR_MIN16_INT] = D3D_SVT_MIN16INT,
-                                                                   [SCALAR_MIN16_UINT] = D3D_SVT_MIN16UINT,
-                                                                   [SCALAR_MIN16_FLOAT] = D3D_SVT_MIN16FLOAT};
-    description->Class = type->kind == DATA_SCALAR   ? D3D_SVC_SCALAR
-                         : type->kind == DATA_VECTOR ? D3D_SVC_VECTOR
-                         : type->row_major           ? D3D_SVC_MATRIX_ROWS
-                                                     : D3D_SVC_MATRIX_COLUMNS;
-    description->Type = scalars[type->scalar];
-    description->Rows = type->rows;
-    description->Columns = type->columns;
-    description->Name = data_type_name(arena, type);
-    if (type->scalar == SCALAR_F16)
-        description->Name =
-            arena_printf(arena, "float16_t%s", description->Name + strlen(scalar_name(SCALAR_F16)));
-    else if (type->scalar == SCALAR_U32 && type->kind == DATA_SCALAR)
-        description->Name = "dword";
-}
-
-// A struct counts all its scalars as columns.
-static ReflectedType reflect_type(const Reflector *reflector, const DataType *type, uint32_t offset) {
-    ReflectedType result = {TYPE_METHODS, {.Offset = offset}};
-    D3D12_SHADER_TYPE_DESC *description = &result.description;
-    for (; type->kind == DATA_ARRAY; type = type->element)
-        description->Elements = (description->Elements ? description->Elements : 1) * type->length;
-    if (type->kind != DATA_STRUCT) {
-        describe_numbers(reflector->arena, description, type);
-        return result;
-    }
-    description->Class = D3D_SVC_STRUCT;
-    description->Name = arena_strdup(reflector->arena, type->name);
-    description->Rows = 1;
-    description->Members = type->members.count;
-    result.members = arena_array(reflector->arena, ReflectedType, type->members.count);
-    for (uint32_t i = 0; i < type->members.count; i++) {
-        ReflectedType *member = &result.members[i];
-        *member = reflect_type(reflector, type->members.items[i].type,
-                               layout_of(reflector->layouts, type, reflector->rule)->offsets[i]);
-        member->member_name = arena_strdup(reflector->arena, type->members.items[i].name);
-        description->Columns += member->description.Rows * member->description.Columns *
-                                (member->description.Elements ? member->description.Elements : 1);
-    }
-    return result;
-}
-
-static ReflectedVariable *add_variable(const Reflector *reflector, const char *name, const DataType *type,
-                                       uint32_t offset, bool is_used) {
+static ReflectedVariable *add_variable(const Reflector *reflector, const char *name, uint32_t offset, bool is_used) {
     ReflectedVariable *variable = arena_new(reflector->arena, ReflectedVariable);
-    *variable = (ReflectedVariable){VARIABLE_METHODS,
-                                    {arena_strdup(reflector->arena, name), offset,
-                                     layout_of(reflector->layouts, type, reflector->rule)->size,
-                                     is_used ? D3D_SVF_USED : 0},
-                                    reflect_type(reflector, type, 0),
+    *variable = (ReflectedVariable){VARIABLE_METHODS, {name, offset, 0, is_used ? D3D_SVF_USED : 0}, *NO_TYPE,
                                     reflector->buffer};
+    if (reflector->buffer->description.Type != D3D_CT_CBUFFER)
+        variable->description.StartTexture = variable->description.StartSampler = UINT32_MAX;
     vec_push(reflector->arena, &reflector->buffer->variables, variable);
+    reflector->buffer->description.Variables++;
     return variable;
 }
 
-ReflectedBuffer *reflect_buffer(Arena *arena, Layouts *layouts, const Resource *resource) {
-    ReflectedBuffer *buffer = arena_new(arena, ReflectedBuffer);
-    const Reflector reflector = {arena, layouts, resource->layout, buffer};
-    const DataType *type = resource->type;
-    const Layout *layout = layout_of(layouts, type, resource->layout);
-    *buffer = (ReflectedBuffer){BUFFER_METHODS,
-                                {arena_strdup(arena, resource->name),
-                                 resource->kind == RESOURCE_TEXTURE_BUFFER ? D3D_CT_TBUFFER : D3D_CT_CBUFFER,
-                                 .Size = (uint32_t)align_up(layout->size, ROW_SIZE)}};
-    if (resource->kind == RESOURCE_STRUCTURED_BUFFER) {
-        D3D12_SHADER_VARIABLE_DESC *element =
-            &add_variable(&reflector, "$Element", type, 0, true)->description;
-        element->StartTexture = element->StartSampler = UINT32_MAX;
-        buffer->description = (D3D12_SHADER_BUFFER_DESC){
-            arena_printf(arena, resource->array_length ? "%s[0]" : "%s", resource->name),
-            D3D_CT_RESOURCE_BIND_INFO, .Size = layout->size};
-    } else if (!resource->is_cbuffer_block) {
-        add_variable(&reflector, resource->name, type, 0, true)->type.description.Elements =
-            resource->array_length > 0;
-    } else {
-        for (uint32_t i = 0; i < type->members.count; i++) {
-            const DataMember *member = &type->members.items[i];
-            add_variable(&reflector, member->name, member->type, layout->offsets[i],
-                         member->is_read || type->members.count == 1 ||
-                             resource->kind == RESOURCE_TEXTURE_BUFFER);
-        }
+static void reflect_element(const Reflector *reflector, LLVMTypeRef wrapper, ValueVec annotation, uint32_t size) {
+    ReflectedVariable *element = add_variable(reflector, "$Element", 0, true);
+    reflector->buffer->description.Size = element->description.Size = size;
+    element->type = (ReflectedType){TYPE_METHODS};
+    if (annotation.count && member_count(wrapper))
+        element->type = reflect_type(reflector->arena, reflector->reader, member_type(wrapper, 0),
+                                     item_at(annotation, 1), false);
+}
+
+// Before validator 1.5 nothing records which are used.
+static void reflect_constants(const Reflector *reflector, LLVMTypeRef block, ValueVec annotation, bool is_array) {
+    Module *module = reflector->reader->module;
+    D3D12_SHADER_BUFFER_DESC *description = &reflector->buffer->description;
+    for (uint32_t i = 0; annotation.count && i < member_count(block); i++) {
+        ValueVec tags = node_items(module, item_at(annotation, i + 1));
+        ReflectedVariable *variable = add_variable(
+            reflector, arena_strdup(reflector->arena, text_of_node(module, tagged_node(tags, FIELD_TAG_NAME))),
+            (uint32_t)number_of_node(tagged_node(tags, FIELD_TAG_OFFSET)),
+            member_count(block) == 1 || number_of_node(tagged_node(tags, FIELD_TAG_IS_USED)) ||
+                module->interface.validator_version < 105);
+        variable->type =
+            reflect_type(reflector->arena, reflector->reader, member_type(block, i), item_at(annotation, i + 1), true);
+        variable->type.description.Elements = is_array ? 1 : variable->type.description.Elements;
+        variable->description.Size = variable->type.size;
+        if (description->Type == D3D_CT_TBUFFER && variable->description.StartOffset + variable->type.size > description->Size)
+            description->Size = variable->description.StartOffset + variable->type.size;
     }
-    buffer->description.Variables = buffer->variables.count;
+    description->Size = (uint32_t)align_up(description->Size, ROW_SIZE);
+}
+
+LLVMTypeRef declared_struct(const DxilReader *reader, const Resource *resource, uint32_t *dimensions) {
+    LLVMTypeRef type = reader->declared_types.items[resource - reader->module->interface.resources.items];
+    for (*dimensions = 0; type && LLVMGetTypeKind(type) == LLVMArrayTypeKind; ++*dimensions)
+        type = LLVMGetElementType(type);
+    return type ? type : reader->module->i32;
+}
+
+ReflectedBuffer *reflect_buffer(Arena *arena, const DxilReader *reader, const Resource *resource) {
+    ReflectedBuffer *buffer = arena_new(arena, ReflectedBuffer);
+    const Reflector reflector = {arena, reader, buffer};
+    uint32_t dimensions = 0;
+    LLVMTypeRef type = declared_struct(reader, resource, &dimensions);
+    ValueVec annotation = node_items(reader->module, map_get(&reader->annotations, type));
+    *buffer = (ReflectedBuffer){BUFFER_METHODS, {arena_strdup(arena, resource->name)}};
+    if (resource->kind == RESOURCE_STRUCTURED_BUFFER) {
+        while (dimensions--)
+            buffer->description.Name = arena_printf(arena, "%s[0]", buffer->description.Name);
+        buffer->description.Type = D3D_CT_RESOURCE_BIND_INFO;
+        reflect_element(&reflector, type, annotation, declared_size(reader, type));
+    } else {
+        buffer->description.Type = resource->kind == RESOURCE_TEXTURE_BUFFER ? D3D_CT_TBUFFER : D3D_CT_CBUFFER;
+        buffer->description.Size = resource->kind == RESOURCE_TEXTURE_BUFFER ? 0 : resource->type->size;
+        reflect_constants(&reflector, type, annotation, dimensions);
+    }
     return buffer;
 }

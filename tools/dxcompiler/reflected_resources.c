@@ -1,6 +1,7 @@
 #include "tools/dxcompiler/reflected_resources.h"
 
 #include "targets/dxil/program.h"
+#include "tools/dxcompiler/objects.h"
 
 #include <string.h>
 
@@ -24,7 +25,7 @@ HRESULT binding_named(const ReflectedResources *self, const char *name,
     uint32_t index = 0;
     while (index < self->bindings.count && (!name || strcmp(self->bindings.items[index].Name, name) != 0))
         index++;
-    return binding_at(self, index, binding);
+    return name && index == self->bindings.count ? NOT_FOUND : binding_at(self, index, binding);
 }
 
 const void *variable_named(const ReflectedResources *self, const char *name) {
@@ -72,7 +73,7 @@ static D3D_RESOURCE_RETURN_TYPE texel_type(const Resource *texture) {
                                       : D3D_RETURN_TYPE_UINT;
 }
 
-static void add_binding(ReflectedResources *reflection, Module *module, const Resource *resource,
+static void add_binding(ReflectedResources *reflection, const DxilReader *reader, const Resource *resource,
                         uint32_t id) {
     Arena *arena = &reflection->object.arena;
     bool is_open = resource->array_length == UNBOUNDED && resource->kind != RESOURCE_CONSTANT_BUFFER;
@@ -95,25 +96,24 @@ static void add_binding(ReflectedResources *reflection, Module *module, const Re
         binding.ReturnType =
             resource->kind == RESOURCE_ACCELERATION_STRUCTURE ? D3D_RETURN_TYPE_SINT : D3D_RETURN_TYPE_MIXED;
         binding.NumSamples = resource->kind == RESOURCE_RAW_BUFFER ? 0
-                             : resource->type
-                                 ? layout_element_stride(&module->layouts, resource->type, resource->layout)
-                                 : UINT32_MAX;
+ : resource->type ? declared_size(reader, declared_struct(reader, resource, &(uint32_t){0})) : UINT32_MAX;
     }
     vec_push(arena, &reflection->bindings, binding);
 }
 
-void add_resources(ReflectedResources *reflection, Module *module) {
+void add_resources(ReflectedResources *reflection, const DxilReader *reader) {
+    const Module *module = reader->module;
     static const RegisterClass buffer_order[] = {REGISTER_B, REGISTER_U, REGISTER_T};
     Arena *arena = &reflection->object.arena;
     for (size_t i = 0; i < COUNT_OF(part_order); i++) {
         uint32_t id = 0;
         vec_each(resource, &module->interface.resources)
             if (resource_register_class(resource) == part_order[i])
-                add_binding(reflection, module, resource, id++);
+                add_binding(reflection, reader, resource, id++);
     }
     for (size_t i = 0; i < COUNT_OF(buffer_order); i++)
         vec_each(resource, &module->interface.resources)
             if (resource_register_class(resource) == buffer_order[i] &&
                 resource_is_buffer_of_members(resource))
-                vec_push(arena, &reflection->buffers, reflect_buffer(arena, &module->layouts, resource));
+                vec_push(arena, &reflection->buffers, reflect_buffer(arena, reader, resource));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/dxil/container.h"
+#include "targets/dxil/container/signature.h"
 #include "tools/dxcompiler/reflected_buffers.h"
 
 typedef struct ReflectedResources {
@@ -19,7 +20,10 @@ HRESULT binding_at(const ReflectedResources *self, uint32_t index, D3D12_SHADER_
 HRESULT binding_named(const ReflectedResources *self, const char *name,
                       D3D12_SHADER_INPUT_BIND_DESC *binding);
 const void *variable_named(const ReflectedResources *self, const char *name);
-void add_resources(ReflectedResources *reflection, Module *module);
+void add_resources(ReflectedResources *reflection, const DxilReader *reader);
+
+// reflection.c
+Signatures recorded_signatures(const DxilReader *reader);
 
 // library_reflection.c: NULL if the RDAT part is damaged.
-Object *new_library_reflection(Module *module, const ContainerPart *runtime_data);
+Object *new_library_reflection(const DxilReader *reader, const ContainerPart *runtime_data);

@@ -91,6 +91,25 @@ static const Method METHODS[] = {UNKNOWN_METHODS,
                                  METHOD(get_features)};
 static const FacetClass CLASSES[] = {{METHODS, "5a58797d-a72c-478d-8ba2-efc6b0efe88e"}, {0}};
 
+// It knows only 32-bit types, and one kind of factor for an isoline.
+static void describe_as_reflection(PartRow *row, const PackedElement *element) {
+    static const struct {
+        uint8_t type, precision;
+    } forms[COMPONENT_UNORM_F64 + 1] = {
+        [COMPONENT_I1] = {D3D_REGISTER_COMPONENT_UINT32},
+        [COMPONENT_I16] = {D3D_REGISTER_COMPONENT_SINT32, D3D_MIN_PRECISION_SINT_16},
+        [COMPONENT_U16] = {D3D_REGISTER_COMPONENT_UINT32, D3D_MIN_PRECISION_UINT_16},
+        [COMPONENT_I32] = {D3D_REGISTER_COMPONENT_SINT32},
+        [COMPONENT_U32] = {D3D_REGISTER_COMPONENT_UINT32},
+        [COMPONENT_F16] = {D3D_REGISTER_COMPONENT_FLOAT32, D3D_MIN_PRECISION_FLOAT_16},
+        [COMPONENT_F32] = {D3D_REGISTER_COMPONENT_FLOAT32},
+    };
+    row->component_type = forms[element->component].type;
+    row->minimum_precision = forms[element->component].precision;
+    if (row->system_value == D3D_NAME_FINAL_LINE_DENSITY_TESSFACTOR)
+        row->system_value = D3D_NAME_FINAL_LINE_DETAIL_TESSFACTOR;
+}
+
 static void add_parameters(Reflection *reflection, uint32_t signature, const PackedElement *element,
                            const EntryPoint *entry) {
     Arena *arena = &reflection->resources.object.arena;
@@ -101,6 +120,7 @@ static void add_parameters(Reflection *reflection, uint32_t signature, const Pac
         signature == SIGNATURE_INPUT || (signature == SIGNATURE_PATCH && entry->stage == STAGE_DOMAIN);
     for (uint32_t i = 0; i < element->rows; i++) {
         PartRow row = describe_signature_row(element, i, entry->domain, is_input, UINT32_MAX);
+        describe_as_reflection(&row, element);
         vec_push(arena, &reflection->parameters[signature],
                  (D3D12_SIGNATURE_PARAMETER_DESC){name, row.semantic_index, row.row, row.system_value,
                                                   row.component_type, row.mask, row.usage, row.stream,
@@ -108,15 +128,20 @@ static void add_parameters(Reflection *reflection, uint32_t signature, const Pac
     }
 }
 
+Signatures recorded_signatures(const DxilReader *reader) {
+    Signatures signatures = build_signatures(reader->module, reader->entry);
+    for (uint32_t i = 0; i < SIGNATURE_COUNT; i++)
+        vec_each(element, &signatures.of[i])
+            element->used_mask = reader->used_masks.items[element->source - reader->entry->elements.items];
+    return signatures;
+}
+
 static void add_signatures(Reflection *reflection, const DxilReader *reader) {
     const EntryPoint *entry = reader->entry;
-    Signatures signatures = build_signatures(reader->module, entry);
-    for (uint32_t i = 0; i < SIGNATURE_COUNT; i++) {
-        vec_each(element, &signatures.of[i]) {
-            element->used_mask = reader->used_masks.items[element->source - entry->elements.items];
+    Signatures signatures = recorded_signatures(reader);
+    for (uint32_t i = 0; i < SIGNATURE_COUNT; i++)
+        vec_each(element, &signatures.of[i])
             add_parameters(reflection, i, element, entry);
-        }
-    }
     reflection->runs_per_sample =
         entry->stage == STAGE_PIXEL && runs_per_sample(&signatures.of[SIGNATURE_INPUT]);
 }
@@ -138,11 +163,31 @@ static void describe_stage(D3D12_SHADER_DESC *description, const EntryPoint *ent
     description->TessellatorDomain = (D3D_TESSELLATOR_DOMAIN)entry->domain;
 }
 
+static void add_counter(D3D12_SHADER_DESC *to, const char *name, uint32_t count) {
+    const struct {
+        const char *name;
+        UINT *field;
+    } counters[] = {
+        {"insts", &to->InstructionCount}, {"branches", &to->DynamicFlowControlCount},
+        {"floats", &to->FloatInstructionCount}, {"ints", &to->IntInstructionCount}, {"uints", &to->UintInstructionCount},
+        {"tex_norm", &to->TextureNormalInstructions}, {"tex_load", &to->TextureLoadInstructions},
+        {"tex_cmp", &to->TextureCompInstructions}, {"tex_bias", &to->TextureBiasInstructions},
+        {"tex_grad", &to->TextureGradientInstructions}, {"tex_store", &to->cTextureStoreInstructions},
+        {"gs_cut", &to->CutInstructionCount}, {"gs_emit", &to->EmitInstructionCount},
+        {"barrier", &to->cBarrierInstructions}, {"atomic", &to->cInterlockedInstructions},
+    };
+    for (size_t i = 0; i < COUNT_OF(counters); i++)
+        if (strcmp(name, counters[i].name) == 0)
+            *counters[i].field = count;
+    if (strncmp(name, "array_", strlen("array_")) == 0)
+        *(strstr(name, "_bytes") ? &to->TempArrayCount : &to->ArrayInstructionCount) += count;
+}
+
 static Reflection *new_reflection(const DxilReader *reader) {
     Module *module = reader->module;
     const EntryPoint *entry = reader->entry;
     Reflection *reflection = new_object(sizeof *reflection, CLASSES);
-    add_resources(&reflection->resources, module);
+    add_resources(&reflection->resources, reader);
     add_signatures(reflection, reader);
     memcpy(reflection->group_size, entry->group_size, sizeof reflection->group_size);
     reflection->features = feature_bits(reader->flags) |
@@ -159,8 +204,7 @@ static Reflection *new_reflection(const DxilReader *reader) {
         .PatchConstantParameters = reflection->parameters[SIGNATURE_PATCH].count,
     };
     for (uint32_t i = 0; i < counters.count; i += 2)
-        if (strcmp(text_of_node(module, counters.items[i]), "insts") == 0)
-            reflection->description.InstructionCount = number_at(counters, i + 1);
+        add_counter(&reflection->description, text_of_node(module, counters.items[i]), number_at(counters, i + 1));
     describe_stage(&reflection->description, entry);
     return reflection;
 }
@@ -182,12 +226,12 @@ static void reflect_program(void *user) {
     DxilReader reader = read_dxil_interface(module, call->program);
     call->result = reader.has_failed ? NULL
                    : reader.entry    ? &new_reflection(&reader)->resources.object
-                                     : new_library_reflection(module, call->runtime_data);
+                                     : new_library_reflection(&reader, call->runtime_data);
     module_close(module);
 }
 
 HRESULT reflect_container(const Container *container, const GUID *id, void **result) {
-    Call call = {find_part(container, find_part(container, "STAT") ? "STAT" : "DXIL"),
+    Call call = {find_part(container, find_part(container, "STAT") ? "STAT" : find_part(container, "DXIL") ? "DXIL" : "ILDB"),
                  find_part(container, "RDAT")};
     *result = NULL;
     if (!call.program)

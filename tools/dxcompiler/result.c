@@ -16,7 +16,7 @@ static HRESULT share_output(const Result *self, OutputKind kind, Object **blob) 
     if (!blob)
         return E_INVALIDARG;
     if ((*blob = self->outputs[kind]))
-        add_reference((*blob)->facets);
+        CALL(ULONG, *blob, SLOT_ADD_REFERENCE, (void *));
     return S_OK;
 }
 
@@ -34,7 +34,7 @@ static HRESULT get_output(const Result *self, OutputKind kind, const GUID *id, v
         return E_INVALIDARG;
     if (name)
         *name = self->names[kind] ? new_wide_blob(self->names[kind]) : NULL;
-    return query_interface(self->outputs[kind]->facets, id, blob);
+    return CALL(HRESULT, self->outputs[kind], SLOT_QUERY, (void *, const GUID *, void **), id, blob);
 }
 
 static uint32_t get_output_count(const Result *self) {

@@ -1,11 +1,11 @@
 // IDxcUtils, IDxcLibrary before it, and the include handler that reads the disk.
+#include "formats/dxil/program_database.h"
 #include "support/files.h"
 #include "tools/dxcompiler/objects.h"
 
 #include <string.h>
 
 #define FILE_NOT_FOUND ((HRESULT)0x80070002)
-#define MISSING_PART ((HRESULT)0x80aa0014)
 
 static HRESULT give(Object *object, Object **result) {
     if (!result) {
@@ -22,7 +22,9 @@ static HRESULT slice_blob(Facet *self, void *blob, uint32_t offset, uint32_t len
     Buffer whole = blob ? blob_content(blob) : (Buffer){0};
     if (!blob || (uint64_t)offset + length > whole.size)
         return E_INVALIDARG;
-    return give(new_blob((Buffer){whole.data + offset, length, whole.code_page}), result);
+    if (offset || length) // or else all of it
+        whole = (Buffer){whole.data + offset, length};
+    return give(new_blob(whole), result);
 }
 
 static HRESULT adopt_memory(Facet *self, const char *data, void *allocator, uint32_t size, uint32_t code_page,
@@ -140,6 +142,29 @@ static HRESULT create_reflection(Facet *self, const Buffer *shader, const GUID *
     return status;
 }
 
+static HRESULT create_stream(Facet *self, void *blob, Object **result) {
+    (void)self;
+    FAIL_WITHOUT_MEMORY;
+    return blob ? give(new_stream(blob), result) : E_POINTER;
+}
+
+static HRESULT get_pdb_contents(Facet *self, void *pdb, Object **hash, Object **container) {
+    (void)self;
+    FAIL_WITHOUT_MEMORY;
+    if (!pdb || !container)
+        return E_POINTER;
+    Arena arena = {0};
+    Buffer given = blob_content(pdb);
+    Bytes file = {(char *)given.data, given.size}, content;
+    Digest identity;
+    bool is_whole = is_program_database(file) && read_program_database(&arena, file, &content, &identity);
+    *container = is_whole ? new_blob((Buffer){content.items, content.count}) : NULL;
+    arena_free(&arena);
+    if (hash)
+        *hash = is_whole ? new_blob((Buffer){(const char *)identity.bytes, sizeof identity.bytes}) : NULL;
+    return is_whole ? S_OK : E_FAIL;
+}
+
 static HRESULT build_arguments(Facet *self, const wchar_t *name, const wchar_t *entry, const wchar_t *profile,
                                const wchar_t *const *words, uint32_t word_count, const Define *defines,
                                uint32_t define_count, Object **result) {
@@ -151,14 +176,14 @@ static HRESULT build_arguments(Facet *self, const wchar_t *name, const wchar_t *
 
 static const FacetClass CLASSES[] = {
     {(const Method[]){UNKNOWN_METHODS, METHOD(slice_blob), METHOD(pin_memory), METHOD(adopt_memory),
-                      METHOD(copy_memory), METHOD(load_file), METHOD(not_implemented),
+                      METHOD(copy_memory), METHOD(load_file), METHOD(create_stream),
                       METHOD(create_include_handler), METHOD(get_as_utf8), METHOD(get_as_wide),
                       METHOD(get_part), METHOD(create_reflection), METHOD(build_arguments),
-                      METHOD(not_implemented)},
+ METHOD(get_pdb_contents)},
      "4605c4cb-2019-492a-ada4-65f20bb7d67f"},
     {(const Method[]){UNKNOWN_METHODS, METHOD(not_implemented), METHOD(slice_blob), METHOD(load_file),
                       METHOD(pin_memory), METHOD(copy_memory), METHOD(adopt_memory),
-                      METHOD(create_include_handler), METHOD(not_implemented), METHOD(get_as_utf8),
+                      METHOD(create_include_handler), METHOD(create_stream), METHOD(get_as_utf8),
                       METHOD(get_as_wide)},
      "e5204dc7-d18c-4c3c-bdfb-851673980fe7"},
     {0},

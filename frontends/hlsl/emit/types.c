@@ -101,6 +101,10 @@ static const DataType *record_data_type(Emitter *e, const Record *record) {
         member->payload_access = honours_payload_access(e) ? field->payload_access : 0;
         member->decorations = spirv_decorations(e, field->attributes);
         member->is_base_class = field->is_base_class;
+        for (Variable *const *bits = record->fields.items; field->bit_width && bits < record->fields.items + record->fields.count; bits++)
+            if ((*bits)->slot == field->slot)
+                vec_push(e->arena, &member->bit_fields,
+                         {(*bits)->name ? (*bits)->name->text : "", base_info[(*bits)->type->base].scalar, (*bits)->bit_width});
         member->is_dispatch_grid = is_dispatch_grid(field);
         member->starts_word =
             e->unit->language.has_16bit_types &&
@@ -135,6 +139,8 @@ const DataType *host_data_type(Emitter *e, const Type *type) {
         data = data_array(e->arena, host_data_type(e, type->element), type->length);
     else if (type->kind == TYPE_MATRIX)
         data = data_matrix(e->arena, scalar, type->rows, type->columns, is_row_major(e, type));
+    else if (type->kind == TYPE_VECTOR && type->columns == 1)
+        data = data_vector_of_one(e->arena, scalar);
     else
         data = data_vector(e->arena, scalar, type->columns);
     map_put(e->arena, &e->data_types, type, data);

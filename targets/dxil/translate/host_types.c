@@ -156,6 +156,18 @@ static bool reads_any(const Binding *buffer, uint32_t offset, uint32_t size) {
     return false;
 }
 
+static DxNode *annotate_bit_fields(DxModule *dx, const DataMember *member) {
+    DxNodeVec fields = {0};
+    vec_each(field, &member->bit_fields) {
+        DxNodeVec tags = {0};
+        dx_add_tag(dx, &tags, FIELD_TAG_NAME, dx_text_node(dx, field->name));
+        dx_add_tag(dx, &tags, FIELD_TAG_COMPONENT, dx_number_node(dx, encode_component(field->scalar)));
+        dx_add_tag(dx, &tags, FIELD_TAG_BIT_WIDTH, dx_number_node(dx, field->width));
+        vec_push(dx->arena, &fields, dx_list_node(dx, tags.items, tags.count));
+    }
+    return dx_list_node(dx, fields.items, fields.count);
+}
+
 static DxNode *annotate_member(Annotator *annotator, const DataMember *member, uint32_t offset,
                                LayoutRule rule, const Binding *buffer) {
     Program *program = annotator->program;
@@ -164,7 +176,13 @@ static DxNode *annotate_member(Annotator *annotator, const DataMember *member, u
     while (leaf->kind == DATA_ARRAY)
         leaf = leaf->element;
     DxNodeVec tags = {0};
-    dx_add_tag(dx, &tags, FIELD_TAG_NAME, dx_text_node(dx, member->name ? member->name : ""));
+    bool has_bit_fields = member->bit_fields.count && program->validator >= 107;
+    if (has_bit_fields)
+        dx_add_tag(dx, &tags, FIELD_TAG_BIT_FIELDS, annotate_bit_fields(dx, member));
+    else
+        dx_add_tag(dx, &tags, FIELD_TAG_NAME, dx_text_node(dx, member->name ? member->name : ""));
+    if (leaf->is_vector_of_one && program->validator >= 108)
+        dx_add_tag(dx, &tags, FIELD_TAG_VECTOR_SIZE, dx_number_node(dx, 1));
     if (leaf->kind == DATA_MATRIX)
         dx_add_tag(dx, &tags, FIELD_TAG_MATRIX,
                    dx_numbers(dx, leaf->rows, leaf->columns,
