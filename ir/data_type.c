@@ -42,6 +42,10 @@ const DataType *data_vector_of_one(Arena *arena, Scalar scalar) {
     return new_type(arena, (DataType){DATA_SCALAR, scalar, 1, 1, .is_vector_of_one = true});
 }
 
+const DataType *data_unsigned_enum(Arena *arena) {
+    return new_type(arena, (DataType){DATA_SCALAR, SCALAR_I32, 1, 1, .is_unsigned_enum = true});
+}
+
 const DataType *data_matrix(Arena *arena, Scalar scalar, uint32_t rows, uint32_t columns, bool row_major) {
     return new_type(arena, (DataType){DATA_MATRIX, scalar, rows, columns, row_major});
 }

@@ -105,6 +105,7 @@ struct DataType {
     uint32_t rows, columns; // a scalar is 1 by 1 and a vector 1 by N
     bool row_major;
     bool is_vector_of_one; // a scalar that the source spells as float1
+    bool is_unsigned_enum; // an int that DXIL's reflection calls unsigned
     const DataType *element; // of an array
     uint32_t length;
     const char *name; // of a struct
@@ -128,6 +129,7 @@ bool scalar_is_signed(Scalar scalar);  // integers only
 // One component gives a scalar.
 const DataType *data_vector(Arena *arena, Scalar scalar, uint32_t components);
 const DataType *data_vector_of_one(Arena *arena, Scalar scalar);
+const DataType *data_unsigned_enum(Arena *arena);
 const DataType *data_matrix(Arena *arena, Scalar scalar, uint32_t rows, uint32_t columns, bool row_major);
 const DataType *data_array(Arena *arena, const DataType *element, uint32_t length);
 DataType *data_struct(Arena *arena, const char *name);

@@ -56,7 +56,7 @@ static const RecordShape MEMBER_SHAPE =
 #define RECORD DataType
 const RecordShape DATA_TYPE_SHAPE = SHAPE(
     &(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
-    BOOL(row_major), BOOL(is_vector_of_one), BOOL(is_block), BOOL(fills_last_row), BOOL(tracks_sharing), BOOL(has_payload_access),
+    BOOL(row_major), BOOL(is_vector_of_one), BOOL(is_unsigned_enum), BOOL(is_block), BOOL(fills_last_row), BOOL(tracks_sharing), BOOL(has_payload_access),
     TYPE(element), NUMBER(length), STRING(name), RECORDS(members, MEMBER_SHAPE), NUMBER(size),
     NUMBER(spirv_opcode), NUMBER(alignment), RECORDS(spirv_operands, SPIRV_OPERAND_SHAPE));
 #undef RECORD

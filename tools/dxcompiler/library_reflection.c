@@ -17,8 +17,16 @@ typedef struct Library {
     Vec(Function) functions;
 } Library;
 
+// It ends with three BOOLs, all false. Outside Windows, dxc's headers give each one byte, so a client's may be short.
 static HRESULT describe_function(const Function *self, D3D12_FUNCTION_DESC *description) {
-    return GIVE_DESCRIPTION(self->description.Name, self->description, description);
+#ifdef _WIN32
+    size_t size = sizeof *description;
+#else
+    size_t size = offsetof(D3D12_FUNCTION_DESC, Has10Level9VertexShader);
+#endif
+    if (description && self->description.Name)
+        memcpy(description, &self->description, size);
+    return !description ? E_POINTER : self->description.Name ? S_OK : E_FAIL;
 }
 
 static HRESULT describe_no_parameter(void) {

@@ -16,7 +16,11 @@ enum { CODE_PAGE_WIDE = sizeof(wchar_t) == 2 ? CODE_PAGE_UTF16 : CODE_PAGE_UTF32
 #define MISSING_PART ((HRESULT)0x80aa0012)
 #define MALFORMED_CONTAINER ((HRESULT)0x80aa0013)
 #define INCORRECT_ROOT_SIGNATURE ((HRESULT)0x80aa0014)
+#ifdef _WIN32
 #define NOT_FOUND ((HRESULT)0x80070490)
+#else
+#define NOT_FOUND ((HRESULT)0x8007005f) // dxc's stand-in for the Windows headers makes it of ENOTSUP
+#endif
 
 // DxcBuffer
 typedef struct Buffer {

@@ -122,17 +122,18 @@ static void reflect_element(const Reflector *reflector, LLVMTypeRef wrapper, Val
                                      item_at(annotation, 1), false);
 }
 
-// Before validator 1.5 nothing records which are used.
+// Before validator 1.5 nothing records which are used. Validator 0.0, which dxc gives its STAT part, counts as the latest.
 static void reflect_constants(const Reflector *reflector, LLVMTypeRef block, ValueVec annotation, bool is_array) {
     Module *module = reflector->reader->module;
     D3D12_SHADER_BUFFER_DESC *description = &reflector->buffer->description;
+    uint32_t validator = module->interface.validator_version;
     for (uint32_t i = 0; annotation.count && i < member_count(block); i++) {
         ValueVec tags = node_items(module, item_at(annotation, i + 1));
         ReflectedVariable *variable = add_variable(
             reflector, arena_strdup(reflector->arena, text_of_node(module, tagged_node(tags, FIELD_TAG_NAME))),
             (uint32_t)number_of_node(tagged_node(tags, FIELD_TAG_OFFSET)),
             member_count(block) == 1 || number_of_node(tagged_node(tags, FIELD_TAG_IS_USED)) ||
-                module->interface.validator_version < 105);
+                (validator && validator < 105));
         variable->type =
             reflect_type(reflector->arena, reflector->reader, member_type(block, i), item_at(annotation, i + 1), true);
         variable->type.description.Elements = is_array ? 1 : variable->type.description.Elements;

@@ -116,8 +116,7 @@ static void add_parameters(Reflection *reflection, uint32_t signature, const Pac
     char *name = arena_strdup(arena, element->name);
     for (char *letter = name; *letter && element->kind != SV_NONE; letter++)
         *letter = (char)toupper((unsigned char)*letter);
-    bool is_input =
-        signature == SIGNATURE_INPUT || (signature == SIGNATURE_PATCH && entry->stage == STAGE_DOMAIN);
+    bool is_input = signature == SIGNATURE_INPUT; // as in dxc, a domain shader's patch constants are not
     for (uint32_t i = 0; i < element->rows; i++) {
         PartRow row = describe_signature_row(element, i, entry->domain, is_input, UINT32_MAX);
         describe_as_reflection(&row, element);

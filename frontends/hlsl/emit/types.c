@@ -141,6 +141,8 @@ const DataType *host_data_type(Emitter *e, const Type *type) {
         data = data_matrix(e->arena, scalar, type->rows, type->columns, is_row_major(e, type));
     else if (type->kind == TYPE_VECTOR && type->columns == 1)
         data = data_vector_of_one(e->arena, scalar);
+    else if (type->kind == TYPE_ENUM && type->record->is_unsigned_in_c)
+        data = data_unsigned_enum(e->arena);
     else
         data = data_vector(e->arena, scalar, type->columns);
     map_put(e->arena, &e->data_types, type, data);

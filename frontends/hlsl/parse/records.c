@@ -198,6 +198,7 @@ static void parse_enumerators(Parser *p, Record *record) {
                          .constant = constant_expr(p, name, record->type, constant)};
         declare(p, record->scope, symbol);
         vec_push(p->arena, &record->enumerators, constant);
+        record->is_unsigned_in_c &= value >= 0;
         if (!record->is_scoped)
             declare(p, home, symbol);
         value = (int64_t)((uint64_t)value + 1);
@@ -226,6 +227,7 @@ const Type *parse_enum(Parser *p) {
     if (record)
         return record->type;
     const Token *name = next_starts_body(p, 0) ? NULL : expect_identifier(p);
+    bool has_type = is_scoped || p->at.token->kind == TOKEN_COLON;
     Base base = parse_underlying_type(p);
     record = name ? declared_record(find_declared(declaration_scope(p), name->name)) : NULL;
     if (!record || record->is_complete || record->type->kind != TYPE_ENUM) {
@@ -235,6 +237,7 @@ const Type *parse_enum(Parser *p) {
     }
     if (accept(p, TOKEN_LEFT_BRACE)) {
         record->is_scoped = is_scoped;
+        record->is_unsigned_in_c = !has_type;
         parse_enumerators(p, record);
         record->is_complete = true;
     }

@@ -34,7 +34,9 @@ static DxType *convert_type(Program *program, const DataType *type, TypeForm for
                                    type->rows * type->columns);
         DxType *line = dx_derived_type(dx, vector, host_scalar_type(program, type->scalar),
                                        type->row_major ? type->columns : type->rows);
-        return dx_derived_type(dx, DX_ARRAY, line, type->row_major ? type->rows : type->columns);
+        uint32_t lines = type->row_major ? type->rows : type->columns;
+        // The validator wants a constant buffer's arrays to start a row, which one line need not.
+        return form == HOST_FORM && lines == 1 ? line : dx_derived_type(dx, DX_ARRAY, line, lines);
     }
     case DATA_ARRAY:
         return dx_derived_type(dx, DX_ARRAY, convert_type(program, type->element, form), type->length);
@@ -191,7 +193,7 @@ static DxNode *annotate_member(Annotator *annotator, const DataMember *member, u
     if (leaf->kind == DATA_STRUCT)
         annotate_struct(annotator, leaf, convert_type(program, leaf, HOST_FORM), rule, NULL);
     else if (encode_component(leaf->scalar))
-        dx_add_tag(dx, &tags, FIELD_TAG_COMPONENT, dx_number_node(dx, encode_component(leaf->scalar)));
+        dx_add_tag(dx, &tags, FIELD_TAG_COMPONENT, dx_number_node(dx, encode_component(leaf->is_unsigned_enum ? SCALAR_U32 : leaf->scalar)));
     if (buffer && reads_any(buffer, offset, layout_of(&program->module->layouts, member->type, rule)->size))
         dx_add_tag(dx, &tags, FIELD_TAG_IS_USED, dx_value_node(dx, dx_bool(dx, true)));
     return dx_list_node(dx, tags.items, tags.count);
