@@ -104,8 +104,8 @@ struct DataType {
     Scalar scalar;          // of a scalar, vector or matrix
     uint32_t rows, columns; // a scalar is 1 by 1 and a vector 1 by N
     bool row_major;
-    bool is_vector_of_one; // a scalar that the source spells as float1
-    bool is_unsigned_enum; // an int that DXIL's reflection calls unsigned
+    bool is_vector_of_one;   // a scalar that the source spells as float1
+    bool is_unsigned_enum;   // an int that DXIL's reflection calls unsigned
     const DataType *element; // of an array
     uint32_t length;
     const char *name; // of a struct

@@ -42,23 +42,25 @@ static const RecordShape DECORATION_SHAPE =
 #undef RECORD
 
 #define RECORD BitField
-static const RecordShape BIT_FIELD_SHAPE = SHAPE(&(const BitField){""}, STRING(name), ENUM(scalar, SCALARS), NUMBER(width));
+static const RecordShape BIT_FIELD_SHAPE =
+    SHAPE(&(const BitField){""}, STRING(name), ENUM(scalar, SCALARS), NUMBER(width));
 #undef RECORD
 
 #define RECORD DataMember
 static const DataMember DEFAULT_MEMBER = {.offset = UNSET, .vulkan_offset = UNSET};
-static const RecordShape MEMBER_SHAPE =
-    SHAPE(&DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset),
-          NUMBER(payload_access), RECORDS(bit_fields, BIT_FIELD_SHAPE), BOOL(is_base_class), BOOL(is_dispatch_grid), BOOL(starts_word),
-          BOOL(starts_row), BOOL(stays_in_row), RECORDS(decorations, DECORATION_SHAPE));
+static const RecordShape MEMBER_SHAPE = SHAPE(
+    &DEFAULT_MEMBER, STRING(name), TYPE(type), NUMBER(offset), NUMBER(vulkan_offset), NUMBER(payload_access),
+    RECORDS(bit_fields, BIT_FIELD_SHAPE), BOOL(is_base_class), BOOL(is_dispatch_grid), BOOL(starts_word),
+    BOOL(starts_row), BOOL(stays_in_row), RECORDS(decorations, DECORATION_SHAPE));
 #undef RECORD
 
 #define RECORD DataType
-const RecordShape DATA_TYPE_SHAPE = SHAPE(
-    &(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
-    BOOL(row_major), BOOL(is_vector_of_one), BOOL(is_unsigned_enum), BOOL(is_block), BOOL(fills_last_row), BOOL(tracks_sharing), BOOL(has_payload_access),
-    TYPE(element), NUMBER(length), STRING(name), RECORDS(members, MEMBER_SHAPE), NUMBER(size),
-    NUMBER(spirv_opcode), NUMBER(alignment), RECORDS(spirv_operands, SPIRV_OPERAND_SHAPE));
+const RecordShape DATA_TYPE_SHAPE =
+    SHAPE(&(const DataType){0}, ENUM(kind, DATA_KINDS), ENUM(scalar, SCALARS), NUMBER(rows), NUMBER(columns),
+          BOOL(row_major), BOOL(is_vector_of_one), BOOL(is_unsigned_enum), BOOL(is_block),
+          BOOL(fills_last_row), BOOL(tracks_sharing), BOOL(has_payload_access), TYPE(element), NUMBER(length),
+          STRING(name), RECORDS(members, MEMBER_SHAPE), NUMBER(size), NUMBER(spirv_opcode), NUMBER(alignment),
+          RECORDS(spirv_operands, SPIRV_OPERAND_SHAPE));
 #undef RECORD
 
 #define RECORD Resource

@@ -34,7 +34,9 @@ def has_device(device):
 
 config.available_features.update(tool for tool in formats.JUDGE_PROGRAMS if shutil.which(tool, path=path))
 config.available_features.add("cpu")
-dxc_library = os.path.realpath(os.path.join(os.path.realpath(shutil.which("dxc", path=path) or "/"), "../../lib/libdxcompiler.so"))
+dxc_library = os.path.realpath(
+    os.path.join(os.path.realpath(shutil.which("dxc", path=path) or "/"), "../../lib/libdxcompiler.so")
+)
 if "dxc" in config.available_features and os.path.exists(dxc_library):
     config.available_features.add("dxc-library")
 config.available_features.update(device for device in ["vulkan", "opencl"] if has_device(device))

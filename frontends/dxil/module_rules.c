@@ -19,7 +19,8 @@ static void check_versions(DxilReader *reader) {
         reject_dxil(reader, "the module is for validator 0.0, which means that only a linker is to read it");
     else if (validator > NEWEST_VALIDATOR || (validator && validator < 100 + minor))
         reject_dxil(reader, "the module is for validator %u.%u, which %s", validator / 100, validator % 100,
-                    validator > NEWEST_VALIDATOR ? "is later than this one" : "does not know its shader model");
+                    validator > NEWEST_VALIDATOR ? "is later than this one"
+                                                 : "does not know its shader model");
     else if (number_at(version, 0) != 1 || number_at(version, 1) != minor)
         reject_dxil(reader, "DXIL %u.%u does not go with shader model 6.%u", number_at(version, 0),
                     number_at(version, 1), minor);
@@ -33,8 +34,8 @@ static Map kinds_of_entries(DxilReader *reader) {
     vec_each(record, &records) {
         ValueVec fields = node_items(module, *record);
         uint64_t kind = reader->entry ? shader_kind(reader->entry->stage)
-                                      : number_of_node(tagged_node(node_items(module, item_at(fields, ENTRY_TAGS)),
-                                                                   ENTRY_TAG_KIND));
+                                      : number_of_node(tagged_node(
+                                            node_items(module, item_at(fields, ENTRY_TAGS)), ENTRY_TAG_KIND));
         LLVMValueRef function = item_at(fields, ENTRY_FUNCTION);
         if (function && (kind > KIND_NODE || !LLVMIsAFunction(function) || LLVMIsDeclaration(function)))
             reject_dxil(reader, "the entry point '%s' has no code or no stage",
@@ -55,7 +56,8 @@ static const char *problem_with_operation(Module *module, LLVMValueRef call, uin
         return NULL;
     if (strlen(info->function) != strcspn(name, ".") || !starts_with(name, info->function))
         return "has the opcode of another operation";
-    if (!has_dxil_signature(module, call, number_of_node(opcode) == DXOP_CREATE_HANDLE_FOR_LIBRARY ? "HH" : info->types))
+    if (!has_dxil_signature(module, call,
+                            number_of_node(opcode) == DXOP_CREATE_HANDLE_FOR_LIBRARY ? "HH" : info->types))
         return "has the wrong types";
     if (info->shader_model > module->interface.shader_model)
         return "needs a later shader model";
@@ -108,9 +110,11 @@ static void check_function(DxilReader *reader, LLVMValueRef function, uint32_t k
     each_instruction_in(instruction, function) {
         if ((problem = problem_with_instruction(module, instruction)))
             reject_dxil(reader, "'%s' has %s", name, problem);
-        else if (called_function(instruction) && starts_with(name_of(called_function(instruction)), "dx.op.") &&
+        else if (called_function(instruction) &&
+                 starts_with(name_of(called_function(instruction)), "dx.op.") &&
                  (problem = problem_with_operation(module, instruction, kinds)))
-            reject_dxil(reader, "in '%s', a call of '%s' %s", name, name_of(called_function(instruction)), problem);
+            reject_dxil(reader, "in '%s', a call of '%s' %s", name, name_of(called_function(instruction)),
+                        problem);
     }
 }
 

@@ -265,8 +265,9 @@ struct Record {
     Vec(Constant) enumerators;
     uint64_t leaf_count, size, alignment;
     uint32_t nesting, nested_fields;
-    bool is_word_closed; // by a bit-field of no width
-    bool is_unsigned_in_c; // an enum of no given type and no negative values. It computes as an int all the same
+    bool is_word_closed;   // by a bit-field of no width
+    bool is_unsigned_in_c; // an enum of no given type and no negative values. It computes as an int all the
+                           // same
     bool has_objects, has_numbers, has_long_vectors, has_spirv_types, is_complete, is_being_defined,
         is_scoped, is_class, is_interface, is_subobject;
     Template *template; // that it is an instance of

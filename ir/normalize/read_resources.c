@@ -111,7 +111,8 @@ static void read_resource(DxilReader *reader, RegisterClass class, ValueVec fiel
     resource->register_number = number;
     variable = node_items(module, item_at(named, SYMBOL));
     LLVMValueRef symbol = variable.count ? variable.items[0] : item_at(named, SYMBOL);
-    vec_push(module->arena, &reader->declared_types, symbol && LLVMIsConstant(symbol) ? LLVMTypeOf(symbol) : NULL);
+    vec_push(module->arena, &reader->declared_types,
+             symbol && LLVMIsConstant(symbol) ? LLVMTypeOf(symbol) : NULL);
     bool is_array =
         symbol && LLVMIsConstant(symbol) && LLVMGetTypeKind(LLVMTypeOf(symbol)) == LLVMArrayTypeKind;
     resource->array_length = count > 1 || is_array ? count : 0;

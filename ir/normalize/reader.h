@@ -20,12 +20,12 @@ typedef struct DxilReader {
     WordVec used_masks; // for each element in a signature
     EntryPoint *entry;  // the current one
     EntryState *state;
-    Vec(EntryState) states; // of the entry points that are shaders, which come first
+    Vec(EntryState) states;          // of the entry points that are shaders, which come first
     Vec(LLVMTypeRef) declared_types; // of the resources in the tables, as the reflection has them; or NULL
-    KeyMap resources;       // one more than each index, by ResourceKey
-    Map resource_variables; // the same, by a library's global
-    Map annotations;        // by struct type, and by a library's function
-    Map payload_accesses;   // by struct type
+    KeyMap resources;                // one more than each index, by ResourceKey
+    Map resource_variables;          // the same, by a library's global
+    Map annotations;                 // by struct type, and by a library's function
+    Map payload_accesses;            // by struct type
     Map data_types[2], passed_types;
     Map handles; // by the DXIL value
     ValueVec handle_phis;
@@ -42,7 +42,8 @@ typedef struct ResourceKey {
 void reject_dxil(DxilReader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // The same, for what may well be valid.
-#define refuse_dxil(reader, ...) ((reader)->module->is_beyond_reader |= !(reader)->has_failed, reject_dxil(reader, __VA_ARGS__))
+#define refuse_dxil(reader, ...) \
+    ((reader)->module->is_beyond_reader |= !(reader)->has_failed, reject_dxil(reader, __VA_ARGS__))
 
 // nodes.c: what is absent or of another kind reads as NULL, 0 or "".
 ValueVec named_nodes(Module *module, LLVMModuleRef llvm, const char *name);

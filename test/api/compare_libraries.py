@@ -112,7 +112,9 @@ class Walk(dict):
     def library(self, library):
         for i in range(self.describe("library", LIBRARY, library, 3).FunctionCount):
             function = library.call(4, i, gives=Object)
-            self.resources(f"function[{i}]", function, self.describe(f"function[{i}]", FUNCTION, function, 0), (1, 2, 3, 5))
+            self.resources(
+                f"function[{i}]", function, self.describe(f"function[{i}]", FUNCTION, function, 0), (1, 2, 3, 5)
+            )
 
 
 def walk(library, container):
@@ -126,7 +128,11 @@ def walk(library, container):
 
 
 def differences(ours, theirs):
-    return [f"{path}: {ours.get(path)} for {theirs.get(path)}" for path in theirs | ours if ours.get(path) != theirs.get(path)]
+    return [
+        f"{path}: {ours.get(path)} for {theirs.get(path)}"
+        for path in theirs | ours
+        if ours.get(path) != theirs.get(path)
+    ]
 
 
 def of_the_source(fields):
@@ -202,8 +208,12 @@ def main():
             total, fields = total + 1, fields + result[1]
             passed.update(check for check in CHECKS if not result[0][check])
             for check in filter(result[0].get, CHECKS):
-                print(f"{path} {shlex.join(flags)}: {check}", *result[0][check][: options.show], sep="\n    ", flush=True)
-    print(f"{total} of {len(rows)} shaders, {fields} fields:", ", ".join(f"{check} {passed[check]}" for check in CHECKS))
+                print(
+                    f"{path} {shlex.join(flags)}: {check}", *result[0][check][: options.show], sep="\n    ", flush=True
+                )
+    print(
+        f"{total} of {len(rows)} shaders, {fields} fields:", ", ".join(f"{check} {passed[check]}" for check in CHECKS)
+    )
     return not total or any(passed[check] < total * (options.need if check == "own" else 1) for check in CHECKS)
 
 

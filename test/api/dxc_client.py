@@ -103,7 +103,9 @@ class Library:
     def compile(self, source, arguments):
         """An IDxcResult. Included files come from the disk."""
         with self.create("compiler") as compiler, self.utilities.get(9) as includes:
-            return compiler.get(3, c.byref(Buffer(source, len(source), UTF8)), *words(arguments), includes, guid(RESULT))
+            return compiler.get(
+                3, c.byref(Buffer(source, len(source), UTF8)), *words(arguments), includes, guid(RESULT)
+            )
 
     def validate(self, content, flags=0):
         with self.create("validator") as validator, self.blob(content) as blob:

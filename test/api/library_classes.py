@@ -81,7 +81,13 @@ class Validator(unittest.TestCase):
     def test_refuses_parts_that_do_not_go_with_the_code(self):
         other = parts_of(compiled(SHADE, "-T", "ps_6_0"))
         self.assertEqual(self.status_with(), 0)
-        for parts in [{"PSV0": None}, {"PSV0": other["PSV0"]}, {"ISG1": other["ISG1"]}, {"SFI0": b"\1" + bytes(7)}, {"ABCD": b"1234"}]:
+        for parts in [
+            {"PSV0": None},
+            {"PSV0": other["PSV0"]},
+            {"ISG1": other["ISG1"]},
+            {"SFI0": b"\1" + bytes(7)},
+            {"ABCD": b"1234"},
+        ]:
             self.assertEqual(self.status_with(**parts), 0x80AA0013, parts)
 
     def test_refuses_code_that_breaks_a_rule(self):
@@ -102,7 +108,9 @@ class Validator(unittest.TestCase):
 
 class Linker(unittest.TestCase):
     TINT = b"Texture2D<float4> Table : register(t3); export float4 tint(float4 color) { return color * Table[uint2(0, 0)]; }"
-    MAIN = b'float4 tint(float4); [shader("pixel")] float4 shade(float4 color : COLOR) : SV_Target { return tint(color); }'
+    MAIN = (
+        b'float4 tint(float4); [shader("pixel")] float4 shade(float4 color : COLOR) : SV_Target { return tint(color); }'
+    )
 
     def setUp(self):
         self.linker = library.create("linker")
@@ -126,7 +134,9 @@ class Linker(unittest.TestCase):
             self.assertIn(missing, messages)
 
     def test_registers_a_name_once_and_only_dxil(self):
-        self.assertEqual(self.linker.call(3, wide("main"), library.blob(compiled(self.TINT, "-T", "lib_6_3"))), INVALID_ARGUMENT)
+        self.assertEqual(
+            self.linker.call(3, wide("main"), library.blob(compiled(self.TINT, "-T", "lib_6_3"))), INVALID_ARGUMENT
+        )
         self.assertNotEqual(self.linker.call(3, wide("text"), library.blob(self.TINT)), 0)
 
 
@@ -143,7 +153,9 @@ class Builder(unittest.TestCase):
         self.assertEqual(self.add("RTS0", root_signature("DescriptorTable(UAV(u1))")), 0)
         self.assertEqual([self.builder.call(5, part_kind("STAT")) for _ in range(2)], [0, MISSING_PART])
         status, built, _ = self.builder.get(6).outcome()
-        self.assertEqual((status, list(parts_of(built))[-3:], parts_of(built)["PRIV"]), (0, ["DXIL", "RTS0", "PRIV"], b"mine"))
+        self.assertEqual(
+            (status, list(parts_of(built))[-3:], parts_of(built)["PRIV"]), (0, ["DXIL", "RTS0", "PRIV"], b"mine")
+        )
         self.assertEqual(library.validate(unsigned(built)), (0, built, ""))
 
     def test_leaves_the_code_alone(self):
@@ -179,7 +191,9 @@ class ProgramDatabases(unittest.TestCase):
         reader = library.create("first pdb reader")
         self.assertEqual(reader.call(3, self.pdb), 0)
         profile = reader.get(15).value
-        self.assertEqual((c.wstring_at(profile), c.c_uint32.from_address(profile - 4).value), ("cs_6_0", 6 * c.sizeof(c.c_wchar)))
+        self.assertEqual(
+            (c.wstring_at(profile), c.c_uint32.from_address(profile - 4).value), ("cs_6_0", 6 * c.sizeof(c.c_wchar))
+        )
         self.assertNotEqual(reader.call(3, library.blob(FILL)), 0)
 
     def test_the_contents(self):

@@ -32,7 +32,9 @@ static HRESULT get_encoding(const Blob *self, bool *is_known, uint32_t *code_pag
 }
 
 static size_t get_length(const Blob *self) {
-    return !self->content.size ? 0 : self->content.size / (self->content.code_page == CODE_PAGE_WIDE ? sizeof(wchar_t) : 1) - 1;
+    return !self->content.size
+               ? 0
+               : self->content.size / (self->content.code_page == CODE_PAGE_WIDE ? sizeof(wchar_t) : 1) - 1;
 }
 
 static const Method METHODS[] = {UNKNOWN_METHODS,      METHOD(get_pointer), METHOD(get_size),
@@ -53,7 +55,8 @@ static size_t character_size(uint32_t code_page) {
 
 bool is_terminated(Buffer text) {
     size_t size = character_size(text.code_page);
-    return size && text.size >= size && text.size % size == 0 && memcmp(text.data + text.size - size, L"", size) == 0;
+    return size && text.size >= size && text.size % size == 0 &&
+           memcmp(text.data + text.size - size, L"", size) == 0;
 }
 
 static Buffer without_mark(Buffer text) {
@@ -65,8 +68,12 @@ static Buffer without_mark(Buffer text) {
 
 // As in dxc, text that has its terminator is a string too, and an empty string has no bytes at all.
 static Blob *new_blob_of(Buffer content, bool is_string) {
-    Blob *blob = new_object(sizeof *blob, !is_string ? BINARY : content.code_page == CODE_PAGE_UTF8 ? UTF8 : WIDE);
-    bool is_empty = is_string && (!content.size || (content.size == character_size(content.code_page) && is_terminated(content)));
+    Blob *blob = new_object(sizeof *blob, !is_string                            ? BINARY
+                                          : content.code_page == CODE_PAGE_UTF8 ? UTF8
+                                                                                : WIDE);
+    bool is_empty =
+        is_string &&
+        (!content.size || (content.size == character_size(content.code_page) && is_terminated(content)));
     blob->content = is_empty ? (Buffer){(const char *)L"", 0, content.code_page} : content;
     return blob;
 }
@@ -101,7 +108,8 @@ Object *new_utf8_blob(const char *text, size_t size) {
 Object *new_wide_blob(const char *utf8) {
     Blob *blob = new_object(sizeof *blob, WIDE);
     const wchar_t *text = widen(&blob->object.arena, utf8);
-    blob->content = (Buffer){(const char *)text, *text ? (wcslen(text) + 1) * sizeof *text : 0, CODE_PAGE_WIDE};
+    blob->content =
+        (Buffer){(const char *)text, *text ? (wcslen(text) + 1) * sizeof *text : 0, CODE_PAGE_WIDE};
     return &blob->object;
 }
 

@@ -44,7 +44,8 @@ static bool ask_for_file(const Includer *includer, const char *path, bool is_tex
         escape(point.reason);
     }
     Buffer given = is_text ? as_utf8(includer->arena, asked.content) : asked.content;
-    *content = (Bytes){is_text ? (char *)given.data : arena_copy(includer->arena, given.data, given.size), given.size};
+    *content = (Bytes){is_text ? (char *)given.data : arena_copy(includer->arena, given.data, given.size),
+                       given.size};
     run_as_host(release_foreign, asked.blob);
     return true;
 }
@@ -196,8 +197,12 @@ static HRESULT answer_as(Work *work, Call call, const GUID *id, void **result) {
 HRESULT link_libraries(const Libraries *libraries, const wchar_t *const *names, uint32_t name_count,
                        const ArgumentList *arguments, Result **result) {
     return answer(run_compiler,
-                  (Call){.words = arguments->words.items, .word_count = arguments->words.count, .embeds_debug = true,
-                         .libraries = libraries, .library_names = names, .library_count = name_count},
+                  (Call){.words = arguments->words.items,
+                         .word_count = arguments->words.count,
+                         .embeds_debug = true,
+                         .libraries = libraries,
+                         .library_names = names,
+                         .library_count = name_count},
                   result);
 }
 
@@ -216,15 +221,17 @@ static HRESULT disassemble_buffer(Facet *self, const Buffer *binary, const GUID 
 
 // Without a profile it only preprocesses.
 static HRESULT compile_as_before(bool embeds_debug, void *source, const wchar_t *name, const wchar_t *entry,
-                            const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
-                            const Define *defines, uint32_t define_count, void *handler, Result **result) {
+                                 const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
+                                 const Define *defines, uint32_t define_count, void *handler,
+                                 Result **result) {
     FAIL_WITHOUT_MEMORY;
     if (!source || !result)
         return E_INVALIDARG;
     ArgumentList *list = new_argument_list(name, entry, profile, words, word_count, defines, define_count);
-    HRESULT status =
-        answer(run_compiler,
-               (Call){blob_content(source), list->words.items, list->words.count, handler, !profile, embeds_debug}, result);
+    HRESULT status = answer(
+        run_compiler,
+        (Call){blob_content(source), list->words.items, list->words.count, handler, !profile, embeds_debug},
+        result);
     release_foreign(list);
     return status;
 }
@@ -233,7 +240,8 @@ static HRESULT compile_blob(Facet *self, void *source, const wchar_t *name, cons
                             const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
                             const Define *defines, uint32_t define_count, void *handler, Result **result) {
     (void)self;
-    return compile_as_before(true, source, name, entry, profile, words, word_count, defines, define_count, handler, result);
+    return compile_as_before(true, source, name, entry, profile, words, word_count, defines, define_count,
+                             handler, result);
 }
 
 static HRESULT preprocess_blob(Facet *self, void *source, const wchar_t *name, const wchar_t *const *words,
@@ -268,7 +276,7 @@ static HRESULT compile_with_debug(Facet *self, void *source, const wchar_t *name
                                   Result **result, wchar_t **debug_name, Object **debug) {
     (void)self;
     HRESULT status = compile_as_before(!debug, source, name, entry, profile, words, word_count, defines,
-                                  define_count, handler, result);
+                                       define_count, handler, result);
     Object *found = status == S_OK ? (*result)->outputs[OUT_PDB] : NULL;
     ON_ESCAPE(point) {
         release_foreign(*result);

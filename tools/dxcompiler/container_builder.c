@@ -49,7 +49,8 @@ static HRESULT add(ContainerBuilder *self, uint32_t kind, void *blob) {
         return E_INVALIDARG;
     if (find_part(&self->container, name))
         return DUPLICATE_PART;
-    replace_part(arena, &self->container, name, (Bytes){arena_copy(arena, content.data, content.size), content.size});
+    replace_part(arena, &self->container, name,
+                 (Bytes){arena_copy(arena, content.data, content.size), content.size});
     self->has_new_root_signature |= strcmp(name, "RTS0") == 0;
     return S_OK;
 }
@@ -81,7 +82,8 @@ static HRESULT serialize(ContainerBuilder *self, Result **result) {
 }
 
 Object *new_container_builder(void) {
-    static const Method METHODS[] = {UNKNOWN_METHODS, METHOD(load), METHOD(add), METHOD(take_out), METHOD(serialize)};
+    static const Method METHODS[] = {UNKNOWN_METHODS, METHOD(load), METHOD(add), METHOD(take_out),
+                                     METHOD(serialize)};
     static const FacetClass CLASSES[] = {{METHODS, "334b1f50-2292-4b35-99a1-25588d8c17fe"}, {0}};
     return new_object(sizeof(ContainerBuilder), CLASSES);
 }

@@ -29,7 +29,8 @@ static HRESULT load(ContainerReader *self, void *blob) {
     Bytes bytes = {arena_copy(&self->loaded, content.data, content.size), content.size};
     if (is_program_database(bytes))
         read_program_database(&self->loaded, bytes, &bytes, &(Digest){0});
-    if (is_container(bytes.items, bytes.count) && !read_container(&self->loaded, bytes.items, bytes.count, &self->container))
+    if (is_container(bytes.items, bytes.count) &&
+        !read_container(&self->loaded, bytes.items, bytes.count, &self->container))
         return S_OK;
     unload(&self->object);
     return E_INVALIDARG;

@@ -17,7 +17,8 @@ typedef struct Library {
     Vec(Function) functions;
 } Library;
 
-// It ends with three BOOLs, all false. Outside Windows, dxc's headers give each one byte, so a client's may be short.
+// It ends with three BOOLs, all false. Outside Windows, dxc's headers give each one byte, so a client's may
+// be short.
 static HRESULT describe_function(const Function *self, D3D12_FUNCTION_DESC *description) {
 #ifdef _WIN32
     size_t size = sizeof *description;
@@ -52,13 +53,14 @@ static const void *any_variable_named(const Function *self, const char *name) {
     return variable_named(scope_of_names(self), name);
 }
 
-static HRESULT any_binding_named(const Function *self, const char *name, D3D12_SHADER_INPUT_BIND_DESC *binding) {
+static HRESULT any_binding_named(const Function *self, const char *name,
+                                 D3D12_SHADER_INPUT_BIND_DESC *binding) {
     return binding_named(scope_of_names(self), name, binding);
 }
 
 static const Method FUNCTION_METHODS[] = {
-    METHOD(describe_function), METHOD(buffer_at),     METHOD(any_buffer_named), METHOD(binding_at),
-    METHOD(any_variable_named),    METHOD(any_binding_named), METHOD(no_parameter)};
+    METHOD(describe_function),  METHOD(buffer_at),         METHOD(any_buffer_named), METHOD(binding_at),
+    METHOD(any_variable_named), METHOD(any_binding_named), METHOD(no_parameter)};
 static const Function NO_FUNCTION = {.resources.object.facets = {{FUNCTION_METHODS}}};
 
 static HRESULT describe_library(const Library *self, D3D12_LIBRARY_DESC *description) {
@@ -101,7 +103,8 @@ static bool tests_depth_early(Module *module, const char *name) {
     vec_each(record, &records) {
         ValueVec fields = node_items(module, *record);
         if (strcmp(text_of_node(module, item_at(fields, ENTRY_NAME)), name) == 0)
-            return number_of_node(tagged_node(node_items(module, item_at(fields, ENTRY_TAGS)), ENTRY_TAG_FLAGS)) &
+            return number_of_node(
+                       tagged_node(node_items(module, item_at(fields, ENTRY_TAGS)), ENTRY_TAG_FLAGS)) &
                    SHADER_FLAG(EARLY_DEPTH_STENCIL);
     }
     return false;
@@ -117,7 +120,8 @@ Object *new_library_reflection(const DxilReader *reader, const ContainerPart *ru
     add_resources(&library->resources, reader);
     KeyMap buffers = {0}; // by name
     vec_each(buffer, &library->resources.buffers)
-        keymap_put(module->arena, &buffers, (*buffer)->description.Name, strlen((*buffer)->description.Name), *buffer);
+        keymap_put(module->arena, &buffers, (*buffer)->description.Name, strlen((*buffer)->description.Name),
+                   *buffer);
     ValueVec model = node_items(module, item_at(named_nodes(module, module->llvm, "dx.shaderModel"), 0));
     FunctionRecord record;
     for (uint32_t i = 0; runtime_record(runtime_data, FUNCTIONS, i, &record, sizeof record); i++) {
@@ -128,7 +132,8 @@ Object *new_library_reflection(const DxilReader *reader, const ContainerPart *ru
         function.description.Version = program_version(record.kind, number_at(model, MODEL_MINOR));
         function.description.RequiredFeatureFlags =
             (uint64_t)(record.features[1] & ~USES_DERIVATIVES) << 32 | record.features[0] |
-            (tests_depth_early(module, function.description.Name) ? D3D_SHADER_REQUIRES_EARLY_DEPTH_STENCIL : 0);
+            (tests_depth_early(module, function.description.Name) ? D3D_SHADER_REQUIRES_EARLY_DEPTH_STENCIL
+                                                                  : 0);
         add_uses(library, &function, runtime_section(runtime_data, INDEX_LISTS), record.resources, &buffers);
         vec_push(arena, &library->functions, function);
     }

@@ -10,8 +10,8 @@ typedef struct Linker {
 
 static bool is_dxil(Arena *arena, Buffer content) {
     Container container = {0};
-    return is_container(content.data, content.size) && !read_container(arena, content.data, content.size, &container) &&
-           find_part(&container, "DXIL");
+    return is_container(content.data, content.size) &&
+           !read_container(arena, content.data, content.size, &container) && find_part(&container, "DXIL");
 }
 
 static HRESULT register_library(Linker *self, const wchar_t *name, void *blob) {
@@ -22,7 +22,8 @@ static HRESULT register_library(Linker *self, const wchar_t *name, void *blob) {
     Buffer content = blob_content(blob);
     if (!is_dxil(arena, content))
         return E_INVALIDARG;
-    vec_push(arena, &self->libraries, {narrow(arena, name), arena_copy(arena, content.data, content.size), content.size});
+    vec_push(arena, &self->libraries,
+             {narrow(arena, name), arena_copy(arena, content.data, content.size), content.size});
     return S_OK;
 }
 

@@ -75,7 +75,8 @@ static void sort_arguments(Loaded *loaded) {
         if (*word != '-')
             add_pair(loaded, NULL, word);
         else
-            add_pair(loaded, is_whole ? word : arena_strndup(&loaded->arena, word, length), is_whole ? NULL : option.value);
+            add_pair(loaded, is_whole ? word : arena_strndup(&loaded->arena, word, length),
+                     is_whole ? NULL : option.value);
         at += option.count < 2 ? 1 : 2;
     }
 }
@@ -150,8 +151,9 @@ static HRESULT give_number(uint32_t number, uint32_t *result) {
         return give_number(loaded_of(self)->list.count, count); \
     } \
     static HRESULT get_##list(const Facet *self, uint32_t index, void **result) { \
-        return index < loaded_of(self)->list.count ? give_text(self, loaded_of(self)->list.items[index], result) \
-                                                   : E_INVALIDARG; \
+        return index < loaded_of(self)->list.count \
+                   ? give_text(self, loaded_of(self)->list.items[index], result) \
+                   : E_INVALIDARG; \
     }
 #define TEXT_METHOD(field) \
     static HRESULT get_##field(const Facet *self, void **result) { \
@@ -185,7 +187,9 @@ static HRESULT get_source(const Facet *self, uint32_t index, Object **result) {
 static HRESULT get_hash(const Facet *self, Object **result) {
     FAIL_WITHOUT_MEMORY;
     const ContainerPart *part = find_part(&loaded_of(self)->sources.container, "HASH");
-    return !result ? E_POINTER : (*result = part ? new_blob((Buffer){part->data, part->size}) : NULL) ? S_OK : E_FAIL;
+    return !result                                                                ? E_POINTER
+           : (*result = part ? new_blob((Buffer){part->data, part->size}) : NULL) ? S_OK
+                                                                                  : E_FAIL;
 }
 
 static HRESULT get_version(const Facet *self, Object **result) {
@@ -216,21 +220,22 @@ static HRESULT get_library(void) {
     return E_INVALIDARG;
 }
 
-#define SOURCE_METHODS UNKNOWN_METHODS, METHOD(load), METHOD(count_file_names), METHOD(get_source), METHOD(get_file_names)
+#define SOURCE_METHODS \
+    UNKNOWN_METHODS, METHOD(load), METHOD(count_file_names), METHOD(get_source), METHOD(get_file_names)
 #define OPTION_METHODS \
-    METHOD(count_flags), METHOD(get_flags), METHOD(count_arguments), METHOD(get_arguments), METHOD(count_pair_names), \
-        METHOD(get_pair), METHOD(count_defines), METHOD(get_defines), METHOD(get_profile), METHOD(get_entry), \
-        METHOD(get_main_file), METHOD(get_hash), METHOD(get_name)
+    METHOD(count_flags), METHOD(get_flags), METHOD(count_arguments), METHOD(get_arguments), \
+        METHOD(count_pair_names), METHOD(get_pair), METHOD(count_defines), METHOD(get_defines), \
+        METHOD(get_profile), METHOD(get_entry), METHOD(get_main_file), METHOD(get_hash), METHOD(get_name)
 
 static const FacetClass CLASSES[] = {
-    {(const Method[]){SOURCE_METHODS, METHOD(give_zero), METHOD(get_library), OPTION_METHODS, METHOD(get_version),
-                      METHOD(give_zero), METHOD(give_nothing), METHOD(give_nothing), METHOD(is_full),
-                      METHOD(is_reference)},
+    {(const Method[]){SOURCE_METHODS, METHOD(give_zero), METHOD(get_library), OPTION_METHODS,
+                      METHOD(get_version), METHOD(give_zero), METHOD(give_nothing), METHOD(give_nothing),
+                      METHOD(is_full), METHOD(is_reference)},
      "4315d938-f369-4f93-95a2-252017cc3807"},
     // dxc has withdrawn those that compile again.
-    {(const Method[]){SOURCE_METHODS, OPTION_METHODS, METHOD(is_full), METHOD(not_implemented), METHOD(get_version),
-                      METHOD(not_implemented), METHOD(not_implemented), METHOD(not_implemented),
-                      METHOD(not_implemented)},
+    {(const Method[]){SOURCE_METHODS, OPTION_METHODS, METHOD(is_full), METHOD(not_implemented),
+                      METHOD(get_version), METHOD(not_implemented), METHOD(not_implemented),
+                      METHOD(not_implemented), METHOD(not_implemented)},
      "e6c9647e-9d6a-4c3b-b94c-524b5a6c343d"},
     {0},
 };

@@ -54,9 +54,9 @@ static HRESULT implements_nothing(void) {
 }
 
 const Method TYPE_METHODS[] = {METHOD(describe_type),  METHOD(member_at),         METHOD(member_named),
-                                      METHOD(member_name_at), METHOD(is_same_type),      METHOD(no_type),
-                                      METHOD(no_type),        METHOD(no_interfaces),     METHOD(no_type),
-                                      METHOD(is_same_type),   METHOD(implements_nothing)};
+                               METHOD(member_name_at), METHOD(is_same_type),      METHOD(no_type),
+                               METHOD(no_type),        METHOD(no_interfaces),     METHOD(no_type),
+                               METHOD(is_same_type),   METHOD(implements_nothing)};
 
 static HRESULT describe_variable(const ReflectedVariable *self, D3D12_SHADER_VARIABLE_DESC *description) {
     return GIVE_DESCRIPTION(self != &NO_VARIABLE, self->description, description);
@@ -102,10 +102,11 @@ typedef struct Reflector {
     ReflectedBuffer *buffer;
 } Reflector;
 
-static ReflectedVariable *add_variable(const Reflector *reflector, const char *name, uint32_t offset, bool is_used) {
+static ReflectedVariable *add_variable(const Reflector *reflector, const char *name, uint32_t offset,
+                                       bool is_used) {
     ReflectedVariable *variable = arena_new(reflector->arena, ReflectedVariable);
-    *variable = (ReflectedVariable){VARIABLE_METHODS, {name, offset, 0, is_used ? D3D_SVF_USED : 0}, *NO_TYPE,
-                                    reflector->buffer};
+    *variable = (ReflectedVariable){
+        VARIABLE_METHODS, {name, offset, 0, is_used ? D3D_SVF_USED : 0}, *NO_TYPE, reflector->buffer};
     if (reflector->buffer->description.Type != D3D_CT_CBUFFER)
         variable->description.StartTexture = variable->description.StartSampler = UINT32_MAX;
     vec_push(reflector->arena, &reflector->buffer->variables, variable);
@@ -113,7 +114,8 @@ static ReflectedVariable *add_variable(const Reflector *reflector, const char *n
     return variable;
 }
 
-static void reflect_element(const Reflector *reflector, LLVMTypeRef wrapper, ValueVec annotation, uint32_t size) {
+static void reflect_element(const Reflector *reflector, LLVMTypeRef wrapper, ValueVec annotation,
+                            uint32_t size) {
     ReflectedVariable *element = add_variable(reflector, "$Element", 0, true);
     reflector->buffer->description.Size = element->description.Size = size;
     element->type = (ReflectedType){TYPE_METHODS};
@@ -122,23 +124,27 @@ static void reflect_element(const Reflector *reflector, LLVMTypeRef wrapper, Val
                                      item_at(annotation, 1), false);
 }
 
-// Before validator 1.5 nothing records which are used. Validator 0.0, which dxc gives its STAT part, counts as the latest.
-static void reflect_constants(const Reflector *reflector, LLVMTypeRef block, ValueVec annotation, bool is_array) {
+// Before validator 1.5 nothing records which are used. Validator 0.0, which dxc gives its STAT part, counts
+// as the latest.
+static void reflect_constants(const Reflector *reflector, LLVMTypeRef block, ValueVec annotation,
+                              bool is_array) {
     Module *module = reflector->reader->module;
     D3D12_SHADER_BUFFER_DESC *description = &reflector->buffer->description;
     uint32_t validator = module->interface.validator_version;
     for (uint32_t i = 0; annotation.count && i < member_count(block); i++) {
         ValueVec tags = node_items(module, item_at(annotation, i + 1));
         ReflectedVariable *variable = add_variable(
-            reflector, arena_strdup(reflector->arena, text_of_node(module, tagged_node(tags, FIELD_TAG_NAME))),
+            reflector,
+            arena_strdup(reflector->arena, text_of_node(module, tagged_node(tags, FIELD_TAG_NAME))),
             (uint32_t)number_of_node(tagged_node(tags, FIELD_TAG_OFFSET)),
             member_count(block) == 1 || number_of_node(tagged_node(tags, FIELD_TAG_IS_USED)) ||
                 (validator && validator < 105));
-        variable->type =
-            reflect_type(reflector->arena, reflector->reader, member_type(block, i), item_at(annotation, i + 1), true);
+        variable->type = reflect_type(reflector->arena, reflector->reader, member_type(block, i),
+                                      item_at(annotation, i + 1), true);
         variable->type.description.Elements = is_array ? 1 : variable->type.description.Elements;
         variable->description.Size = variable->type.size;
-        if (description->Type == D3D_CT_TBUFFER && variable->description.StartOffset + variable->type.size > description->Size)
+        if (description->Type == D3D_CT_TBUFFER &&
+            variable->description.StartOffset + variable->type.size > description->Size)
             description->Size = variable->description.StartOffset + variable->type.size;
     }
     description->Size = (uint32_t)align_up(description->Size, ROW_SIZE);
@@ -164,7 +170,8 @@ ReflectedBuffer *reflect_buffer(Arena *arena, const DxilReader *reader, const Re
         buffer->description.Type = D3D_CT_RESOURCE_BIND_INFO;
         reflect_element(&reflector, type, annotation, declared_size(reader, type));
     } else {
-        buffer->description.Type = resource->kind == RESOURCE_TEXTURE_BUFFER ? D3D_CT_TBUFFER : D3D_CT_CBUFFER;
+        buffer->description.Type =
+            resource->kind == RESOURCE_TEXTURE_BUFFER ? D3D_CT_TBUFFER : D3D_CT_CBUFFER;
         buffer->description.Size = resource->kind == RESOURCE_TEXTURE_BUFFER ? 0 : resource->type->size;
         reflect_constants(&reflector, type, annotation, dimensions);
     }

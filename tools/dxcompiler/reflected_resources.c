@@ -96,7 +96,9 @@ static void add_binding(ReflectedResources *reflection, const DxilReader *reader
         binding.ReturnType =
             resource->kind == RESOURCE_ACCELERATION_STRUCTURE ? D3D_RETURN_TYPE_SINT : D3D_RETURN_TYPE_MIXED;
         binding.NumSamples = resource->kind == RESOURCE_RAW_BUFFER ? 0
- : resource->type ? declared_size(reader, declared_struct(reader, resource, &(uint32_t){0})) : UINT32_MAX;
+                             : resource->type
+                                 ? declared_size(reader, declared_struct(reader, resource, &(uint32_t){0}))
+                                 : UINT32_MAX;
     }
     vec_push(arena, &reflection->bindings, binding);
 }

@@ -1,4 +1,5 @@
-// Describes a member of a buffer from its DXIL type and its annotation, by the same rules as dxc's reflection.
+// Describes a member of a buffer from its DXIL type and its annotation, by the same rules as dxc's
+// reflection.
 #include "ir/storage.h"
 #include "tools/dxcompiler/reflected_buffers.h"
 
@@ -20,7 +21,8 @@ static uint32_t alignment_of(const DxilReader *reader, LLVMTypeRef type) {
         return alignment_of(reader, LLVMGetElementType(type));
     uint32_t bytes = component_bits(type) / 8, most = 1;
     if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
-        return bytes > WORD_SIZE || (bytes && reader->module->interface.native_16bit_types) ? bytes : WORD_SIZE;
+        return bytes > WORD_SIZE || (bytes && reader->module->interface.native_16bit_types) ? bytes
+                                                                                            : WORD_SIZE;
     for (uint32_t i = 0; i < member_count(type); i++) {
         uint32_t alignment = alignment_of(reader, member_type(type, i));
         most = alignment > most ? alignment : most;
@@ -35,7 +37,8 @@ uint32_t declared_size(const DxilReader *reader, LLVMTypeRef type) {
         return component_count(type) * alignment_of(reader, type);
     uint32_t size = 0;
     for (uint32_t i = 0; i < member_count(type); i++)
-        size = align_up(size, alignment_of(reader, member_type(type, i))) + declared_size(reader, member_type(type, i));
+        size = align_up(size, alignment_of(reader, member_type(type, i))) +
+               declared_size(reader, member_type(type, i));
     return align_up(size, alignment_of(reader, type));
 }
 
@@ -44,14 +47,17 @@ static bool holds_just(LLVMTypeRef type, uint32_t count, uint32_t depth) {
     if (LLVMGetTypeKind(type) != LLVMArrayTypeKind)
         return is_vector_type(type) ? depth && component_count(type) == count : count == 1;
     uint32_t length = member_count(type);
-    return depth && length && count % length == 0 && holds_just(LLVMGetElementType(type), count / length, depth - 1);
+    return depth && length && count % length == 0 &&
+           holds_just(LLVMGetElementType(type), count / length, depth - 1);
 }
 
 // Returns the type without its arrays, which it counts.
-static LLVMTypeRef describe_shape(Module *module, D3D12_SHADER_TYPE_DESC *to, LLVMTypeRef type, ValueVec tags) {
+static LLVMTypeRef describe_shape(Module *module, D3D12_SHADER_TYPE_DESC *to, LLVMTypeRef type,
+                                  ValueVec tags) {
     ValueVec matrix = node_items(module, tagged_node(tags, FIELD_TAG_MATRIX));
     to->Rows = matrix.count ? number_at(matrix, 0) : 1;
-    to->Columns = matrix.count ? number_at(matrix, 1) : (UINT)number_of_node(tagged_node(tags, FIELD_TAG_VECTOR_SIZE));
+    to->Columns =
+        matrix.count ? number_at(matrix, 1) : (UINT)number_of_node(tagged_node(tags, FIELD_TAG_VECTOR_SIZE));
     to->Class = !matrix.count                              ? (to->Columns ? D3D_SVC_VECTOR : D3D_SVC_SCALAR)
                 : number_at(matrix, 2) == MATRIX_ROW_MAJOR ? D3D_SVC_MATRIX_ROWS
                                                            : D3D_SVC_MATRIX_COLUMNS;
@@ -68,12 +74,19 @@ static LLVMTypeRef describe_shape(Module *module, D3D12_SHADER_TYPE_DESC *to, LL
 }
 
 static void describe_numbers(Arena *arena, ReflectedType *result, Scalar scalar) {
-    static const D3D_SHADER_VARIABLE_TYPE scalars[SCALAR_COUNT] = {
-        [SCALAR_BOOL] = D3D_SVT_BOOL, [SCALAR_I16] = D3D_SVT_INT16, [SCALAR_U16] = D3D_SVT_UINT16,
-        [SCALAR_I32] = D3D_SVT_INT, [SCALAR_U32] = D3D_SVT_UINT, [SCALAR_I64] = D3D_SVT_INT64,
-        [SCALAR_U64] = D3D_SVT_UINT64, [SCALAR_F16] = D3D_SVT_FLOAT16, [SCALAR_F32] = D3D_SVT_FLOAT,
-        [SCALAR_F64] = D3D_SVT_DOUBLE, [SCALAR_MIN16_INT] = D3D_SVT_MIN16INT,
-        [SCALAR_MIN16_UINT] = D3D_SVT_MIN16UINT, [SCALAR_MIN16_FLOAT] = D3D_SVT_MIN16FLOAT};
+    static const D3D_SHADER_VARIABLE_TYPE scalars[SCALAR_COUNT] = {[SCALAR_BOOL] = D3D_SVT_BOOL,
+                                                                   [SCALAR_I16] = D3D_SVT_INT16,
+                                                                   [SCALAR_U16] = D3D_SVT_UINT16,
+                                                                   [SCALAR_I32] = D3D_SVT_INT,
+                                                                   [SCALAR_U32] = D3D_SVT_UINT,
+                                                                   [SCALAR_I64] = D3D_SVT_INT64,
+                                                                   [SCALAR_U64] = D3D_SVT_UINT64,
+                                                                   [SCALAR_F16] = D3D_SVT_FLOAT16,
+                                                                   [SCALAR_F32] = D3D_SVT_FLOAT,
+                                                                   [SCALAR_F64] = D3D_SVT_DOUBLE,
+                                                                   [SCALAR_MIN16_INT] = D3D_SVT_MIN16INT,
+                                                                   [SCALAR_MIN16_UINT] = D3D_SVT_MIN16UINT,
+                                                                   [SCALAR_MIN16_FLOAT] = D3D_SVT_MIN16FLOAT};
     D3D12_SHADER_TYPE_DESC *to = &result->description;
     const char *name = scalar == SCALAR_F16 ? "float16_t" : scalar ? scalar_name(scalar) : "";
     to->Type = scalars[scalar];
@@ -97,8 +110,14 @@ static const char *struct_name(Arena *arena, LLVMTypeRef type) {
 }
 
 static bool is_object(LLVMTypeRef type) {
-    static const char *const NAMES[] = {"Sampler", "Texture", "Buffer", "StructuredBuffer", "ByteAddressBuffer",
-                                        "AppendStructuredBuffer", "ConsumeStructuredBuffer", "ConstantBuffer"};
+    static const char *const NAMES[] = {"Sampler",
+                                        "Texture",
+                                        "Buffer",
+                                        "StructuredBuffer",
+                                        "ByteAddressBuffer",
+                                        "AppendStructuredBuffer",
+                                        "ConsumeStructuredBuffer",
+                                        "ConstantBuffer"};
     while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
         type = LLVMGetElementType(type);
     const char *name = LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : NULL;
@@ -121,7 +140,8 @@ static void describe_bit_fields(const Describer *describer, ReflectedType *word,
     for (uint32_t i = 0, bit = 0; i < fields.count; bit += members[i++].description.Columns) {
         ValueVec tags = node_items(module, fields.items[i]);
         members[i] = *word;
-        members[i].member_name = arena_strdup(describer->arena, text_of_node(module, tagged_node(tags, FIELD_TAG_NAME)));
+        members[i].member_name =
+            arena_strdup(describer->arena, text_of_node(module, tagged_node(tags, FIELD_TAG_NAME)));
         members[i].description.Class = D3D_SVC_BIT_FIELD_CLASS;
         members[i].description.Columns = (UINT)number_of_node(tagged_node(tags, FIELD_TAG_BIT_WIDTH));
         members[i].description.Offset = bit;
@@ -156,9 +176,11 @@ static void describe_struct(Describer *describer, ReflectedType *result, LLVMTyp
         member->description.Offset =
             describer->is_in_rows ? (UINT)number_of_node(tagged_node(tags, FIELD_TAG_OFFSET)) : offset;
         if (own->Columns || LLVMGetTypeKind(content) != LLVMStructTypeKind)
-            to->Columns += (own->Columns ? own->Columns : 1) * own->Rows * (own->Elements ? own->Elements : 1);
+            to->Columns +=
+                (own->Columns ? own->Columns : 1) * own->Rows * (own->Elements ? own->Elements : 1);
         if (tagged_node(tags, FIELD_TAG_BIT_FIELDS))
-            describe_bit_fields(describer, member, node_items(reader->module, tagged_node(tags, FIELD_TAG_BIT_FIELDS)));
+            describe_bit_fields(describer, member,
+                                node_items(reader->module, tagged_node(tags, FIELD_TAG_BIT_FIELDS)));
         result->size = own->Offset + member->size;
     }
     if (to->Elements > 1)

@@ -167,13 +167,21 @@ static void add_counter(D3D12_SHADER_DESC *to, const char *name, uint32_t count)
         const char *name;
         UINT *field;
     } counters[] = {
-        {"insts", &to->InstructionCount}, {"branches", &to->DynamicFlowControlCount},
-        {"floats", &to->FloatInstructionCount}, {"ints", &to->IntInstructionCount}, {"uints", &to->UintInstructionCount},
-        {"tex_norm", &to->TextureNormalInstructions}, {"tex_load", &to->TextureLoadInstructions},
-        {"tex_cmp", &to->TextureCompInstructions}, {"tex_bias", &to->TextureBiasInstructions},
-        {"tex_grad", &to->TextureGradientInstructions}, {"tex_store", &to->cTextureStoreInstructions},
-        {"gs_cut", &to->CutInstructionCount}, {"gs_emit", &to->EmitInstructionCount},
-        {"barrier", &to->cBarrierInstructions}, {"atomic", &to->cInterlockedInstructions},
+        {"insts", &to->InstructionCount},
+        {"branches", &to->DynamicFlowControlCount},
+        {"floats", &to->FloatInstructionCount},
+        {"ints", &to->IntInstructionCount},
+        {"uints", &to->UintInstructionCount},
+        {"tex_norm", &to->TextureNormalInstructions},
+        {"tex_load", &to->TextureLoadInstructions},
+        {"tex_cmp", &to->TextureCompInstructions},
+        {"tex_bias", &to->TextureBiasInstructions},
+        {"tex_grad", &to->TextureGradientInstructions},
+        {"tex_store", &to->cTextureStoreInstructions},
+        {"gs_cut", &to->CutInstructionCount},
+        {"gs_emit", &to->EmitInstructionCount},
+        {"barrier", &to->cBarrierInstructions},
+        {"atomic", &to->cInterlockedInstructions},
     };
     for (size_t i = 0; i < COUNT_OF(counters); i++)
         if (strcmp(name, counters[i].name) == 0)
@@ -203,7 +211,8 @@ static Reflection *new_reflection(const DxilReader *reader) {
         .PatchConstantParameters = reflection->parameters[SIGNATURE_PATCH].count,
     };
     for (uint32_t i = 0; i < counters.count; i += 2)
-        add_counter(&reflection->description, text_of_node(module, counters.items[i]), number_at(counters, i + 1));
+        add_counter(&reflection->description, text_of_node(module, counters.items[i]),
+                    number_at(counters, i + 1));
     describe_stage(&reflection->description, entry);
     return reflection;
 }
@@ -230,7 +239,9 @@ static void reflect_program(void *user) {
 }
 
 HRESULT reflect_container(const Container *container, const GUID *id, void **result) {
-    Call call = {find_part(container, find_part(container, "STAT") ? "STAT" : find_part(container, "DXIL") ? "DXIL" : "ILDB"),
+    Call call = {find_part(container, find_part(container, "STAT")   ? "STAT"
+                                      : find_part(container, "DXIL") ? "DXIL"
+                                                                     : "ILDB"),
                  find_part(container, "RDAT")};
     *result = NULL;
     if (!call.program)

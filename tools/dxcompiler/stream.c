@@ -62,16 +62,17 @@ static void release_blob(Object *object) {
 }
 
 Object *new_stream(void *blob) {
-    static const Method METHODS[] = {UNKNOWN_METHODS,         METHOD(read_bytes),      METHOD(deny_change),
-                                     METHOD(seek),            METHOD(deny_change),     METHOD(not_implemented),
-                                     METHOD(not_implemented), METHOD(not_implemented), METHOD(not_implemented),
-                                     METHOD(not_implemented), METHOD(describe),        METHOD(not_implemented)};
+    static const Method METHODS[] = {
+        UNKNOWN_METHODS,         METHOD(read_bytes),      METHOD(deny_change),     METHOD(seek),
+        METHOD(deny_change),     METHOD(not_implemented), METHOD(not_implemented), METHOD(not_implemented),
+        METHOD(not_implemented), METHOD(not_implemented), METHOD(describe),        METHOD(not_implemented)};
     static const FacetClass CLASSES[] = {
         {METHODS, "0c733a30-2a1c-11ce-ade5-00aa0044773d 0000000c-0000-0000-c000-000000000046"}, {0}};
     Buffer content = blob_content(blob);
     Stream *stream = new_object(sizeof *stream, CLASSES);
     stream->data = content.data;
-    stream->size = content.size - (content.size && content.code_page == CODE_PAGE_UTF8 && is_terminated(content));
+    stream->size =
+        content.size - (content.size && content.code_page == CODE_PAGE_UTF8 && is_terminated(content));
     stream->blob = blob;
     CALL(ULONG, blob, SLOT_ADD_REFERENCE, (void *));
     stream->object.finish = release_blob;

@@ -179,7 +179,7 @@ static const FacetClass CLASSES[] = {
                       METHOD(copy_memory), METHOD(load_file), METHOD(create_stream),
                       METHOD(create_include_handler), METHOD(get_as_utf8), METHOD(get_as_wide),
                       METHOD(get_part), METHOD(create_reflection), METHOD(build_arguments),
- METHOD(get_pdb_contents)},
+                      METHOD(get_pdb_contents)},
      "4605c4cb-2019-492a-ada4-65f20bb7d67f"},
     {(const Method[]){UNKNOWN_METHODS, METHOD(not_implemented), METHOD(slice_blob), METHOD(load_file),
                       METHOD(pin_memory), METHOD(copy_memory), METHOD(adopt_memory),

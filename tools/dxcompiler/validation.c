@@ -21,11 +21,13 @@ static bool has_its_hash(const Container *container) {
     const ContainerPart *code = find_part(container, "DXIL"), *hash = find_part(container, "HASH");
     const char *bitcode = NULL;
     size_t size = 0;
-    return code && hash && hash->size == sizeof(uint32_t) + DIGEST_SIZE && program_bitcode(code, &bitcode, &size) &&
+    return code && hash && hash->size == sizeof(uint32_t) + DIGEST_SIZE &&
+           program_bitcode(code, &bitcode, &size) &&
            memcmp(md5_digest(bitcode, size).bytes, hash->data + sizeof(uint32_t), DIGEST_SIZE) == 0;
 }
 
-// A tool that edits parts leaves a stale digest. Damaged bitcode could crash LLVM, so its own hash must then hold.
+// A tool that edits parts leaves a stale digest. Damaged bitcode could crash LLVM, so its own hash must then
+// hold.
 static const char *open_parts(Arena *arena, Bytes *bytes, Container *container) {
     if (!is_container(bytes->items, bytes->count) || bytes->count < CONTAINER_HEADER_SIZE)
         return "this is no container";
@@ -44,7 +46,8 @@ static const char *problem_with_parts(Arena *arena, const Container *container, 
                *others = is_library ? "SFI0 STAT ILDB ILDN HASH PRIV VERS SRCI PDBI"
                                     : "SFI0 STAT ILDB ILDN HASH PRIV SRCI PDBI PSG1 RTS0";
     vec_each(part, container) {
-        if (strlen(part->name) != 4 || strchr(part->name, ' ') || !(strstr(needed, part->name) || strstr(others, part->name)))
+        if (strlen(part->name) != 4 || strchr(part->name, ' ') ||
+            !(strstr(needed, part->name) || strstr(others, part->name)))
             return arena_printf(arena, "a %s's container has no place for a part '%s'",
                                 is_library ? "library" : "shader", part->name);
         if (find_part(container, part->name) != part)
@@ -69,10 +72,12 @@ static const char *differing_signature(const DxilReader *reader, const Container
     Module *module = reader->module;
     Signatures signatures = recorded_signatures(reader);
     for (uint32_t i = 0; i < SIGNATURE_COUNT; i++) {
-        bool is_input = i == SIGNATURE_INPUT || (i == SIGNATURE_PATCH && reader->entry->stage == STAGE_DOMAIN);
+        bool is_input =
+            i == SIGNATURE_INPUT || (i == SIGNATURE_PATCH && reader->entry->stage == STAGE_DOMAIN);
         const ContainerPart *part = find_part(container, names[i]);
-        if (part ? !bytes_equal(part_content(part), write_signature(module->arena, &signatures.of[i], reader->entry,
-                                                                    is_input, module->interface.validator_version))
+        if (part ? !bytes_equal(part_content(part),
+                                write_signature(module->arena, &signatures.of[i], reader->entry, is_input,
+                                                module->interface.validator_version))
                  : signatures.of[i].count)
             return names[i];
     }
@@ -82,7 +87,8 @@ static const char *differing_signature(const DxilReader *reader, const Container
 static bool has_its_bindings(Module *module, const ContainerPart *state) {
     StateBindings bindings = {0};
     uint32_t next = 0;
-    if (!read_state_bindings(module->arena, state, &bindings) || bindings.count != module->interface.resources.count)
+    if (!read_state_bindings(module->arena, state, &bindings) ||
+        bindings.count != module->interface.resources.count)
         return false;
     for (size_t i = 0; i < COUNT_OF(part_order); i++) {
         vec_each(resource, &module->interface.resources) {
@@ -90,7 +96,8 @@ static bool has_its_bindings(Module *module, const ContainerPart *state) {
                 continue;
             const RootRange *range = &bindings.items[next++].range;
             if (range->register_class != part_order[i] || range->space != resource->register_space ||
-                range->first_register != resource->register_number || range->count != register_count(resource))
+                range->first_register != resource->register_number ||
+                range->count != register_count(resource))
                 return false;
         }
     }
@@ -107,14 +114,16 @@ static bool has_its_functions(Module *module, const ContainerPart *data) {
     }
     each_function(function, module->llvm)
         defined += !LLVMIsDeclaration(function);
-    return listed == defined && runtime_word(runtime_section(data, RESOURCES), 0) == module->interface.resources.count;
+    return listed == defined &&
+           runtime_word(runtime_section(data, RESOURCES), 0) == module->interface.resources.count;
 }
 
 // The first of the parts that repeat what the module says, and say something else; or NULL.
 static const char *differing_part(const DxilReader *reader, const Container *container) {
     Module *module = reader->module;
     ShaderKind kind = reader->entry ? shader_kind(reader->entry->stage) : KIND_LIBRARY;
-    if (program_version_of(find_part(container, "DXIL")) != program_version(kind, module->interface.shader_model % 10))
+    if (program_version_of(find_part(container, "DXIL")) !=
+        program_version(kind, module->interface.shader_model % 10))
         return "DXIL";
     if (!reader->entry)
         return has_its_functions(module, find_part(container, "RDAT")) ? NULL : "RDAT";
@@ -136,15 +145,16 @@ static HRESULT check_module(Compilation *compilation, const ContainerPart *code,
     if (!reader.has_failed)
         check_dxil_module(&reader);
     HRESULT status = reader.has_failed ? VERIFICATION_FAILED : S_OK;
-    const char *problem = status == S_OK && container ? problem_with_parts(arena, container, !reader.entry) : NULL;
+    const char *problem =
+        status == S_OK && container ? problem_with_parts(arena, container, !reader.entry) : NULL;
     if (status == S_OK && container && !problem && (problem = differing_part(&reader, container)))
         problem = arena_printf(arena, "the part '%s' does not match the module", problem);
     module_close(&module);
     return problem ? refuse(compilation, MALFORMED_CONTAINER, problem) : status;
 }
 
-// The rules that Kiln holds its own output to are those of the DXIL target. Code that Kiln cannot bring there has
-// had the other checks.
+// The rules that Kiln holds its own output to are those of the DXIL target. Code that Kiln cannot bring there
+// has had the other checks.
 static HRESULT check_as_input(Compilation *compilation, Bytes input) {
     Request *request = arena_new(&compilation->arena, Request);
     *request = default_request(IN_DXC);
@@ -166,9 +176,11 @@ HRESULT validate_root_signature(Compilation *compilation, Bytes bytes) {
     const char *problem = open_parts(&compilation->arena, &bytes, &container);
     if (problem)
         return refuse(compilation, VERIFICATION_FAILED, problem);
-    bool lacks_part = !find_part(&container, "RTS0") || (find_part(&container, "DXIL") && !find_part(&container, "PSV0"));
+    bool lacks_part =
+        !find_part(&container, "RTS0") || (find_part(&container, "DXIL") && !find_part(&container, "PSV0"));
     problem = problem_with_root_part(&compilation->arena, &container);
-    return problem ? refuse(compilation, lacks_part ? MISSING_PART : INCORRECT_ROOT_SIGNATURE, problem) : S_OK;
+    return problem ? refuse(compilation, lacks_part ? MISSING_PART : INCORRECT_ROOT_SIGNATURE, problem)
+                   : S_OK;
 }
 
 HRESULT validate_container(Compilation *compilation, Bytes bytes) {
@@ -179,10 +191,12 @@ HRESULT validate_container(Compilation *compilation, Bytes bytes) {
     if (!find_part(&container, "DXIL"))
         return refuse(compilation, MISSING_DXIL, "the container has no DXIL part");
     HRESULT status = check_module(compilation, find_part(&container, "DXIL"), &container);
-    if (status == S_OK && find_part(&container, "RTS0") && (problem = problem_with_root_part(&compilation->arena, &container)))
+    if (status == S_OK && find_part(&container, "RTS0") &&
+        (problem = problem_with_root_part(&compilation->arena, &container)))
         return refuse(compilation, MALFORMED_CONTAINER, problem);
     remove_part(&container, "STAT"); // which no runtime reads
-    return status == S_OK ? check_as_input(compilation, write_container(&compilation->arena, &container)) : status;
+    return status == S_OK ? check_as_input(compilation, write_container(&compilation->arena, &container))
+                          : status;
 }
 
 HRESULT validate_bitcode(Compilation *compilation, Bytes bitcode) {

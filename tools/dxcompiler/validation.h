@@ -4,7 +4,8 @@
 #include "driver/compile.h"
 #include "tools/dxcompiler/objects.h"
 
-// Each leaves its findings in the compilation's diagnostics, and gives dxc's status for them. They run as guests.
+// Each leaves its findings in the compilation's diagnostics, and gives dxc's status for them. They run as
+// guests.
 HRESULT validate_container(Compilation *compilation, Bytes container);
 HRESULT validate_root_signature(Compilation *compilation, Bytes container);
 HRESULT validate_bitcode(Compilation *compilation, Bytes bitcode);

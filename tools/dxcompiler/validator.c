@@ -20,7 +20,8 @@ static void run_validator(void *user) {
                                                         : validate_container)(compilation, call->input);
     if (status != S_OK)
         bytes_append_text(&compilation->arena, &compilation->diagnostics.text, "Validation failed.\n");
-    call->result = new_result(call->flags & ONLY_MODULE ? OUT_NONE : OUT_OBJECT, true, compilation->diagnostics.text);
+    call->result =
+        new_result(call->flags & ONLY_MODULE ? OUT_NONE : OUT_OBJECT, true, compilation->diagnostics.text);
     call->result->status = status;
     if (!(call->flags & (ONLY_MODULE | EDITS_IN_PLACE)))
         call->result->outputs[OUT_OBJECT] = new_blob((Buffer){call->input.items, call->input.count});
@@ -53,14 +54,17 @@ static HRESULT validate(Facet *self, void *shader, uint32_t flags, Result **resu
 }
 
 // The debug module would only give the messages lines.
-static HRESULT validate_with_debug(Facet *self, void *shader, uint32_t flags, const Buffer *debug, Result **result) {
+static HRESULT validate_with_debug(Facet *self, void *shader, uint32_t flags, const Buffer *debug,
+                                   Result **result) {
     return debug && (!debug->data || !debug->size) ? E_INVALIDARG : validate(self, shader, flags, result);
 }
 
 Object *new_validator(void) {
     static const Method METHODS[] = {UNKNOWN_METHODS, METHOD(validate), METHOD(validate_with_debug)};
     static const FacetClass CLASSES[] = {
-        {METHODS, "a6e82bd2-1fd7-4826-9811-2857e797f49a 458e1fd1-b1b2-4750-a6e1-9c10f03bed92"}, VERSION_FACETS, {0}};
+        {METHODS, "a6e82bd2-1fd7-4826-9811-2857e797f49a 458e1fd1-b1b2-4750-a6e1-9c10f03bed92"},
+        VERSION_FACETS,
+        {0}};
     Versioned *validator = new_object(sizeof *validator, CLASSES);
     validator->version = own_version(VALIDATOR_MAJOR, VALIDATOR_MINOR);
     return &validator->object;

@@ -43,7 +43,8 @@ static HRESULT get_text(Facet *self, char **text) {
     return give_text(version_of(self)->text, text);
 }
 
-const Method VERSION_METHODS[] = {UNKNOWN_METHODS, METHOD(get_version), METHOD(get_flags), METHOD(get_commit)};
+const Method VERSION_METHODS[] = {UNKNOWN_METHODS, METHOD(get_version), METHOD(get_flags),
+                                  METHOD(get_commit)};
 const Method VERSION_TEXT_METHODS[] = {UNKNOWN_METHODS, METHOD(get_text)};
 
 Object *new_recorded_version(const ContainerPart *part) {
@@ -57,8 +58,9 @@ Object *new_recorded_version(const ContainerPart *part) {
     memcpy(&header, part->data, sizeof header);
     Versioned *recorded = new_object(sizeof *recorded, CLASSES);
     size_t size = part->size - sizeof header;
-    const char *names = memcpy(arena_alloc(&recorded->object.arena, size + 2), part->data + sizeof header, size);
-    recorded->version =
-        (Version){header.major, header.minor, header.flags, header.commit_count, names, names + strlen(names) + 1};
+    const char *names =
+        memcpy(arena_alloc(&recorded->object.arena, size + 2), part->data + sizeof header, size);
+    recorded->version = (Version){header.major,        header.minor, header.flags,
+                                  header.commit_count, names,        names + strlen(names) + 1};
     return &recorded->object;
 }

@@ -101,10 +101,12 @@ static const DataType *record_data_type(Emitter *e, const Record *record) {
         member->payload_access = honours_payload_access(e) ? field->payload_access : 0;
         member->decorations = spirv_decorations(e, field->attributes);
         member->is_base_class = field->is_base_class;
-        for (Variable *const *bits = record->fields.items; field->bit_width && bits < record->fields.items + record->fields.count; bits++)
+        for (Variable *const *bits = record->fields.items;
+             field->bit_width && bits < record->fields.items + record->fields.count; bits++)
             if ((*bits)->slot == field->slot)
                 vec_push(e->arena, &member->bit_fields,
-                         {(*bits)->name ? (*bits)->name->text : "", base_info[(*bits)->type->base].scalar, (*bits)->bit_width});
+                         {(*bits)->name ? (*bits)->name->text : "", base_info[(*bits)->type->base].scalar,
+                          (*bits)->bit_width});
         member->is_dispatch_grid = is_dispatch_grid(field);
         member->starts_word =
             e->unit->language.has_16bit_types &&

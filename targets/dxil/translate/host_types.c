@@ -193,7 +193,8 @@ static DxNode *annotate_member(Annotator *annotator, const DataMember *member, u
     if (leaf->kind == DATA_STRUCT)
         annotate_struct(annotator, leaf, convert_type(program, leaf, HOST_FORM), rule, NULL);
     else if (encode_component(leaf->scalar))
-        dx_add_tag(dx, &tags, FIELD_TAG_COMPONENT, dx_number_node(dx, encode_component(leaf->is_unsigned_enum ? SCALAR_U32 : leaf->scalar)));
+        dx_add_tag(dx, &tags, FIELD_TAG_COMPONENT,
+                   dx_number_node(dx, encode_component(leaf->is_unsigned_enum ? SCALAR_U32 : leaf->scalar)));
     if (buffer && reads_any(buffer, offset, layout_of(&program->module->layouts, member->type, rule)->size))
         dx_add_tag(dx, &tags, FIELD_TAG_IS_USED, dx_value_node(dx, dx_bool(dx, true)));
     return dx_list_node(dx, tags.items, tags.count);
