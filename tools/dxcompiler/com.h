@@ -18,6 +18,7 @@
 #include <directx/d3d12shader.h>
 #undef interface
 #undef RegisterClass
+#undef SEVERITY_ERROR
 
 #include <stdatomic.h>
 

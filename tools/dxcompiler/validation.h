@@ -6,6 +6,6 @@
 
 // Each leaves its findings in the compilation's diagnostics, and gives dxc's status for them. They run as
 // guests.
-HRESULT validate_container(Compilation *compilation, Bytes container);
-HRESULT validate_root_signature(Compilation *compilation, Bytes container);
+HRESULT validate_container(Compilation *compilation, Bytes bytes);
+HRESULT validate_root_signature(Compilation *compilation, Bytes bytes);
 HRESULT validate_bitcode(Compilation *compilation, Bytes bitcode);
