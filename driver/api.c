@@ -1,6 +1,7 @@
 // kiln.h, over the pipeline.
 #include "driver/compile.h"
 #include "driver/option_table.h"
+#include "driver/work_pool.h"
 #include "support/platform/guest.h"
 
 #include <kiln.h>
@@ -15,6 +16,10 @@ struct KilnResult {
     max_align_t output[];
 };
 
+struct KilnContext {
+    WorkPool pool;
+};
+
 static const KilnResult NO_MEMORY = {KILN_BAD_INPUT, 0, NO_MEMORY_MESSAGE};
 
 typedef struct Call {
@@ -25,6 +30,7 @@ typedef struct Call {
     size_t option_count;
     KilnInclude include;
     void *include_user;
+    KeptWork *kept_work;
     KilnResult *result;
 } Call;
 
@@ -82,17 +88,39 @@ static void answer_call(void *user) {
     Call *call = user;
     Compilation compilation;
     compilation_open(&compilation);
+    compilation.kept_work = call->kept_work;
     Request request = default_request(IN_LIBRARY);
     Status status = compile_with_words(&compilation, call, &request);
     call->result = make_result(status, compilation.output, compilation.diagnostics.text);
     compilation_close(&compilation);
 }
 
+KilnResult *kiln_compile_in(KilnContext *context, const char *name, const void *source, size_t source_size,
+                            const char *const *options, size_t option_count, KilnInclude include,
+                            void *include_user) {
+    WorkPool *pool = context ? &context->pool : NULL;
+    Call call = {name, source, source_size, options, option_count, include, include_user, take_work(pool)};
+    run_as_guest(answer_call, &call);
+    put_work_back(pool, call.kept_work);
+    return call.result ? call.result : (KilnResult *)&NO_MEMORY;
+}
+
 KilnResult *kiln_compile(const char *name, const void *source, size_t source_size, const char *const *options,
                          size_t option_count, KilnInclude include, void *include_user) {
-    Call call = {name, source, source_size, options, option_count, include, include_user};
-    run_as_guest(answer_call, &call);
-    return call.result ? call.result : (KilnResult *)&NO_MEMORY;
+    return kiln_compile_in(NULL, name, source, source_size, options, option_count, include, include_user);
+}
+
+KilnContext *kiln_context_create(void) {
+    KilnContext *context = malloc(sizeof *context);
+    if (context)
+        context->pool = NEW_WORK_POOL;
+    return context;
+}
+
+void kiln_context_free(KilnContext *context) {
+    if (context)
+        close_work_pool(&context->pool);
+    free(context);
 }
 
 KilnStatus kiln_result_status(const KilnResult *result) {

@@ -178,6 +178,7 @@ static void translate_with(Compilation *compilation, const Route *route, const T
     for (bool wants_locations = options->debug_info;; wants_locations = true) {
         compilation->module = (Module){
             arena, &compilation->sources, diagnostics, options, traits, .wants_locations = wants_locations};
+        compilation->module.kept_work = compilation->kept_work;
         compilation->module.shortcut = compilation->shortcut.has_result ? &compilation->shortcut : NULL;
         translate(compilation, route);
         compilation->shortcut.has_result = NULL;

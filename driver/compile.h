@@ -16,6 +16,7 @@ typedef struct Compilation {
     Bytes output;
     Interface source_interface; // as the front end left it
     Shortcut shortcut;          // set by the caller, if it keeps results
+    KeptWork *kept_work;        // likewise, if more compilations follow
     // Set by the caller, to see the code as the front end left it.
     void (*observe)(Module *module, void *observer);
     void *observer;

@@ -41,12 +41,11 @@ static const char *joined_value(Match match, const char *argument) {
 // The longest spelling wins, so that -WX is not -W with the value X.
 static Match find_option(const char *argument) {
     Match best = {0};
-    for (const OptionRow *row = OPTION_TABLE; row->help; row++) {
-        for (const char *spelling = row->spellings, *end; spelling && *spelling;
-             spelling = end + (*end == ' ')) {
-            end = spelling + strcspn(spelling, " ");
-            size_t length = (size_t)(end - spelling);
-            if (length > best.length && spelling[1] == argument[1] && fits(row, spelling, length, argument))
+    for (const OptionRow *row = OPTION_TABLE; argument[1] && row->help; row++) {
+        for (const char *second = row->spellings; second && (second = strchr(second + 1, argument[1]));) {
+            const char *spelling = second - 1;
+            size_t length = spelling == row->spellings || spelling[-1] == ' ' ? strcspn(spelling, " ") : 0;
+            if (length > best.length && fits(row, spelling, length, argument))
                 best = (Match){row, length, spelling[length - 1] == '='};
         }
     }

@@ -22,11 +22,12 @@ class PreprocessorWatch : public clang::PPCallbacks {
     void stop(); // and silences Clang
     void refuse(clang::SourceLocation at, const llvm::Twine &problem);
 
+    uint64_t steps = 0, text_bytes = 0; // so far
+
   private:
     clang::Preprocessor &preprocessor;
     Rules rules;
     uintptr_t stack_start;
-    uint64_t steps = 0, text_bytes = 0;
     enum { OUTSIDE, AFTER_PRAGMA, AFTER_CLANG } pragma_place = OUTSIDE;
     bool is_stopped = false, is_skipping = false;
 

@@ -37,6 +37,20 @@ KILN_API KilnResult *kiln_compile(const char *name, const void *source, size_t s
                                   const char *const *options, size_t option_count, KilnInclude include,
                                   void *include_user);
 
+/* Keeps the headers that calls have read and checked, so that later calls need not do so again. Results are
+ * those of kiln_compile, and each call still asks for its includes, so files may change between calls.
+ * Threads may share one. Creating it gives NULL if there is no memory, and NULL is allowed in its place. */
+typedef struct KilnContext KilnContext;
+
+KILN_API KilnContext *kiln_context_create(void);
+
+KILN_API KilnResult *kiln_compile_in(KilnContext *context, const char *name, const void *source,
+                                     size_t source_size, const char *const *options, size_t option_count,
+                                     KilnInclude include, void *include_user);
+
+/* No call may be using it. Its results stay valid. */
+KILN_API void kiln_context_free(KilnContext *context);
+
 KILN_API KilnStatus kiln_result_status(const KilnResult *result);
 
 /* The compiled bytes, which a NUL follows; or NULL, with a size of 0, after a failure. */

@@ -47,19 +47,17 @@ typedef struct InputKey {
     bool needs_places; // even the output may depend on them
 } InputKey;
 
-// A syntax tree that a front end leaves for the next compilation of the same source, with the same
-// options but for the target. The compilation that made it must outlive it. Zero-initialize to start.
-typedef struct KeptParse {
-    InputKey key;
-    void *tree;
-    void (*close)(void *tree); // for the caller, once there is a tree
-} KeptParse;
+// What a front end leaves for later compilations, one at a time. It changes no result, and a compilation's
+// interface lasts only until the next. Zero-initialize to start.
+typedef struct KeptWork {
+    void *state;
+    void (*close)(void *state); // for the owner, once there is a state
+} KeptWork;
 
 // Lets a caller stop a compilation whose result it has. It is asked once, and the messages so far stand.
 typedef struct Shortcut {
     bool (*has_result)(void *user, const InputKey *key);
     void *user;
-    KeptParse *parse; // or NULL
     bool is_taken;
 } Shortcut;
 
@@ -92,6 +90,7 @@ typedef struct Module {
     Bytes debug_output, reflection_output, root_signature_output;
     Bytes hash_output; // the content of a HASH part
     const char *debug_name;
+    KeptWork *kept_work;         // or NULL
     Shortcut *shortcut;          // or NULL
     StringVec required_features; // of a device, as the target's API names them
     Vec(Baseline) baselines;

@@ -11,8 +11,14 @@ enum { CHUNK_SIZE = 32 * 1024, LARGE_ALLOCATION = CHUNK_SIZE / 4, USUAL_TEXT = 5
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
+    size_t size;
     max_align_t data[];
 } ArenaChunk;
+
+struct ArenaImage {
+    Arena arena;
+    char bytes[];
+};
 
 static char *add_chunk(Arena *arena, size_t size, bool zeroed) {
     ArenaChunk *chunk = NULL;
@@ -21,7 +27,9 @@ static char *add_chunk(Arena *arena, size_t size, bool zeroed) {
     if (!chunk)
         escape(ESCAPE_NO_MEMORY);
     chunk->next = arena->chunks;
+    chunk->size = size;
     arena->chunks = chunk;
+    arena->size += size;
     return (char *)chunk->data;
 }
 
@@ -77,10 +85,36 @@ char *arena_printf(Arena *arena, const char *format, ...) {
     return FORMAT_ARGUMENTS(arena, format);
 }
 
-void arena_free(Arena *arena) {
-    for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+void arena_rewind(Arena *arena, const Arena *earlier) {
+    for (ArenaChunk *chunk = arena->chunks, *next; chunk != earlier->chunks; chunk = next) {
         next = chunk->next;
         free(chunk);
     }
-    *arena = (Arena){0};
+    *arena = *earlier;
+}
+
+void arena_free(Arena *arena) {
+    arena_rewind(arena, &(Arena){0});
+}
+
+ArenaImage *arena_save(const Arena *arena) {
+    ArenaImage *image = malloc(sizeof *image + arena->size);
+    if (!image)
+        return NULL;
+    image->arena = *arena;
+    char *to = image->bytes;
+    for (const ArenaChunk *chunk = arena->chunks; chunk; to += chunk->size, chunk = chunk->next)
+        memcpy(to, chunk->data, chunk->size);
+    return image;
+}
+
+void arena_restore(Arena *arena, const ArenaImage *image) {
+    arena_rewind(arena, &image->arena);
+    const char *from = image->bytes;
+    for (ArenaChunk *chunk = arena->chunks; chunk; from += chunk->size, chunk = chunk->next)
+        memcpy(chunk->data, from, chunk->size);
+}
+
+size_t arena_image_size(const ArenaImage *image) {
+    return image->arena.size;
 }

@@ -13,6 +13,7 @@
 typedef struct Arena {
     struct ArenaChunk *chunks;
     char *next, *end;
+    size_t size; // of all chunks
 } Arena;
 
 // Returns zeroed memory, aligned for any type. Where there is none, it escapes: see support/escape.h.
@@ -23,6 +24,15 @@ char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 void arena_free(Arena *arena);
+
+// An arena's content at one time, to be freed with free(). Restoring it frees what was allocated since, and
+// undoes every write; it voids the images that are later than it.
+typedef struct ArenaImage ArenaImage;
+ArenaImage *arena_save(const Arena *arena); // NULL if there is no memory for it
+void arena_restore(Arena *arena, const ArenaImage *image);
+size_t arena_image_size(const ArenaImage *image);
+// Only frees what was allocated since `earlier` was a copy of it.
+void arena_rewind(Arena *arena, const Arena *earlier);
 
 #define arena_new(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define arena_array(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))

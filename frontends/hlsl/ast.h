@@ -309,6 +309,7 @@ typedef struct Unit {
     Arena *arena;
     Lexer *lexer;
     Language language;
+    Arena *nodes; // for expressions and statements, which no later declaration changes; it may be `arena`
     Types types;
     VariableVec globals; // all that outlives a call, in order of declaration
     Vec(const BufferBlock *) blocks;
@@ -318,9 +319,6 @@ typedef struct Unit {
     const char *root_signature, *binding_table; // from the macros that the options name, or NULL
     Map typedef_attributes; // of SPIR-V's types, by type: what their typedefs ask of the device
 } Unit;
-
-// Parses and checks the lexer's tokens. The first three members must be set.
-void parse_unit(Unit *unit);
 
 const Attribute *find_attribute(const Attribute *list, AttributeKind kind);
 uint32_t attribute_number(const Attribute *list, AttributeKind kind, uint32_t index, uint32_t otherwise);

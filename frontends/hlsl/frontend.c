@@ -4,6 +4,7 @@
 #include "frontends/hlsl/interface/binding_table.h"
 #include "frontends/hlsl/interface/entries.h"
 #include "frontends/hlsl/interface/resources.h"
+#include "frontends/hlsl/kept_work.h"
 #include "frontends/hlsl/lex/predefines.h"
 #include "frontends/hlsl/lex/printer.h"
 
@@ -80,20 +81,7 @@ static void translate_unit(Module *module, Unit *unit) {
     close_debug_info(&emitter);
 }
 
-static void close_kept_unit(void *unit) {
-    lexer_close(((Unit *)unit)->lexer);
-}
-
-// Only the vk namespace makes the parser look at the target.
-static bool suits_every_target(const Lexer *lexer) {
-    vec_each(token, &lexer->tokens)
-        if (token->kind == TOKEN_IDENTIFIER && strcmp(token_spelling(token), "vk") == 0)
-            return false;
-    return true;
-}
-
-// `kept` is NULL, or has no tree yet.
-static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptParse *kept) {
+static void read_tokens(Module *module, Lexer *lexer, const char *macro, HlslWork *work) {
     const Options *options = module->options;
     Unit unit = {module->arena,
                  lexer,
@@ -101,7 +89,8 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
                   .shader_model = options->has_profile ? options->shader_model : MODEL_WITHOUT_PROFILE,
                   .has_16bit_types = options->enable_16bit_types,
                   .has_writable_uniforms = options->follows_direct3d_9,
-                  .is_vulkan = module->target->is_vulkan}};
+                  .is_vulkan = module->target->is_vulkan},
+                 module->arena};
     const char *table_macro = binding_table_macro(options);
     if ((table_macro &&
          !(unit.binding_table = take_last_macro(module, lexer, "binding table", table_macro))) ||
@@ -114,47 +103,32 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, KeptPar
                          "a rootsig profile needs -E with the name of a macro");
         return;
     }
-    uint32_t messages = module->diagnostics->text.count;
-    Unit *parsed = arena_copy(module->arena, &unit, sizeof unit);
-    parse_unit(parsed);
-    if (kept && messages == module->diagnostics->text.count && suits_every_target(lexer))
-        *kept = (KeptParse){kept->key, parsed, close_kept_unit};
+    Unit *parsed = work ? parse_after_prefix(&work->prefixes, &unit) : &unit;
+    if (!work)
+        finish_parse(begin_parse(parsed));
     if (!module->diagnostics->error_count)
         translate_unit(module, parsed);
 }
 
-// Returns whether the lexer now belongs to a kept tree.
-static bool read_unless_known(Module *module, Lexer *lexer, const char *macro) {
-    InputKey key = module->shortcut ? (InputKey){tokens_as_key(lexer), places_as_key(lexer)} : (InputKey){0};
+static bool needs_no_parse(Module *module, const Lexer *lexer) {
+    if (!module->shortcut)
+        return false;
+    InputKey key = {tokens_as_key(lexer), places_as_key(lexer)};
     const SourceFile *table = open_binding_table(module);
     if (table)
         bytes_append(module->arena, &key.tokens, table->data, table->size);
-    if (module->diagnostics->error_count)
-        return false;
-    if (takes_shortcut(module, &key))
-        return false;
-    KeptParse *kept = module->shortcut ? module->shortcut->parse : NULL;
-    if (kept && !kept->tree) {
-        kept->key = key;
-        read_tokens(module, lexer, macro, kept);
-        return kept->tree != NULL;
-    }
-    if (kept && bytes_equal(kept->key.tokens, key.tokens) && bytes_equal(kept->key.places, key.places)) {
-        ((Unit *)kept->tree)->lexer->diagnostics = module->diagnostics;
-        translate_unit(module, kept->tree);
-    } else {
-        read_tokens(module, lexer, macro, NULL);
-    }
-    return false;
+    return module->diagnostics->error_count || takes_shortcut(module, &key);
 }
 
 static void read_hlsl(Module *module, const SourceFile *source) {
     const Options *options = module->options;
     const char *macro = root_signature_macro(options);
+    HlslWork *work = borrow_work(module);
     Lexer *lexer = arena_new(module->arena, Lexer);
     *lexer = (Lexer){module->diagnostics,
                      module->arena,
                      &options->include_folders,
+                     work ? &work->headers : NULL,
                      .keeps_pragmas = options->preprocess_only,
                      .ignores_line_directives = options->ignores_line_directives,
                      .expands_pasted_arguments = options->expands_pasted_arguments};
@@ -164,9 +138,10 @@ static void read_hlsl(Module *module, const SourceFile *source) {
               predefined_macros(module, MODEL_WITHOUT_PROFILE));
     if (options->preprocess_only)
         module->preprocessed = print_tokens(lexer);
-    else if (!module->diagnostics->error_count && read_unless_known(module, lexer, macro))
-        return;
+    else if (!module->diagnostics->error_count && !needs_no_parse(module, lexer))
+        read_tokens(module, lexer, macro, work);
     lexer_close(lexer);
+    return_work(work);
 }
 
 const Frontend hlsl_frontend = {read_hlsl, .preprocesses = true, .asks_for_vulkan = true};

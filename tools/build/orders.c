@@ -9,23 +9,20 @@
 Order order_for(const Plan *plan, const JobSpec *spec) {
     const Permutation *permutation = &spec->permutation;
     const BuildOptions *build = &plan->request.build;
-    bool has_own_options = permutation->dxil_words.count || permutation->spirv_words.count;
     return (Order){.line = permutation->location,
                    .source = permutation->source,
                    .path = permutation->path,
                    .words = spec->words,
                    .header_name = build->writes_reflection_headers ? path_file_name(spec->stem) : NULL,
                    .wants_reflection = build->writes_reflection,
-                   .shares_parse = plan->targets.count > 1 && !has_own_options,
                    .output = spec->path,
                    .stem = spec->stem,
                    .cache = build->cache};
 }
 
 void put_order(WireWriter *writer, const Order *order) {
-    const uint32_t numbers[] = {order->job,          order->line.line,
-                                order->line.column,  order->wants_reflection,
-                                order->shares_parse, order->only_looks_up};
+    const uint32_t numbers[] = {order->job, order->line.line, order->line.column, order->wants_reflection,
+                                order->only_looks_up};
     const char *texts[] = {order->line.file, order->source, order->path, order->header_name,
                            order->output,    order->stem,   order->cache};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
@@ -42,7 +39,6 @@ Order take_order(Arena *arena, WireReader *reader) {
     order.line.line = take_u32(reader);
     order.line.column = take_u32(reader);
     order.wants_reflection = take_u32(reader);
-    order.shares_parse = take_u32(reader);
     order.only_looks_up = take_u32(reader);
     order.line.file = take_string(reader);
     order.source = take_bytes(reader).items;

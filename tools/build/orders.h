@@ -12,7 +12,6 @@ typedef struct Order {
     CompileWords words;
     const char *header_name; // of the reflection header, without its extension; or NULL
     bool wants_reflection;
-    bool shares_parse;         // with the others of its task
     bool only_looks_up;        // in the cache
     const char *output, *stem; // as JobSpec's paths; NULL if the products are to be sent back
     const char *cache;         // or NULL

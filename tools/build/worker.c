@@ -13,8 +13,8 @@
 typedef struct Worker {
     Channel parent;
     Arena arena;
-    Inputs inputs;   // the parent's answers
-    KeptParse parse; // of the permutation at hand
+    Inputs inputs; // the parent's answers
+    KeptWork kept_work;
 } Worker;
 
 typedef struct Job {
@@ -110,7 +110,8 @@ static Status compile_job(Job *job) {
     }
     compilation->sources.disk_reader = ask_for_job;
     compilation->sources.reader_user = job;
-    compilation->shortcut = (Shortcut){has_result, job, order->shares_parse ? &job->worker->parse : NULL};
+    compilation->shortcut = (Shortcut){has_result, job};
+    compilation->kept_work = &job->worker->kept_work;
     return compile(compilation, &job->request.options, source.text.items, source.text.count);
 }
 
@@ -175,22 +176,12 @@ static void run_job(Job *job) {
     WireWriter body = {&compilation->arena};
     put_report(&body, report);
     send_message(job->worker->parent, MESSAGE_REPORT, body.bytes);
-    module_close(&compilation->module);
+    compilation_close(compilation);
 }
 
-// The jobs end together, because a later one may use the syntax tree of an earlier one.
-static void run_task(Worker *worker, Arena *scratch, const Orders *orders) {
-    Job *jobs = arena_array(scratch, Job, orders->count + 1);
-    for (uint32_t i = 0; i < orders->count; i++) {
-        const Order *order = &orders->items[i];
-        jobs[i] = (Job){worker, order, .report = {order->job, order->request}};
-        run_job(&jobs[i]);
-    }
-    if (worker->parse.tree)
-        worker->parse.close(worker->parse.tree);
-    worker->parse = (KeptParse){0};
-    for (uint32_t i = 0; i < orders->count; i++)
-        compilation_close(&jobs[i].compilation);
+static void run_task(Worker *worker, const Orders *orders) {
+    vec_each(order, orders)
+        run_job(&(Job){worker, order, .report = {order->job, order->request}});
 }
 
 Status serve_parent(void) {
@@ -202,7 +193,7 @@ Status serve_parent(void) {
         bool has_task = receive_message(&scratch, worker.parent, &task) == MESSAGE_TASK;
         Orders orders = has_task ? take_task(&scratch, &task) : (Orders){0};
         if (!task.is_broken)
-            run_task(&worker, &scratch, &orders);
+            run_task(&worker, &orders);
         arena_free(&scratch);
         if (task.is_broken)
             return fail(STATUS_FAULT, "the build was started by another build of Kiln");

@@ -4,11 +4,17 @@
 #include "driver/compile.h"
 #include "driver/given_parts.h"
 #include "driver/option_table.h"
+#include "driver/work_pool.h"
 #include "formats/dxil/disassemble.h"
 #include "support/platform/guest.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+typedef struct Compiler {
+    Versioned base;
+    WorkPool pool;
+} Compiler;
 
 typedef struct Includer {
     Arena *arena;
@@ -108,6 +114,7 @@ typedef struct Call {
     const Libraries *libraries;
     const wchar_t *const *library_names;
     uint32_t library_count;
+    WorkPool *pool; // or NULL
     Compilation compilation;
     Result *result;
 } Call;
@@ -182,7 +189,9 @@ static void run_disassembler(void *user) {
 
 static HRESULT answer(Work *work, Call call, Result **result) {
     compilation_open(&call.compilation);
+    KeptWork *kept = call.compilation.kept_work = take_work(call.pool);
     EscapeReason reason = run_as_guest(work, &call);
+    put_work_back(call.pool, kept);
     arena_free(&call.compilation.arena);
     return (*result = call.result) ? S_OK : status_of_escape(reason);
 }
@@ -206,12 +215,16 @@ HRESULT link_libraries(const Libraries *libraries, const wchar_t *const *names, 
                   result);
 }
 
+static WorkPool *pool_of(Facet *compiler) {
+    return &((Compiler *)compiler->object)->pool;
+}
+
 static HRESULT compile_buffer(Facet *self, const Buffer *source, const wchar_t *const *words, uint32_t count,
                               void *handler, const GUID *id, void **result) {
-    (void)self;
     return !source || !result || (count && !words)
                ? E_INVALIDARG
-               : answer_as(run_compiler, (Call){*source, words, count, handler}, id, result);
+               : answer_as(run_compiler, (Call){*source, words, count, handler, .pool = pool_of(self)}, id,
+                           result);
 }
 
 static HRESULT disassemble_buffer(Facet *self, const Buffer *binary, const GUID *id, void **result) {
@@ -220,18 +233,18 @@ static HRESULT disassemble_buffer(Facet *self, const Buffer *binary, const GUID 
 }
 
 // Without a profile it only preprocesses.
-static HRESULT compile_as_before(bool embeds_debug, void *source, const wchar_t *name, const wchar_t *entry,
-                                 const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
-                                 const Define *defines, uint32_t define_count, void *handler,
-                                 Result **result) {
+static HRESULT compile_as_before(Facet *self, bool embeds_debug, void *source, const wchar_t *name,
+                                 const wchar_t *entry, const wchar_t *profile, const wchar_t *const *words,
+                                 uint32_t word_count, const Define *defines, uint32_t define_count,
+                                 void *handler, Result **result) {
     FAIL_WITHOUT_MEMORY;
     if (!source || !result)
         return E_INVALIDARG;
     ArgumentList *list = new_argument_list(name, entry, profile, words, word_count, defines, define_count);
-    HRESULT status = answer(
-        run_compiler,
-        (Call){blob_content(source), list->words.items, list->words.count, handler, !profile, embeds_debug},
-        result);
+    HRESULT status = answer(run_compiler,
+                            (Call){blob_content(source), list->words.items, list->words.count, handler,
+                                   !profile, embeds_debug, .pool = pool_of(self)},
+                            result);
     release_foreign(list);
     return status;
 }
@@ -239,9 +252,8 @@ static HRESULT compile_as_before(bool embeds_debug, void *source, const wchar_t 
 static HRESULT compile_blob(Facet *self, void *source, const wchar_t *name, const wchar_t *entry,
                             const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
                             const Define *defines, uint32_t define_count, void *handler, Result **result) {
-    (void)self;
-    return compile_as_before(true, source, name, entry, profile, words, word_count, defines, define_count,
-                             handler, result);
+    return compile_as_before(self, true, source, name, entry, profile, words, word_count, defines,
+                             define_count, handler, result);
 }
 
 static HRESULT preprocess_blob(Facet *self, void *source, const wchar_t *name, const wchar_t *const *words,
@@ -274,8 +286,7 @@ static HRESULT compile_with_debug(Facet *self, void *source, const wchar_t *name
                                   const wchar_t *profile, const wchar_t *const *words, uint32_t word_count,
                                   const Define *defines, uint32_t define_count, void *handler,
                                   Result **result, wchar_t **debug_name, Object **debug) {
-    (void)self;
-    HRESULT status = compile_as_before(!debug, source, name, entry, profile, words, word_count, defines,
+    HRESULT status = compile_as_before(self, !debug, source, name, entry, profile, words, word_count, defines,
                                        define_count, handler, result);
     Object *found = status == S_OK ? (*result)->outputs[OUT_PDB] : NULL;
     ON_ESCAPE(point) {
@@ -303,8 +314,14 @@ static const FacetClass CLASSES[] = {
     {0},
 };
 
+static void close_compiler(Object *compiler) {
+    close_work_pool(&((Compiler *)compiler)->pool);
+}
+
 Object *new_compiler(void) {
-    Versioned *compiler = new_object(sizeof *compiler, CLASSES);
-    compiler->version = own_version(DXC_MAJOR, DXC_MINOR);
-    return &compiler->object;
+    Compiler *compiler = new_object(sizeof *compiler, CLASSES);
+    compiler->base.version = own_version(DXC_MAJOR, DXC_MINOR);
+    compiler->base.object.finish = close_compiler;
+    compiler->pool = NEW_WORK_POOL;
+    return &compiler->base.object;
 }

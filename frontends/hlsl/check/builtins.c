@@ -373,11 +373,15 @@ bool takes_builtin_name(Parser *p, const Scope *scope, const Symbol *symbol) {
 const Symbol *find_builtin_name(Parser *p, Scope *scope, const Name *name) {
     static const Intrinsic *const vulkan_tables[] = {vulkan_intrinsics, NULL};
     bool is_vulkan = scope == p->vulkan_scope;
+    if (!is_vulkan && map_get(&p->not_built_in, name))
+        return NULL;
     Symbol symbol = is_vulkan ? find_value(p, name, vulkan_tables, vulkan_constants) : find_global(p, name);
     if (symbol.kind == SYMBOL_UNKNOWN)
         symbol = find_object(p, name, is_vulkan);
     if (symbol.kind == SYMBOL_UNKNOWN && is_vulkan)
         symbol = find_vulkan_template(p, name);
+    if (symbol.kind == SYMBOL_UNKNOWN && !is_vulkan)
+        map_put(p->arena, &p->not_built_in, name, name);
     symbol.name = name;
     return symbol.kind == SYMBOL_UNKNOWN ? NULL : declare(p, scope, symbol);
 }

@@ -130,7 +130,7 @@ Expr *finish_call(Parser *p, const CallSite *site, Function *function) {
             note_reference(argument);
         else if (!function->body && passes_out(parameter))
             vec_push(p->arena, &p->passed_outputs, {argument, function, i});
-        vec_push(p->arena, &call->arguments, argument);
+        vec_push(p->nodes, &call->arguments, argument);
         add_operand_depth(p, call, argument);
     }
     complete_type(p, call->type);

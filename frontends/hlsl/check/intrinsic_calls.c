@@ -355,7 +355,7 @@ static const IntrinsicUse *match_row(Parser *p, const CallSite *site, const Intr
     }
     if (!result)
         return NULL;
-    IntrinsicUse *use = arena_alloc(p->arena, sizeof *use + match.count * sizeof *use->parameters);
+    IntrinsicUse *use = arena_alloc(p->nodes, sizeof *use + match.count * sizeof *use->parameters);
     *use = (IntrinsicUse){.row = row, .result = result, .count = match.count};
     memcpy(use->parameters, match.parameters, match.count * sizeof *use->parameters);
     return use;
@@ -412,7 +412,7 @@ Expr *intrinsic_expr(Parser *p, const CallSite *site, const IntrinsicUse *use) {
         Expr *argument = use->parameters[i].type
                              ? pass_to_intrinsic(p, site->arguments.items[used++], &use->parameters[i])
                              : NULL;
-        vec_push(p->arena, &call->arguments, argument);
+        vec_push(p->nodes, &call->arguments, argument);
         add_operand_depth(p, call, argument);
         is_valid &= !argument || !is_unknown(argument->type);
     }

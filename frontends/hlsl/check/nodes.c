@@ -11,7 +11,7 @@ void add_operand_depth(Parser *p, Expr *expr, const Expr *operand) {
 }
 
 Expr *new_expr(Parser *p, ExprKind kind, const Token *at, const Type *type, Expr *left, Expr *right) {
-    Expr *expr = arena_new(p->arena, Expr);
+    Expr *expr = arena_new(p->nodes, Expr);
     expr->kind = kind;
     expr->at = at;
     expr->type = type;

@@ -3,8 +3,13 @@
 
 const Symbol unknown_symbol = {.kind = SYMBOL_UNKNOWN};
 
+// Nothing is declared in a block once it has ended.
+static Arena *arena_for(const Parser *p, ScopeKind kind) {
+    return kind == SCOPE_BLOCK ? p->nodes : p->arena;
+}
+
 Scope *new_scope(Parser *p, ScopeKind kind, Scope *parent) {
-    Scope *scope = arena_new(p->arena, Scope);
+    Scope *scope = arena_new(arena_for(p, kind), Scope);
     scope->kind = kind;
     scope->parent = parent;
     return scope;
@@ -81,7 +86,7 @@ static bool may_share_name(const Symbol *earlier, const Symbol *later) {
 }
 
 Symbol *declare(Parser *p, Scope *scope, Symbol symbol) {
-    Symbol *declared = arena_copy(p->arena, &symbol, sizeof symbol);
+    Symbol *declared = arena_copy(arena_for(p, scope->kind), &symbol, sizeof symbol);
     if (!symbol.name)
         return declared;
     if (scope != p->builtin_scope && takes_builtin_name(p, scope, declared))
@@ -96,7 +101,7 @@ Symbol *declare(Parser *p, Scope *scope, Symbol symbol) {
     declared->earlier_count = earlier ? earlier->earlier_count + 1 : 0;
     if (declared->earlier_count == MAX_OVERLOADS)
         stop_at_limit(p, symbol.at, "'%s' has more than %d overloads", symbol.name->text, MAX_OVERLOADS);
-    map_put(p->arena, &scope->symbols, symbol.name, declared);
+    map_put(arena_for(p, scope->kind), &scope->symbols, symbol.name, declared);
     p->last_name.start = NULL;
     return declared;
 }

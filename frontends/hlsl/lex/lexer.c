@@ -51,21 +51,24 @@ static const Name known_words[] = {{"const", TOKEN_QUALIFIER, QUALIFIER_CONST},
                                    HLSL_KEYWORDS(KEYWORD_NAME)};
 
 const Name *lexer_intern(Lexer *lexer, const char *text, size_t length) {
-    Name *name = keymap_get(&lexer->names, text, length);
-    if (!name) {
-        name = arena_new(lexer->arena, Name);
-        *name = (Name){.text = arena_strndup(lexer->arena, text, length), .kind = TOKEN_IDENTIFIER};
-        keymap_put(lexer->arena, &lexer->names, text, length, name);
+    Arena *arena = lexer->kept ? lexer->kept->arena : lexer->arena;
+    KeyMap *words = lexer->kept ? &lexer->kept->words : &lexer->words;
+    Word *word = keymap_get(words, text, length);
+    if (!word) {
+        word = arena_alloc(arena, sizeof *word + length + 1);
+        *word = (Word){{memcpy(word + 1, text, length), TOKEN_IDENTIFIER}, (uint32_t)length};
+        keymap_put(arena, words, text, length, word);
     }
-    return name;
+    return &word->name;
 }
 
 const Name *intern_name(Lexer *lexer, const char *text) {
     return lexer_intern(lexer, text, strlen(text));
 }
 
+// Kept tokens are compared by address.
 const char *lexer_copy_text(Lexer *lexer, const char *text, size_t length) {
-    return arena_strndup(lexer->arena, text, length);
+    return lexer->kept ? lexer_intern(lexer, text, length)->text : arena_strndup(lexer->arena, text, length);
 }
 
 const char *token_kind_spelling(TokenKind kind) {
@@ -133,6 +136,10 @@ Location token_location(Lexer *lexer, const Token *token) {
     return location;
 }
 
+bool lexer_keeps_headers(const Lexer *lexer) {
+    return lexer->kept != NULL;
+}
+
 bool lexer_follows_line_directives(const Lexer *lexer) {
     return !lexer->ignores_line_directives;
 }
@@ -173,11 +180,14 @@ const SourceFile *lexer_open_ignoring_case(Lexer *lexer, const char *spelling) {
     return file;
 }
 
-void lexer_include_found(Lexer *lexer, Location at) {
-    if (lexer->file_of_other_case)
-        lexer_report(lexer, SEVERITY_WARNING, at, "nonportable-include-path",
-                     arena_printf(lexer->arena, "the file is named '%s', which differs in letter case",
-                                  lexer->file_of_other_case->path));
+bool lexer_found_other_case(const Lexer *lexer, const char *path) {
+    return lexer->file_of_other_case && strcmp(lexer->file_of_other_case->path, path) == 0;
+}
+
+void lexer_report_other_case(Lexer *lexer, Location at) {
+    lexer_report(lexer, SEVERITY_WARNING, at, "nonportable-include-path",
+                 arena_printf(lexer->arena, "the file is named '%s', which differs in letter case",
+                              lexer->file_of_other_case->path));
     lexer->file_of_other_case = NULL;
 }
 
@@ -188,6 +198,8 @@ void lexer_enter_file(Lexer *lexer, const char *path) {
 void lexer_leave_file(Lexer *lexer) {
     if (lexer->open_files.count)
         lexer->open_files.count--;
+    if (lexer->open_files.count == 1)
+        lexer->included_tokens = lexer->tokens.count;
 }
 
 // Diagnostics
@@ -219,18 +231,22 @@ static bool is_among(const char *name, const char *const *names) {
     return *names;
 }
 
+// Clang calls these an extension and undefined; in HLSL they are the rule.
+static const char *const SILENT_WARNINGS[] = {"microsoft-include", "expansion-to-defined", NULL};
+
 static Severity preprocessor_severity(const Lexer *lexer, const char *name) {
-    // Clang calls these an extension and undefined; in HLSL they are the rule.
-    static const char *const silent[] = {"microsoft-include", "expansion-to-defined", NULL};
     // -WX makes errors only of those that dxc's far older Clang has too.
     static const char *const strict[] = {
         "#warnings", "macro-redefined",          "builtin-macro-redefined", "extra-tokens",
         "comment",   "backslash-newline-escape", "invalid-pp-token",        NULL};
-    return is_among(name, silent) ? SEVERITY_IGNORED
-                                  : severity_after(lexer, lexer->tokens.count, name, !is_among(name, strict));
+    return is_among(name, SILENT_WARNINGS)
+               ? SEVERITY_IGNORED
+               : severity_after(lexer, lexer->tokens.count, name, !is_among(name, strict));
 }
 
 void lexer_report(Lexer *lexer, Severity severity, Location at, const char *name, const char *message) {
+    if (!is_among(name, SILENT_WARNINGS))
+        spoil_open_readings(lexer);
     if (severity == SEVERITY_WARNING)
         severity = preprocessor_severity(lexer, name);
     if (severity != SEVERITY_NOTE)
@@ -261,12 +277,7 @@ static void take_diagnostic_pragma(Lexer *lexer, const Token *tokens, size_t cou
     vec_push(lexer->arena, &lexer->warning_pragmas, arena_copy(lexer->arena, &pragma, sizeof pragma));
 }
 
-void lexer_take_pragma(Lexer *lexer, const Token *tokens, size_t count) {
-    for (size_t i = 0; lexer->keeps_pragmas && count && i <= count; i++) {
-        Token token = i ? tokens[i - 1] : (Token){.kind = TOKEN_HASH, .position = tokens->position};
-        token.flags |= TOKEN_FLAG_PRAGMA;
-        vec_push(lexer->arena, &lexer->tokens, token);
-    }
+void follow_pragma(Lexer *lexer, const Token *tokens, size_t count) {
     if (count < 3)
         return;
     if (is_word(tokens, "pack_matrix") && is_word(&tokens[2], "row_major"))
@@ -275,6 +286,17 @@ void lexer_take_pragma(Lexer *lexer, const Token *tokens, size_t count) {
         lexer->matrix_flags = TOKEN_FLAG_COLUMN_MAJOR;
     else if (is_word(tokens, "dxc") && is_word(&tokens[1], "diagnostic"))
         take_diagnostic_pragma(lexer, tokens + 2, count - 2);
+}
+
+void lexer_take_pragma(Lexer *lexer, const Token *tokens, size_t count) {
+    for (size_t i = 0; lexer->keeps_pragmas && count && i <= count; i++) {
+        Token token = i ? tokens[i - 1] : (Token){.kind = TOKEN_HASH, .position = tokens->position};
+        token.flags |= TOKEN_FLAG_PRAGMA;
+        vec_push(lexer->arena, &lexer->tokens, token);
+    }
+    if (lexer->log)
+        log_pragma(lexer, tokens, count);
+    follow_pragma(lexer, tokens, count);
 }
 
 // Tokens
@@ -291,7 +313,7 @@ static void append_number(Lexer *lexer, Token token) {
         append(lexer, token);
         return;
     }
-    token.text = arena_strndup(lexer->arena, token.text, (size_t)(dot - token.text));
+    token.text = lexer_copy_text(lexer, token.text, (size_t)(dot - token.text));
     append(lexer, token);
     append(lexer, (Token){.kind = TOKEN_DOT, .position = token.position});
     append(
@@ -313,12 +335,17 @@ bool lexer_take_token(Lexer *lexer, Token token) {
 
 void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines) {
     for (size_t i = 0; i < COUNT_OF(known_words); i++)
-        keymap_put(lexer->arena, &lexer->names, known_words[i].text, strlen(known_words[i].text),
-                   &known_words[i]);
+        *(Name *)intern_name(lexer, known_words[i].text) = known_words[i];
+    if (lexer->kept) {
+        begin_header_log(lexer);
+        vec_reserve(lexer->arena, &lexer->tokens, lexer->kept->most_tokens);
+    }
     vec_reserve(lexer->arena, &lexer->tokens,
                 (uint32_t)(file->size / BYTES_PER_TOKEN_GUESS % MAX_PREPROCESSOR_STEPS));
     lexer->preprocessor = preprocessor_create(lexer, file, predefines, lexer->include_folders);
     preprocessor_run(lexer->preprocessor);
+    if (lexer->kept)
+        end_header_log(lexer);
 }
 
 void lexer_close(Lexer *lexer) {

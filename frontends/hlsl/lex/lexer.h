@@ -1,7 +1,7 @@
 // Turns a source into an array of tokens, and keeps what its pragmas said.
 #pragma once
 
-#include "frontends/hlsl/lex/preprocessor_shim.h"
+#include "frontends/hlsl/lex/kept_headers.h"
 
 // A `#pragma dxc diagnostic`, in force from one token on.
 typedef struct WarningPragma {
@@ -16,13 +16,16 @@ struct Lexer {
     Diagnostics *diagnostics;
     Arena *arena;
     const StringVec *include_folders;
+    KeptHeaders *kept;  // or NULL
     bool keeps_pragmas; // among the tokens, to be printed
     bool ignores_line_directives, expands_pasted_arguments;
 
     Vec(Token) tokens; // ends with TOKEN_END
     ClangPreprocessor *preprocessor;
-    KeyMap names;
-    Map file_names; // copies that outlive the preprocessor
+    uint32_t included_tokens; // up to the end of the main file's last include
+    struct HeaderLog *log;    // while the preprocessor runs, if headers are kept
+    KeyMap words;             // unless they are
+    Map file_names;           // copies that outlive the preprocessor
     StringVec open_files;
     const SourceFile *file_of_other_case; // found for the #include being read
     Vec(const WarningPragma *) warning_pragmas;
@@ -34,6 +37,8 @@ struct Lexer {
 // Fills `tokens`. Locations stay available until lexer_close.
 void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines);
 void lexer_close(Lexer *lexer);
+
+void follow_pragma(Lexer *lexer, const Token *tokens, size_t count);
 
 const Name *intern_name(Lexer *lexer, const char *text);
 Location token_location(Lexer *lexer, const Token *token);

@@ -3,7 +3,7 @@
 #include "support/escape_shim.h"
 
 extern "C" {
-#include "frontends/hlsl/lex/preprocessor_shim.h"
+#include "frontends/hlsl/lex/kept_headers_shim.h"
 }
 
 #include "frontends/hlsl/lex/legacy_paste_shim.h"
@@ -183,10 +183,13 @@ Token translate(Lexer *lexer, const clang::Preprocessor &preprocessor, const cla
 // With no name, it gets every pragma that Clang does not know.
 struct PragmaForwarder : clang::PragmaHandler {
     Lexer *lexer;
-    explicit PragmaForwarder(Lexer *lexer) : lexer(lexer) {}
+    HeaderObserver *headers;
+    PragmaForwarder(Lexer *lexer, HeaderObserver *headers) : lexer(lexer), headers(headers) {}
 
     void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer,
                       clang::Token &token) override {
+        if (headers)
+            observe_own_pragma(headers);
         llvm::SmallVector<clang::Token, 8> words;
         for (; !token.isOneOf(clang::tok::eod, clang::tok::eof); preprocessor.Lex(token))
             words.push_back(token);
@@ -215,11 +218,13 @@ struct Observer : clang::PPCallbacks {
             lexer_leave_file(lexer);
     }
     void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef, bool,
-                            clang::CharSourceRange name, clang::OptionalFileEntryRef, llvm::StringRef,
+                            clang::CharSourceRange name, clang::OptionalFileEntryRef file, llvm::StringRef,
                             llvm::StringRef, const clang::Module *, bool,
                             clang::SrcMgr::CharacteristicKind) override {
+        if (!file || !lexer_found_other_case(lexer, file->getName().data()))
+            return;
         Location at = locate(lexer, preprocessor.getSourceManager(), name.getBegin());
-        run_callback([&] { lexer_include_found(lexer, at); });
+        run_callback([&] { lexer_report_other_case(lexer, at); });
     }
 };
 
@@ -234,6 +239,7 @@ clang::LangOptions hlsl_language() {
 
 struct ClangPreprocessor {
     Lexer *lexer;
+    HeaderObserver *headers = nullptr;
     Reporter reporter{lexer};
     clang::DiagnosticOptions diagnostic_options;
     clang::DiagnosticsEngine diagnostics{llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(),
@@ -277,15 +283,21 @@ ClangPreprocessor *preprocessor_create(Lexer *lexer, const SourceFile *main_file
         lexer_expands_pasted_arguments(lexer) ? new LegacyPaste(self->preprocessor) : nullptr;
     if (legacy)
         self->preprocessor.addPPCallbacks(std::unique_ptr<LegacyPaste>(legacy));
+    HeaderObserver *headers = self->headers =
+        lexer_keeps_headers(lexer) ? attach_header_observer(lexer, self->preprocessor) : nullptr;
     // Added later, it sees each macro first.
-    PreprocessorWatch::attach(
+    PreprocessorWatch *watch = PreprocessorWatch::attach(
         self->preprocessor,
         {MOST_STACK_BYTES, "macro arguments or #if expressions nest too deeply", legacy != nullptr},
-        [legacy](const clang::Token &) {
+        [legacy, headers](const clang::Token &token) {
+            if (headers)
+                observe_token(headers, token);
             if (legacy)
                 legacy->restore_macro();
         });
-    self->preprocessor.AddPragmaHandler(new PragmaForwarder(lexer));
+    if (headers)
+        observe_effort_of(headers, watch);
+    self->preprocessor.AddPragmaHandler(new PragmaForwarder(lexer, headers));
     self->preprocessor.addPPCallbacks(std::make_unique<Observer>(lexer, self->preprocessor));
     return self;
 }
@@ -307,4 +319,22 @@ void preprocessor_run(ClangPreprocessor *preprocessor) {
 Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t position) {
     return locate(preprocessor->lexer, preprocessor->sources,
                   clang::SourceLocation::getFromRawEncoding(position));
+}
+
+FileSpan preprocessor_span(const ClangPreprocessor *preprocessor, uint32_t position, const FileSpan *last) {
+    const clang::SourceManager &sources = preprocessor->sources;
+    clang::SourceLocation at = sources.getFileLoc(clang::SourceLocation::getFromRawEncoding(position));
+    position = at.getRawEncoding();
+    if (position - last->start < last->end - last->start)
+        return {position, last->start, last->end, last->location};
+    clang::FileID file = sources.getFileID(at);
+    if (file.isInvalid() || sources.getSLocEntry(file).getFile().hasLineDirectives())
+        return {position, position, position + 1, locate(preprocessor->lexer, sources, at)};
+    uint32_t start = sources.getLocForStartOfFile(file).getRawEncoding();
+    clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+    return {position, start, start + sources.getFileIDSize(file) + 1, {entry ? entry->getName().data() : ""}};
+}
+
+HeaderObserver *preprocessor_observer(ClangPreprocessor *preprocessor) {
+    return preprocessor->headers;
 }

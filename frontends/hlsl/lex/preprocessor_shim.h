@@ -20,14 +20,23 @@ void preprocessor_run(ClangPreprocessor *preprocessor);
 // Where the token was written or, inside a macro, where the macro was used.
 Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t position);
 
+// The stretch of positions that a token's own file has, or with #line only the token's.
+typedef struct FileSpan {
+    uint32_t position, start, end;
+    Location location; // of `start`
+} FileSpan;
+FileSpan preprocessor_span(const ClangPreprocessor *preprocessor, uint32_t position, const FileSpan *last);
+
 // What the preprocessor asks of its caller.
+bool lexer_keeps_headers(const Lexer *lexer);
 bool lexer_follows_line_directives(const Lexer *lexer);
 bool lexer_expands_pasted_arguments(const Lexer *lexer);
 const SourceFile *lexer_open(Lexer *lexer, const char *path);
 const SourceFile *lexer_open_ignoring_case(Lexer *lexer, const char *spelling);
 void lexer_enter_file(Lexer *lexer, const char *path);
 void lexer_leave_file(Lexer *lexer);
-void lexer_include_found(Lexer *lexer, Location at);
+bool lexer_found_other_case(const Lexer *lexer, const char *path); // and has not said so yet
+void lexer_report_other_case(Lexer *lexer, Location at);
 const Name *lexer_intern(Lexer *lexer, const char *text, size_t length);
 const char *lexer_copy_text(Lexer *lexer, const char *text, size_t length);
 bool lexer_take_token(Lexer *lexer, Token token); // false stops the run

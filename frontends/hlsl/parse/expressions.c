@@ -17,7 +17,7 @@ static ExprVec parse_arguments(Parser *p) {
     expect(p, TOKEN_LEFT_PAREN);
     if (!next_is(p, TOKEN_RIGHT_PAREN))
         do
-            vec_push(p->arena, &arguments, parse_enclosed(p, parse_assignment));
+            vec_push(p->nodes, &arguments, parse_enclosed(p, parse_assignment));
         while (accept(p, TOKEN_COMMA));
     expect(p, TOKEN_RIGHT_PAREN);
     return arguments;
@@ -61,7 +61,7 @@ static Expr *parse_named(Parser *p) {
     case SYMBOL_VARIABLE: return variable_expr(p, name.last, symbol->variable);
     case SYMBOL_TYPE: return parse_construction(p, name.start, symbol->type);
     case SYMBOL_CONSTANT: {
-        Expr *constant = arena_copy(p->arena, symbol->constant, sizeof(Expr));
+        Expr *constant = arena_copy(p->nodes, symbol->constant, sizeof(Expr));
         constant->at = name.last;
         return constant;
     }
@@ -286,7 +286,7 @@ Expr *parse_initializer(Parser *p) {
     if (!enter_nesting(p))
         return error_expr(p, list->at);
     while (before(p, TOKEN_RIGHT_BRACE)) {
-        vec_push(p->arena, &list->arguments, parse_initializer(p));
+        vec_push(p->nodes, &list->arguments, parse_initializer(p));
         if (!accept(p, TOKEN_COMMA))
             break;
     }

@@ -9,13 +9,20 @@ static void report_at(Parser *p, Severity severity, const Token *at, const char 
 static void report_at(Parser *p, Severity severity, const Token *at, const char *name, const char *format,
                       va_list arguments) {
     Diagnostics *diagnostics = p->unit->lexer->diagnostics;
-    if (p->at.syntax_error || p->has_given_up || severity == SEVERITY_IGNORED)
+    if (p->at.syntax_error || p->has_given_up || (severity == SEVERITY_IGNORED && !p->is_kept))
         return;
-    p->error_count += severity == SEVERITY_ERROR && !name;
+    bool is_failure = severity == SEVERITY_ERROR && !name;
+    p->error_count += is_failure;
     if (p->quiet)
         return;
+    const char *message = arena_vprintf(p->arena, format, arguments);
+    p->has_failed |= is_failure;
+    if (p->is_kept)
+        vec_push(p->arena, &p->warnings, {at, name, message});
+    if (severity == SEVERITY_IGNORED)
+        return;
     Location location = at ? token_location(p->unit->lexer, at) : (Location){0};
-    report(diagnostics, severity, location, name, arena_vprintf(p->arena, format, arguments));
+    report(diagnostics, severity, location, name, message);
     if (diagnostics->error_count >= MAX_ERRORS && severity == SEVERITY_ERROR) {
         report_note(diagnostics, location, "too many errors; stopping here");
         p->has_given_up = true;
@@ -172,20 +179,4 @@ Position jump_to(Parser *p, const Token *token, Scope *scope) {
     Position saved = p->at;
     p->at = (Position){.token = token, .scope = scope, .instantiation_depth = saved.instantiation_depth};
     return saved;
-}
-
-void parse_unit(Unit *unit) {
-    unit->types.arena = unit->arena;
-    Parser parser = {.unit = unit,
-                     .arena = unit->arena,
-                     .types = &unit->types,
-                     .language = &unit->language,
-                     .end = &vec_last(&unit->lexer->tokens)};
-    Parser *p = &parser;
-    p->builtin_scope = new_scope(p, SCOPE_NAMESPACE, NULL);
-    p->global_scope = new_scope(p, SCOPE_NAMESPACE, p->builtin_scope);
-    jump_to(p, unit->lexer->tokens.items, p->global_scope);
-    parse_declarations_until(p, TOKEN_END);
-    read_wanted_bodies(p);
-    note_late_references(p);
 }

@@ -38,9 +38,15 @@ typedef struct ResolvedName {
     bool is_qualified;
 } ResolvedName;
 
+// Whatever the options made of it.
+typedef struct KeptWarning {
+    const Token *at;
+    const char *name, *message; // a note has no name
+} KeptWarning;
+
 typedef struct Parser {
     Unit *unit;
-    Arena *arena;
+    Arena *arena, *nodes; // the unit's
     Types *types;
     const Language *language;
     const Token *end;
@@ -48,6 +54,7 @@ typedef struct Parser {
     ResolvedName last_name;
     Scope *global_scope, *builtin_scope, *vulkan_scope;
     Scope *hit_scope;            // what dx::HitObject:: opens
+    Map not_built_in;            // names, since the tables are long to search
     FunctionVec waiting_methods; // read when the outermost struct ends
     FunctionVec wanted_bodies;   // of templates, read when the source ends
     Vec(struct PassedOutput {
@@ -60,8 +67,20 @@ typedef struct Parser {
     uint32_t quiet;       // while above 0, errors are only counted
     uint32_t error_count; // quiet ones too
     uint32_t call_count;
-    bool has_given_up;
+    bool has_given_up, has_failed;
+    // For a parse that later sources resume:
+    bool is_kept;
+    Vec(KeptWarning) warnings;
+    WordVec declaration_ends; // at global scope, in tokens
 } Parser;
+
+// A whole source (units.c)
+
+Parser *begin_parse(Unit *unit); // whose first four members are set
+void resume_parse(Parser *p);    // with the unit's new lexer, whose tokens so far are the same
+// Reads those that start before the token `stop`. Gives whether the source has been right so far.
+bool parse_declarations_before(Parser *p, uint32_t stop);
+void finish_parse(Parser *p);
 
 // The cursor (parser.c)
 

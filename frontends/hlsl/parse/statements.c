@@ -4,7 +4,7 @@
 static Statement *parse_statement(Parser *p);
 
 Statement *new_statement(Parser *p, StatementKind kind, const Token *at) {
-    Statement *statement = arena_new(p->arena, Statement);
+    Statement *statement = arena_new(p->nodes, Statement);
     statement->kind = kind;
     statement->at = at;
     statement->can_complete = true;
