@@ -30,7 +30,9 @@ typedef struct TargetTraits {
     bool has_opencl_builtins; // calls to OpenCL's built-in functions stay calls
     bool lacks_exact_fma;     // for float; the built-in library then brings its own
     bool needs_one_entry;
-    bool keeps_nesting; // its consumers must find the source's ifs and switches again in plain branches
+    bool
+        keeps_nesting; // its consumers need the source's ifs and switches, with no jump threaded through them
+    bool unrolls_by_hint;      // its drivers do, so a loop marked [unroll] may stay a loop
     bool has_vector_variables; // flatten_memory may leave an array of vectors
     // Whether it takes this call to an arithmetic operation, which expand_math then leaves. NULL takes none.
     bool (*has_math)(struct Module *module, LLVMValueRef call);

@@ -102,6 +102,7 @@ typedef struct Options {
     bool enable_16bit_types;
     bool row_major;          // -Zpr
     bool ieee_strict;        // -Gis: no fast-math flags at all
+    bool assumes_finite;     // -ffinite-math-only
     bool follows_direct3d_9; // -Gec
     bool reserves_unused_registers, ignores_line_directives;
     bool expands_pasted_arguments; // -flegacy-macro-expansion

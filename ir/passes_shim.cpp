@@ -13,6 +13,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
@@ -116,14 +117,38 @@ static bool continues_comparison(const BasicBlock &block) {
            });
 }
 
+// The numbers and the name are those of BranchHint, in ir/build.h.
+static bool ends_with_branch_hint(const BasicBlock &block) {
+    const Instruction *branch = block.getTerminator();
+    const MDNode *hint =
+        branch->hasMetadataOtherThanDebugLoc() ? branch->getMetadata("kiln.branch") : nullptr;
+    const auto *number = hint && hint->getNumOperands()
+                             ? mdconst::dyn_extract_or_null<ConstantInt>(hint->getOperand(0))
+                             : nullptr;
+    return number && number->isOne();
+}
+
+// LLVM makes selects at the head of an `if`, and at its end. [branch] forbids both.
+static bool may_speculate(const BasicBlock &block) {
+    auto is_hinted_arm = [](const BasicBlock *from) {
+        const BasicBlock *head = from->getSinglePredecessor();
+        return ends_with_branch_hint(*from) ||
+               (head && from->getSingleSuccessor() && ends_with_branch_hint(*head));
+    };
+    return !ends_with_branch_hint(block) &&
+           !(isa<PHINode>(block.front()) && any_of(predecessors(&block), is_hinted_arm));
+}
+
 // What dxc keeps of LLVM's work on conditional branches: the rest makes jumps out of the middle of a
 // construct.
-static bool simplify_nested(BasicBlock &block, const TargetTransformInfo &costs, ArrayRef<WeakVH> headers) {
+static bool simplify_nested(BasicBlock &block, const TargetTransformInfo &costs, SimplifyCFGOptions options,
+                            ArrayRef<WeakVH> headers) {
     auto *branch = dyn_cast<BranchInst>(block.getTerminator());
-    if (branch && branch->isConditional() && foldBranchToCommonDest(branch, nullptr, nullptr, &costs))
+    if (options.SpeculateBlocks && branch && branch->isConditional() &&
+        foldBranchToCommonDest(branch, nullptr, nullptr, &costs))
         return true;
     return !continues_comparison(block) &&
-           simplifyCFG(&block, costs, nullptr, SimplifyCFGOptions().setSimplifyCondBranch(false), headers);
+           simplifyCFG(&block, costs, nullptr, options.setSimplifyCondBranch(false), headers);
 }
 
 // SimplifyCFGPass would search all loop headers at each block. Here a block is given only those that
@@ -146,8 +171,9 @@ static bool simplify_blocks(Function &function, const TargetTransformInfo &costs
             near.clear();
             note(&block);
             for_each(successors(&block), note);
-            sweep_changed |= keeps_nesting ? simplify_nested(block, costs, near)
-                                           : simplifyCFG(&block, costs, nullptr, {}, near);
+            const SimplifyCFGOptions options = SimplifyCFGOptions().speculateBlocks(may_speculate(block));
+            sweep_changed |= keeps_nesting ? simplify_nested(block, costs, options, near)
+                                           : simplifyCFG(&block, costs, nullptr, options, near);
         }
         has_changed |= sweep_changed;
     } while (sweep_changed);

@@ -61,6 +61,8 @@ const Target spirv_target = {{.is_vulkan = true,
                               .lacks_image_borders = true,
                               .rounds_doubles = true,
                               .lacks_exact_fma = true,
+                              .keeps_nesting = true,
+                              .unrolls_by_hint = true,
                               .has_vector_variables = true,
                               .has_math = is_native_math},
                              PIPELINE};

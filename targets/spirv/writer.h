@@ -36,6 +36,7 @@ typedef struct Writer {
     Map values;      // the ids of constants, and of instructions written where they stand
     Map built;       // of vectors and aggregates, written where they are first needed
     Map variables;   // a Variable for each global and alloca
+    Map ranges;      // for float_range
     KeyMap laid_out; // types with a layout
     Id *spec_constants;
     bool has_group_size_builtin;

@@ -85,6 +85,8 @@ EFFECTS = [
     ("-Zpc", f"{DXIL} -Zpr{REFLECTED}", '"column_stride": 16'),
     ("-precise-output sv_position", f"{VERTEX} -t dxil -S -D SCALES", "fmul float"),
     ("-Gis", f"{DXIL} -S", "! fast "),
+    ("-ffinite-math-only", f"{SPIRV} -D SATURATES", "FClamp"),
+    ("-fno-finite-math-only", f"{SPIRV} -D SATURATES -ffinite-math-only", "NClamp"),
     ("-Gec", f"{DXIL} -D WRITES_GLOBAL", "status 0"),
     ("-flegacy-resource-reservation", DXIL + INSPECTED, r"In +[^\n]* t1 "),
     ("-flegacy-macro-expansion", f"{DATA} -P -t dxil", "pasted_7"),

@@ -1,15 +1,16 @@
 """Runs Kiln beside its peers and prints ratios. From the project's root:
 
-    python3 -m tools.benchmark [compilers] [scaling] [build] [farm] [cpu]
+    python3 -m tools.benchmark [compilers] [scaling] [build] [farm] [cpu] [driver]
 
-It needs GNU time, and on PATH dxc (compilers, build) and Kiln's Clang; `farm` needs distcc, and `cpu` PoCL.
+It needs GNU time, and on PATH dxc (compilers, build, driver) and Kiln's Clang; `farm` needs distcc, `cpu` PoCL, and
+`driver` a C compiler and Mesa's RADV, selected with VK_ICD_FILENAMES.
 """
 from __future__ import annotations
 
 import argparse
 import os
 
-from . import compilers, cpu_kernels, farm, scaling, shader_set
+from . import compilers, cpu_kernels, driver, farm, scaling, shader_set
 
 PARTS = {
     "compilers": compilers.report,
@@ -17,6 +18,7 @@ PARTS = {
     "build": shader_set.report,
     "farm": farm.report,
     "cpu": cpu_kernels.report,
+    "driver": driver.report,
 }
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

@@ -14,6 +14,17 @@ typedef struct Repair {
     Map slot_of;
 } Repair;
 
+// No use sees the value of an earlier round, so it needs no register all the way around a loop.
+static void forget_in_each_round(Repair *repair, const CfgNode *home, LLVMValueRef slot) {
+    Module *module = repair->module;
+    for (const CfgNode *loop = home->loop; loop; loop = loop->outer_loop) {
+        if (loop == home)
+            continue;
+        position_before(module, LLVMGetBasicBlockTerminator(loop->block));
+        LLVMBuildStore(module->builder, LLVMGetUndef(LLVMGetAllocatedType(slot)), slot);
+    }
+}
+
 static LLVMValueRef slot_holding(Repair *repair, LLVMValueRef value) {
     Module *module = repair->module;
     LLVMValueRef slot = map_get(&repair->slot_of, value);
@@ -24,6 +35,7 @@ static LLVMValueRef slot_holding(Repair *repair, LLVMValueRef value) {
         // Only other blocks load it.
         position_before(module, LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(value)));
         LLVMBuildStore(module->builder, value, slot);
+        forget_in_each_round(repair, cfg_node(repair->cfg, LLVMGetInstructionParent(value)), slot);
     }
     return slot;
 }

@@ -49,8 +49,9 @@ static Contents survey_stores(const Forwarder *forwarder, const PlainVariable *v
         if (!LLVMIsAStoreInst(store))
             continue;
         Access access = describe_access(module, store);
-        Span span = span_of(variable, &access);
-        if (access.address.terms.count || span.begin != (uint64_t)access.address.constant) {
+        Span span = span_of(module, variable, &access);
+        if (!is_numeric(&access) || access.address.terms.count ||
+            span.begin != (uint64_t)access.address.constant) {
             memset(contents.is_uncertain + span.begin, true, span.end - span.begin);
             continue;
         }
@@ -183,11 +184,15 @@ static LLVMValueRef unify(const Forwarder *forwarder, const LLVMValueRef *values
     return copy;
 }
 
+static bool are_constant(const Forwarder *forwarder, const LLVMValueRef *values) {
+    for (uint32_t i = 0; i < forwarder->count; i++)
+        if (!LLVMIsConstant(values[i]) || is_vector_type(LLVMTypeOf(values[i])))
+            return false;
+    return true;
+}
+
 static LLVMValueRef load_from_table(Forwarder *forwarder, LLVMValueRef *values, const char *name) {
     Module *module = forwarder->module;
-    for (uint32_t i = 0; i < forwarder->count; i++)
-        if (!LLVMIsConstant(values[i]) || LLVMTypeOf(values[i]) != LLVMTypeOf(values[0]))
-            return NULL;
     LLVMValueRef content = LLVMConstArray2(LLVMTypeOf(values[0]), values, forwarder->count),
                  table = map_get(&forwarder->tables, content);
     if (!table) {
@@ -208,6 +213,30 @@ static LLVMValueRef load_from_table(Forwarder *forwarder, LLVMValueRef *values, 
     return LLVMBuildLoad2(module->builder, LLVMTypeOf(values[0]), element, "");
 }
 
+// Sets the components that need a table. They share one where the target loads vectors.
+static void load_from_tables(Forwarder *forwarder, LLVMValueRef *const *columns, const bool *needs_table,
+                             LLVMValueRef *components, unsigned count, const char *name) {
+    Module *module = forwarder->module;
+    unsigned chosen[MOST_COMPONENTS], width = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (needs_table[i] && module->target->has_vector_variables)
+            chosen[width++] = i;
+        else if (needs_table[i])
+            components[i] = load_from_table(forwarder, columns[i], name);
+    }
+    if (!width)
+        return;
+    LLVMValueRef *rows = arena_array(module->arena, LLVMValueRef, forwarder->count), parts[MOST_COMPONENTS];
+    for (uint32_t row = 0; row < forwarder->count; row++) {
+        for (unsigned i = 0; i < width; i++)
+            parts[i] = columns[chosen[i]][row];
+        rows[row] = width > 1 ? LLVMConstVector(parts, width) : parts[0];
+    }
+    LLVMValueRef loaded = load_from_table(forwarder, rows, name);
+    for (unsigned i = 0; i < width; i++)
+        components[chosen[i]] = build_component(module, loaded, i);
+}
+
 // Where a scalar that was put into a vector came from, as far as that is plain.
 static LLVMValueRef trace_component(LLVMValueRef value, uint64_t *component) {
     LLVMValueRef known =
@@ -219,11 +248,13 @@ static LLVMValueRef trace_component(LLVMValueRef value, uint64_t *component) {
     return is_extracted ? LLVMGetOperand(known, 0) : known;
 }
 
+// Fills `values` with what the component is for each combination. If only a table can serve, it returns the
+// first of those constants and sets `needs_table`.
 static LLVMValueRef forward_component(Forwarder *forwarder, const PlainVariable *variable,
-                                      const Contents *contents, uint32_t position, uint64_t start) {
+                                      const Contents *contents, uint32_t position, uint64_t start,
+                                      LLVMValueRef *values, bool *needs_table) {
     Module *module = forwarder->module;
-    LLVMValueRef load = variable->accesses.items[position],
-                 *values = arena_array(module->arena, LLVMValueRef, forwarder->count);
+    LLVMValueRef load = variable->accesses.items[position];
     LLVMTypeRef scalar = component_type(LLVMTypeOf(load));
     uint64_t strides[MOST_OPERANDS], count = 0,
                                      *components = arena_array(module->arena, uint64_t, forwarder->count);
@@ -244,8 +275,9 @@ static LLVMValueRef forward_component(Forwarder *forwarder, const PlainVariable 
             return NULL;
     }
     LLVMValueRef value = unify(forwarder, values, 0);
+    *needs_table = !value && are_constant(forwarder, values);
     if (!is_vector_type(LLVMTypeOf(values[0])))
-        return value ? value : load_from_table(forwarder, values, name_of(variable->slot));
+        return *needs_table ? values[0] : value;
     LLVMValueRef component = value ? unify_numbers(forwarder, components) : NULL;
     return component ? LLVMBuildExtractElement(module->builder, value, component, "") : NULL;
 }
@@ -268,22 +300,28 @@ static bool forward_load(Forwarder *forwarder, const PlainVariable *variable, co
                          uint32_t position, bool has_indices) {
     Module *module = forwarder->module;
     Access load = describe_access(module, variable->accesses.items[position]);
-    if ((load.address.terms.count > 0) != has_indices || !count_combinations(forwarder, variable, &load))
+    if (!is_numeric(&load) || (load.address.terms.count > 0) != has_indices ||
+        !count_combinations(forwarder, variable, &load))
         return false;
     // A search through many values is not repeated after it has failed.
     const uintptr_t key[] = {(uintptr_t)variable, (uintptr_t)load.address.constant, forwarder->count};
     if (keymap_get(&forwarder->refused, key, sizeof key))
         return false;
     position_before(module, load.instruction);
-    LLVMValueRef components[MOST_COMPONENTS];
+    LLVMValueRef components[MOST_COMPONENTS], *columns[MOST_COMPONENTS];
+    bool needs_table[MOST_COMPONENTS];
     for (unsigned i = 0; i < component_count(load.type); i++) {
+        columns[i] = arena_array(module->arena, LLVMValueRef, forwarder->count);
         components[i] = forward_component(forwarder, variable, contents, position,
-                                          load.address.constant + i * component_bits(load.type) / 8);
+                                          load.address.constant + i * component_bits(load.type) / 8,
+                                          columns[i], &needs_table[i]);
         if (!components[i] && has_indices)
             keymap_put(module->arena, &forwarder->refused, key, sizeof key, variable);
         if (!components[i])
             return false;
     }
+    load_from_tables(forwarder, columns, needs_table, components, component_count(load.type),
+                     name_of(variable->slot));
     LLVMReplaceAllUsesWith(load.instruction, build_vector(module, components, component_count(load.type)));
     return true;
 }

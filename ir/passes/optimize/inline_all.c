@@ -8,6 +8,7 @@
 #include "ir/passes/optimize/common_values.h"
 #include "ir/passes/optimize/llvm_passes.h"
 #include "ir/passes/optimize/precise.h"
+#include "ir/passes/optimize/straighten.h"
 #include "ir/passes/passes.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ enum {
     MOST_INLINED_INSTRUCTIONS = 4 * 1000 * 1000,
     // Copies of a smaller function may yet fold away. Those of a larger one are counted before they are made.
     LARGE_FUNCTION = 250 * 1000,
+    MANY_COPIES = 64,
 };
 
 typedef struct Callee {
@@ -125,6 +127,8 @@ static bool flatten(Inliner *inliner, Callee *self) {
             merge_common_values(module, function);
             if (has_branches(function))
                 simplify_branches(module, function);
+            if (self->copies >= MANY_COPIES)
+                straighten_function(module, function);
         }
     }
     self->size = count_instructions(function);

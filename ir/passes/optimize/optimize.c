@@ -80,9 +80,9 @@ static void clean_up(Module *module, LLVMValueRef function) {
 
 // Unrolling makes indices constant, which frees arrays, whose contents may bound further loops.
 // Returns the branch that closes a loop too long to unroll, or NULL.
-static LLVMValueRef unroll_and_promote(Module *module, LLVMValueRef function) {
+static LLVMValueRef unroll_and_promote(Module *module, LLVMValueRef function, bool needs_all) {
     LLVMValueRef too_long;
-    while (unroll_marked_loops(module, function, &too_long)) {
+    while (unroll_marked_loops(module, function, needs_all, &too_long)) {
         promote_all_variables(module, function);
         clean_up(module, function);
     }
@@ -95,11 +95,11 @@ static void fold(Module *module, LLVMValueRef function) {
     // Folding may have made an array's indices constant.
     if (promote_all_variables(module, function))
         clean_up(module, function);
-    LLVMValueRef too_long = unroll_and_promote(module, function);
+    LLVMValueRef too_long = unroll_and_promote(module, function, false);
     ValueVec waiting = calls_waiting_for_constants(module, function);
     if (waiting.count) {
         mark_loops_around(module, function, waiting);
-        too_long = unroll_and_promote(module, function);
+        too_long = unroll_and_promote(module, function, true);
     }
     if (too_long)
         warn_of_unroll_limit(module, too_long);
@@ -142,6 +142,8 @@ static void optimize(Module *module) {
         if (!keeps_variables && shrink_variables(module, function)) {
             promote_all_variables(module, function);
             merge_common_values(module, function);
+            // A handle that was in a variable now shows which reads are pure.
+            refine_effects(module, function);
         }
         if (!keeps_variables && has_branches(function)) {
             do {

@@ -32,6 +32,7 @@ typedef struct LatePhi {
 
 typedef struct Budget {
     uint32_t instructions;
+    bool may_leave_hints;
     LLVMValueRef too_long; // closes the first loop that passed a limit
 } Budget;
 
@@ -291,6 +292,37 @@ static bool add_preheaders(Arena *arena, const Cfg *cfg) {
     return has_added;
 }
 
+static bool scales_its_counter(const CfgNode *header) {
+    each_phi(phi, header->block) {
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            LLVMValueRef next = LLVMGetIncomingValue(phi, i);
+            LLVMOpcode step = LLVMGetInstructionOpcode(next);
+            if ((step == LLVMShl || step == LLVMLShr || step == LLVMAShr || step == LLVMMul ||
+                 step == LLVMUDiv || step == LLVMSDiv) &&
+                LLVMGetOperand(next, 0) == phi && LLVMIsConstant(LLVMGetOperand(next, 1)))
+                return true;
+        }
+    }
+    return false;
+}
+
+// The rounds of a reduction or a sort lie between barriers, so copies of them share nothing and only make
+// more code. As with dxc, the hint stays for the driver, unless the copies may free an array.
+static bool is_left_to_driver(Module *module, const CfgNode *header, CfgNodeVec members) {
+    bool has_barrier = false;
+    if (!scales_its_counter(header))
+        return false;
+    vec_each(node, &members) {
+        each_instruction(instruction, (*node)->block) {
+            has_barrier |= op_of(module, instruction) == OP_BARRIER;
+            if (LLVMIsAGetElementPtrInst(instruction) &&
+                LLVMGetPointerAddressSpace(LLVMTypeOf(instruction)) != SPACE_LOCAL)
+                return false;
+        }
+    }
+    return has_barrier;
+}
+
 // Inner loops go first. A loop around one that was unrolled waits for the next round.
 static bool unroll_round(Module *module, Arena *arena, LLVMValueRef function, Budget *budget) {
     Cfg cfg = cfg_build(arena, function);
@@ -308,7 +340,8 @@ static bool unroll_round(Module *module, Arena *arena, LLVMValueRef function, Bu
     bool has_pins = module_uses(module, OP_LOOP_PIN);
     for (uint32_t i = cfg.nodes.count; i--;) {
         const CfgNode *header = cfg.nodes.items[i];
-        if (!header->is_loop_header || is_stale[i] || !marked_branch(header))
+        if (!header->is_loop_header || is_stale[i] || !marked_branch(header) ||
+            (budget->may_leave_hints && is_left_to_driver(module, header, members[i])))
             continue;
         if (!unroll(&(Unroller){module, arena, &cfg, header, members[i], blocks, .has_pins = has_pins,
                                 .budget = budget}))
@@ -329,8 +362,8 @@ bool has_marked_loop(LLVMValueRef function) {
     return false;
 }
 
-bool unroll_marked_loops(Module *module, LLVMValueRef function, LLVMValueRef *too_long) {
-    Budget budget = {MOST_UNROLLED_INSTRUCTIONS};
+bool unroll_marked_loops(Module *module, LLVMValueRef function, bool needs_all, LLVMValueRef *too_long) {
+    Budget budget = {MOST_UNROLLED_INSTRUCTIONS, !needs_all && module->target->unrolls_by_hint};
     Arena scratch = {0};
     bool changed = false;
     while (has_marked_loop(function) && unroll_round(module, &scratch, function, &budget))

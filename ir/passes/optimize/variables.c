@@ -12,13 +12,48 @@ static bool is_plain(LLVMValueRef pointer) {
     each_use(use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
         bool is_store = LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer;
-        if (LLVMIsAGetElementPtrInst(user)
-                ? !is_plain(user)
-                : !(is_store || LLVMIsALoadInst(user)) || LLVMGetVolatile(user) ||
-                      component_bits(LLVMTypeOf(is_store ? LLVMGetOperand(user, 0) : user)) < 8)
+        if (LLVMIsAGetElementPtrInst(user) ? !is_plain(user)
+                                           : !(is_store || LLVMIsALoadInst(user)) || LLVMGetVolatile(user))
             return false;
     }
     return true;
+}
+
+static LLVMValueRef build_row(Module *module, LLVMValueRef matrix, unsigned index) {
+    for (; LLVMIsAInsertValueInst(matrix) && LLVMGetNumIndices(matrix) == 1;
+         matrix = LLVMGetOperand(matrix, 0))
+        if (*LLVMGetIndices(matrix) == index)
+            return LLVMGetOperand(matrix, 1);
+    return LLVMBuildExtractValue(module->builder, matrix, index, "");
+}
+
+static bool is_matrix(LLVMTypeRef type) {
+    enum { MOST_ROWS = 4 };
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind && LLVMGetArrayLength2(type) <= MOST_ROWS &&
+           component_bits(LLVMGetElementType(type)) >= 8;
+}
+
+// Lists the access, or for a matrix the accesses to its rows that replace it.
+static void add_access(Module *module, PlainVariable *variable, LLVMValueRef access) {
+    LLVMValueRef stored = LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : NULL;
+    LLVMTypeRef type = LLVMTypeOf(stored ? stored : access);
+    if (!is_matrix(type)) {
+        vec_push(module->arena, &variable->accesses, access);
+        return;
+    }
+    position_before(module, access);
+    LLVMValueRef loaded = LLVMGetPoison(type);
+    for (unsigned i = 0; i < LLVMGetArrayLength2(type); i++) {
+        LLVMValueRef pointer = LLVMBuildGEP2(module->builder, type, LLVMGetOperand(access, stored != NULL),
+                                             VALUE_LIST(const_i32(module, 0), const_i32(module, i)), "");
+        LLVMValueRef row = stored ? LLVMBuildStore(module->builder, build_row(module, stored, i), pointer)
+                                  : LLVMBuildLoad2(module->builder, LLVMGetElementType(type), pointer, "");
+        if (LLVMGetAlignment(row) > LLVMGetAlignment(access))
+            LLVMSetAlignment(row, LLVMGetAlignment(access));
+        vec_push(module->arena, &variable->accesses, row);
+        loaded = stored ? NULL : LLVMBuildInsertValue(module->builder, loaded, row, i, "");
+    }
+    replace_instruction(access, loaded);
 }
 
 static void note_pointers(Arena *arena, Map *positions, LLVMValueRef pointer, uint32_t position) {
@@ -41,10 +76,12 @@ static PlainVariables find_variables(Module *module, LLVMValueRef function, Map 
     return variables;
 }
 
-Span span_of(const PlainVariable *variable, const Access *access) {
+Span span_of(Module *module, const PlainVariable *variable, const Access *access) {
     const Span whole = {0, variable->size};
     Span span = {(uint64_t)access->address.constant};
-    span.end = span.begin + (uint64_t)component_bits(access->type) / 8 * component_count(access->type);
+    span.end = span.begin + (is_numeric(access)
+                                 ? (uint64_t)component_bits(access->type) / 8 * component_count(access->type)
+                                 : type_size(module, access->type));
     vec_each(term, &access->address.terms) {
         if (!term->count)
             return whole;
@@ -99,7 +136,8 @@ static bool split_variable(Module *module, const PlainVariable *variable) {
         if (LLVMIsALoadInst(*instruction) && !LLVMGetFirstUse(*instruction))
             LLVMInstructionEraseFromParent(*instruction);
         else
-            vec_push(module->arena, &pieces, (Piece){span_of(variable, &access), *instruction, pieces.count});
+            vec_push(module->arena, &pieces,
+                     (Piece){span_of(module, variable, &access), *instruction, pieces.count});
     }
     if (pieces.count)
         qsort(pieces.items, pieces.count, sizeof *pieces.items, compare_pieces);
@@ -136,7 +174,7 @@ bool shrink_variables(Module *module, LLVMValueRef function) {
             uint64_t position =
                 pointer < 0 ? 0 : map_get_number(&positions, LLVMGetOperand(instruction, pointer));
             if (position)
-                vec_push(module->arena, &variables.items[position - 1].accesses, instruction);
+                add_access(module, &variables.items[position - 1], instruction);
         }
     }
     bool has_changed = forward_copies(module, &cfg, &variables);

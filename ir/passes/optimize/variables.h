@@ -4,7 +4,7 @@
 #include "ir/addresses.h"
 #include "ir/cfg.h"
 
-// A variable that is only loaded and stored, in scalars and vectors.
+// A variable that is only loaded and stored.
 typedef struct PlainVariable {
     LLVMValueRef slot;
     uint64_t size;
@@ -17,8 +17,13 @@ typedef struct Span {
     uint64_t begin, end;
 } Span;
 
+// Whether it moves a scalar or a vector of whole bytes, and no handle, bool or aggregate.
+static inline bool is_numeric(const Access *access) {
+    return component_bits(access->type) >= 8;
+}
+
 // The bytes that an access may reach.
-Span span_of(const PlainVariable *variable, const Access *access);
+Span span_of(Module *module, const PlainVariable *variable, const Access *access);
 
 // Forwards copies, and then makes each group of overlapping accesses a variable of its own. Returns
 // whether anything changed.

@@ -1,6 +1,8 @@
 // LLVM's intrinsics and the arithmetic operations, mostly as GLSL.std.450 instructions.
 #include "targets/spirv/writer.h"
 
+#include "ir/ranges.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -61,7 +63,6 @@ static const enum GLSLstd450 OPERATIONS[OP_COUNT] = {
 
 bool is_native_math(Module *module, LLVMValueRef call) {
     Op op = op_of(module, call);
-    (void)module;
     LLVMValueRef last = op_operand(call, op_operand_count(call) - 1);
     switch (op) {
     case OP_FIRST_BIT_LOW:
@@ -79,6 +80,7 @@ bool is_native_math(Module *module, LLVMValueRef call) {
     case OP_LERP: return LLVMGetFastMathFlags(call) & LLVMFastMathAllowReassoc;
     case OP_DOT: // Mesa drops a term with a zero from OpDot in any mode, and with it a NaN
         return !has_known_component(op_operand(call, 0), 0) && !has_known_component(last, 0);
+    case OP_F32_TO_F16: return !module->options->ieee_strict; // a device may flush denormal halves
     case OP_SATURATE:
     case OP_MATRIX_MUL:
     case OP_TRANSPOSE:
@@ -87,7 +89,26 @@ bool is_native_math(Module *module, LLVMValueRef call) {
     }
 }
 
+static Range operand_range(Writer *writer, LLVMValueRef call, unsigned index) {
+    Range range = float_range(writer->module, &writer->ranges, op_operand(call, index));
+    range.may_be_nan &= !writer->module->options->assumes_finite;
+    return range;
+}
+
+// Drivers take the forms that start with N as exact, and then fold less around them.
+static enum GLSLstd450 without_idle_guard(Writer *writer, LLVMValueRef call, enum GLSLstd450 instruction) {
+    if (instruction != GLSLstd450NMin && instruction != GLSLstd450NMax && instruction != GLSLstd450NClamp)
+        return instruction;
+    for (unsigned i = 0; i < op_operand_count(call); i++)
+        if (operand_range(writer, call, i).may_be_nan)
+            return instruction;
+    return instruction == GLSLstd450NMin   ? GLSLstd450FMin
+           : instruction == GLSLstd450NMax ? GLSLstd450FMax
+                                           : GLSLstd450FClamp;
+}
+
 static Id write_extended(Writer *writer, LLVMValueRef call, enum GLSLstd450 instruction, unsigned count) {
+    instruction = without_idle_guard(writer, call, instruction);
     uint32_t operands[2 + MOST_OPERANDS] = {import_instructions(&writer->binary, "GLSL.std.450"),
                                             instruction};
     for (unsigned i = 0; i < count; i++)
@@ -103,20 +124,26 @@ static Id write_saturating_conversion(Writer *writer, LLVMValueRef call, bool is
     LLVMTypeRef to = LLVMTypeOf(call), from = LLVMTypeOf(op_operand(call, 0));
     Id type = type_id(writer, to), test = type_id(writer, same_shape(to, writer->module->i1)),
        x = operand_id(writer, call, 0);
-    if (component_bits(from) == 16) { // so that the bounds are finite
+    Range range = operand_range(writer, call, 0);
+    unsigned magnitude_bits = component_bits(to) - is_signed;
+    double limit = ldexp(1, (int)magnitude_bits), least = is_signed ? -limit : 0;
+    bool needs_floor = range.may_be_nan || range.low <= least - 1, needs_ceiling = range.high >= limit;
+    if (component_bits(from) == 16 && (needs_floor || needs_ceiling)) { // so that the bounds are finite
         from = same_shape(from, writer->module->f32);
         x = emit(writer, SpvOpFConvert, type_id(writer, from), x);
     }
-    unsigned magnitude_bits = component_bits(to) - is_signed;
-    double limit = ldexp(1, (int)magnitude_bits);
-    Id raised = emit_glsl(writer, GLSLstd450NMax, type_id(writer, from), x,
-                          value_id(writer, const_float(from, is_signed ? -limit : 0)));
+    Id raised = !needs_floor
+                    ? x
+                    : emit_glsl(writer, range.may_be_nan ? GLSLstd450NMax : GLSLstd450FMax,
+                                type_id(writer, from), x, value_id(writer, const_float(from, least)));
     Id result = emit(writer, is_signed ? SpvOpConvertFToS : SpvOpConvertFToU, type, raised);
-    Id is_above =
-        emit(writer, SpvOpFOrdGreaterThanEqual, test, x, value_id(writer, const_float(from, limit)));
-    result = emit(writer, SpvOpSelect, type, is_above,
-                  value_id(writer, const_int(to, UINT64_MAX >> (64 - magnitude_bits))), result);
-    if (!is_signed)
+    if (needs_ceiling) {
+        Id is_above =
+            emit(writer, SpvOpFOrdGreaterThanEqual, test, x, value_id(writer, const_float(from, limit)));
+        result = emit(writer, SpvOpSelect, type, is_above,
+                      value_id(writer, const_int(to, UINT64_MAX >> (64 - magnitude_bits))), result);
+    }
+    if (!is_signed || !range.may_be_nan)
         return result;
     return emit(writer, SpvOpSelect, type, emit(writer, SpvOpIsNan, test, x),
                 value_id(writer, LLVMConstNull(to)), result);
@@ -159,13 +186,50 @@ static Id write_half_to_float(Writer *writer, LLVMValueRef call) {
     return emit_vector(writer, result_type(writer, call), components, count);
 }
 
+// Direct3D rounds toward zero, and PackHalf2x16 either way. A half that came out too large is one step off.
+static Id write_float_to_half(Writer *writer, LLVMValueRef call) {
+    Module *module = writer->module;
+    Id scalar = type_id(writer, module->f32), pair = vector_type(&writer->binary, scalar, 2),
+       word = uint_type(&writer->binary), zero = value_id(writer, const_float(module->f32, 0)),
+       components[MOST_COMPONENTS];
+    unsigned count = component_count(LLVMTypeOf(call));
+    for (unsigned i = 0; i < count; i++) {
+        Id x = component_id(writer, op_operand(call, 0), i);
+        Id half =
+            emit_glsl(writer, GLSLstd450PackHalf2x16, word, emit_vector(writer, pair, (Id[]){x, zero}, 2));
+        Id back =
+            resize_vector(writer, emit_glsl(writer, GLSLstd450UnpackHalf2x16, pair, half), scalar, 2, 1);
+        Id size = emit_glsl(writer, GLSLstd450FAbs, scalar, x),
+           new_size = emit_glsl(writer, GLSLstd450FAbs, scalar, back);
+        Id has_grown = emit(writer, SpvOpFOrdGreaterThan, type_id(writer, module->i1), new_size, size);
+        Id one = number_id(writer, 1),
+           step = emit(writer, SpvOpSelect, word, has_grown, one, number_id(writer, 0));
+        components[i] = emit(writer, SpvOpISub, word, half, step);
+    }
+    return emit_vector(writer, result_type(writer, call), components, count);
+}
+
+// GPUs saturate a result for free, but drivers do not find that in an exact clamp.
+static Id write_clamp(Writer *writer, LLVMValueRef call) {
+    LLVMTypeRef type = LLVMTypeOf(call);
+    Range low = operand_range(writer, call, 1), high = operand_range(writer, call, 2);
+    if (LLVMIsConstant(op_operand(call, 1)) || low.may_be_nan || low.low < 0 || high.may_be_nan ||
+        high.low != 1 || high.high != 1)
+        return write_extended(writer, call, GLSLstd450NClamp, MOST_OPERANDS);
+    Id raised = write_extended(writer, call, GLSLstd450NMax, 2),
+       zero = value_id(writer, const_float(type, 0));
+    return emit_glsl(writer, GLSLstd450NClamp, type_id(writer, type), raised, zero,
+                     operand_id(writer, call, 2));
+}
+
 Id write_math(Writer *writer, Op op, LLVMValueRef call) {
     LLVMTypeRef type = LLVMTypeOf(call);
     Id id = type_id(writer, type);
     switch (op) {
     case OP_SATURATE:
-        return emit_glsl(writer, GLSLstd450NClamp, id, operand_id(writer, call, 0),
-                         value_id(writer, const_float(type, 0)), value_id(writer, const_float(type, 1)));
+        return emit_glsl(writer, without_idle_guard(writer, call, GLSLstd450NClamp), id,
+                         operand_id(writer, call, 0), value_id(writer, const_float(type, 0)),
+                         value_id(writer, const_float(type, 1)));
     case OP_DOT:
         return with_float_rules(
             writer, call,
@@ -173,6 +237,8 @@ Id write_math(Writer *writer, Op op, LLVMValueRef call) {
     case OP_MATRIX_MUL: return write_matrix_product(writer, call);
     case OP_TRANSPOSE: return emit(writer, SpvOpTranspose, id, operand_id(writer, call, 0));
     case OP_F16_TO_F32: return write_half_to_float(writer, call);
+    case OP_CLAMP: return write_clamp(writer, call);
+    case OP_F32_TO_F16: return write_float_to_half(writer, call);
     default: return write_extended(writer, call, OPERATIONS[op], op_operand_count(call));
     }
 }

@@ -168,6 +168,59 @@ static void write_row(Writer *writer, const Row *row, LLVMValueRef value, uint32
     }
 }
 
+// The write of the element's row `index` if nothing but arithmetic lies between it and `call`; or NULL.
+static LLVMValueRef adjacent_row(Writer *writer, LLVMValueRef call, uint32_t index) {
+    bool is_later = index > op_constant(call, STAGE_IO_ROW);
+    LLVMValueRef other = call;
+    do
+        other = is_later ? LLVMGetNextInstruction(other) : LLVMGetPreviousInstruction(other);
+    while (other && llvm_memory_use(other) == MEMORY_UNUSED);
+    if (!other || op_of(writer->module, other) != OP_OUTPUT ||
+        op_operand(other, STAGE_IO_ROW) != const_i32(writer->module, index))
+        return NULL;
+    return op_operand(other, STAGE_IO_ELEMENT) == op_operand(call, STAGE_IO_ELEMENT) &&
+                   op_operand(other, STAGE_IO_VERTEX) == op_operand(call, STAGE_IO_VERTEX)
+               ? other
+               : NULL;
+}
+
+// Finds the values of a run of writes that fills a transposed matrix, and holds `call`.
+static bool find_matrix(Writer *writer, LLVMValueRef call, const Row *row, LLVMValueRef *values) {
+    const StageVariable *stage = row->stage;
+    if (!stage->is_transposed || stage->rows < 2 || is_contiguous(stage) || !LLVMIsAConstantInt(row->index))
+        return false;
+    uint32_t index = op_constant(call, STAGE_IO_ROW), all = (1U << stage->rows) - 1;
+    while (call && index % stage->columns)
+        call = adjacent_row(writer, call, --index);
+    for (uint32_t i = 0; i < stage->columns; i++) {
+        call = call && i ? adjacent_row(writer, call, index + i) : call;
+        if (!call || (op_constant(call, OUTPUT_COLUMN_MASK) & all) != all)
+            return false;
+        values[i] = op_operand(call, OUTPUT_VALUE);
+        if (LLVMIsUndef(values[i]) || component_count(LLVMTypeOf(values[i])) != stage->rows)
+            return false;
+    }
+    return true;
+}
+
+// `row` is the last of the matrix's.
+static void write_matrix(Writer *writer, const Row *row, const LLVMValueRef *values) {
+    StageVariable upright = *row->stage;
+    upright.is_transposed = false;
+    uint32_t item = (uint32_t)LLVMConstIntGetZExtValue(row->index) / upright.columns;
+    LLVMTypeRef type = vector_of(component_type(LLVMTypeOf(values[0])), upright.columns);
+    for (uint32_t i = 0; i < upright.rows; i++) {
+        Id components[MOST_COLUMNS];
+        for (uint32_t j = 0; j < upright.columns; j++)
+            components[j] = component_id(writer, values[j], i);
+        Row logical = {row->element, &upright, row->vertex,
+                       const_i32(writer->module, item * upright.rows + i)};
+        Id vector = convert(writer, emit_vector(writer, type_id(writer, type), components, upright.columns),
+                            row, type, false);
+        emit_void(writer, SpvOpStore, pointer_to(writer, &logical, UNSET), vector);
+    }
+}
+
 Id write_stage_io(Writer *writer, Op op, LLVMValueRef call) {
     Row row = {&writer->entry->elements.items[op_constant(call, STAGE_IO_ELEMENT)],
                stage_variable(writer, op_constant(call, STAGE_IO_ELEMENT)),
@@ -183,7 +236,12 @@ Id write_stage_io(Writer *writer, Op op, LLVMValueRef call) {
                          : number_id(writer, 0);
     if (op != OP_OUTPUT)
         return read_row(writer, op, call, &row);
-    if (!LLVMIsUndef(op_operand(call, OUTPUT_VALUE)))
+    LLVMValueRef values[MOST_COLUMNS];
+    if (find_matrix(writer, call, &row, values)) {
+        if ((op_constant(call, STAGE_IO_ROW) + 1) % row.stage->columns == 0)
+            write_matrix(writer, &row, values);
+    } else if (!LLVMIsUndef(op_operand(call, OUTPUT_VALUE))) {
         write_row(writer, &row, op_operand(call, OUTPUT_VALUE), op_constant(call, OUTPUT_COLUMN_MASK));
+    }
     return 0;
 }

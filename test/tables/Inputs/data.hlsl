@@ -31,6 +31,8 @@ RWStructuredBuffer<float> Out : register(u2);
 void main() {
 #if defined(LAYOUTS)
     Out[0] = First + Pair.x + Row[1] + Last;
+#elif defined(SATURATES)
+    Out[0] = saturate(Gain);
 #elif defined(READS_MATRIX)
     Out[0] = In.Load<float2x2>(0)[0][1];
 #else
