@@ -8,8 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_DEPTH = 16, MOST_PHI_INPUTS = 8 };
+enum { MOST_DEPTH = 24, MOST_PHI_INPUTS = 8 };
 enum { MOST_THREADS = 1024, MOST_GROUPS = 65535 }; // Direct3D's, of a group and along one side of a dispatch
+enum { WIDEST_TARGET = 1 << 20 };                  // in pixels; far past any device's
 
 static const Range ANYTHING = {-INFINITY, INFINITY, true}, NOTHING = {INFINITY, -INFINITY, false};
 // Far more than a few roundings can add, and far less than can overflow a float.
@@ -212,19 +213,40 @@ static Range intrinsic_range(Search search, LLVMValueRef call, const char *name)
     return (Range){0, magnitude(x), x.may_be_nan};
 }
 
-// The inputs of a shuffle that it takes no component from are left out, and so is what an insertion replaces.
+static bool is_pixel_position(Module *module, LLVMValueRef value) {
+    const EntryPoint *entry = op_of(module, value) == OP_INPUT ? entry_of(module, function_of(value)) : NULL;
+    return entry && entry->stage == STAGE_PIXEL &&
+           entry->elements.items[op_constant(value, STAGE_IO_ELEMENT)].system_value == SV_POSITION;
+}
+
+static Range component_range(Search search, LLVMValueRef vector, uint64_t index) {
+    if (index >= component_count(LLVMTypeOf(vector)) || search.depth++ >= MOST_DEPTH)
+        return ANYTHING;
+    LLVMValueRef part = llvm_known_component(vector, (unsigned)index);
+    if (part)
+        return range_of(search, part);
+    if (index < 2 && is_pixel_position(search.module, vector))
+        return (Range){0, WIDEST_TARGET};
+    if (LLVMIsAInsertElementInst(vector))
+        return join(component_range(search, LLVMGetOperand(vector, 0), index), operand(search, vector, 1));
+    if (!LLVMIsAShuffleVectorInst(vector))
+        return range_of(search, vector);
+    unsigned count = component_count(LLVMTypeOf(LLVMGetOperand(vector, 0))),
+             source = (unsigned)LLVMGetMaskValue(vector, (unsigned)index);
+    return component_range(search, LLVMGetOperand(vector, source >= count), source % count);
+}
+
 static Range vector_range(Search search, LLVMValueRef vector) {
     Range range = NOTHING;
-    for (unsigned i = 0; i < component_count(LLVMTypeOf(vector)); i++) {
-        LLVMValueRef part = llvm_known_component(vector, i);
-        if (!part && LLVMIsAShuffleVectorInst(vector)) {
-            unsigned first_count = component_count(LLVMTypeOf(LLVMGetOperand(vector, 0)));
-            part = LLVMGetOperand(vector, (unsigned)LLVMGetMaskValue(vector, i) >= first_count);
-        }
-        range = join(range, part ? range_of(search, part)
-                                 : join(operand(search, vector, 0), operand(search, vector, 1)));
-    }
+    for (unsigned i = 0; i < component_count(LLVMTypeOf(vector)); i++)
+        range = join(range, component_range(search, vector, i));
     return range;
+}
+
+static Range extracted_range(Search search, LLVMValueRef extraction) {
+    LLVMValueRef index = LLVMIsAConstantInt(LLVMGetOperand(extraction, 1));
+    return index ? component_range(search, LLVMGetOperand(extraction, 0), LLVMConstIntGetZExtValue(index))
+                 : operand(search, extraction, 0);
 }
 
 static Range phi_range(Search search, LLVMValueRef phi) {
@@ -243,8 +265,8 @@ static Range instruction_range(Search search, LLVMValueRef value) {
     case LLVMFNeg: return negate(operand(search, value, 0));
     case LLVMUIToFP: return converted(search, value, false);
     case LLVMSIToFP: return converted(search, value, true);
-    case LLVMFPExt:
-    case LLVMExtractElement: return operand(search, value, 0);
+    case LLVMFPExt: return operand(search, value, 0);
+    case LLVMExtractElement: return extracted_range(search, value);
     case LLVMInsertElement:
     case LLVMShuffleVector: return vector_range(search, value);
     case LLVMSelect: return join(operand(search, value, 1), operand(search, value, 2));
@@ -271,7 +293,7 @@ static Range range_of(Search search, LLVMValueRef value) {
     if (LLVMIsConstant(value))
         return constant_range(value);
     Range *range = map_get(search.known, value);
-    if (range || !LLVMIsAInstruction(value) || search.depth++ == MOST_DEPTH)
+    if (range || !LLVMIsAInstruction(value) || search.depth++ >= MOST_DEPTH)
         return range ? *range : ANYTHING;
     range = arena_copy(search.module->arena, &ANYTHING, sizeof ANYTHING); // for a loop that leads back here
     map_put(search.module->arena, search.known, value, range);

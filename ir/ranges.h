@@ -1,4 +1,4 @@
-// Bounds on what a float can be, so that a guard against the rest can be left out.
+// Bounds on what a number can be, so that a guard against the rest can be left out.
 #pragma once
 
 #include "ir/module.h"

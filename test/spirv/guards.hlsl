@@ -1,6 +1,7 @@
 // A guard for NaN or for a value out of range is left out where it can do nothing.
 // DEFINE: %{code} = kiln compile %s -t spirv -S -T ps_6_0 -E
 // RUN: %{code} bounded | FileCheck %s --check-prefix=BOUNDED --implicit-check-not=OpSelect --implicit-check-not=Max
+// RUN: %{code} pixel | FileCheck %s --check-prefix=PIXEL
 // RUN: %{code} unbounded | FileCheck %s --check-prefix=UNBOUNDED
 // RUN: %{code} unbounded -ffinite-math-only | FileCheck %s --check-prefix=FINITE --implicit-check-not=OpIsNan
 // RUN: %{code} halves | FileCheck %s --check-prefix=HALVES
@@ -12,6 +13,16 @@
 uint4 bounded(float4 x : X) : SV_Target {
     float4 share = saturate(x);
     return uint4(share * 255 + 0.5) + asuint(min(share, 0.5));
+}
+
+// Only the depth needs its guard.
+// PIXEL-NOT: Max
+// PIXEL: OpConvertFToS
+// PIXEL-NOT: OpSelect
+// PIXEL: NMax
+// PIXEL: OpConvertFToU
+uint2 pixel(float4 position : SV_Position) : SV_Target {
+    return int2(position.xy) + uint(position.w);
 }
 
 // UNBOUNDED: NMax

@@ -263,6 +263,43 @@ static void resolve_function(Module *module, LLVMValueRef function) {
         remove_dead_code(module, function);
 }
 
+static LLVMTypeRef without_handles(Module *module, LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        return LLVMArrayType2(without_handles(module, LLVMGetElementType(type)), LLVMGetArrayLength2(type));
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return type == module->handle_type ? module->i64 : type;
+    unsigned count = LLVMCountStructElementTypes(type);
+    LLVMTypeRef *members = arena_array(module->arena, LLVMTypeRef, count);
+    bool has_changed = false;
+    for (unsigned i = 0; i < count; i++) {
+        members[i] = without_handles(module, LLVMStructGetTypeAtIndex(type, i));
+        has_changed |= members[i] != LLVMStructGetTypeAtIndex(type, i);
+    }
+    return has_changed ? LLVMStructTypeInContext(module->context, members, count, LLVMIsPackedStruct(type))
+                       : type;
+}
+
+// A code generator may refuse the handles' address space even in a type that nothing loads.
+static void retype_variables(Module *module, LLVMValueRef function) {
+    each_instruction_in(old, function) {
+        bool is_variable = LLVMIsAAllocaInst(old) != NULL;
+        if (!is_variable && !LLVMIsAGetElementPtrInst(old))
+            continue;
+        LLVMTypeRef own = is_variable ? LLVMGetAllocatedType(old) : LLVMGetGEPSourceElementType(old),
+                    type = without_handles(module, own);
+        if (type == own)
+            continue;
+        ValueVec operands = {0};
+        for (int i = 0; i < LLVMGetNumOperands(old); i++)
+            vec_push(module->arena, &operands, LLVMGetOperand(old, i));
+        position_before(module, old);
+        replace_instruction(old, is_variable ? LLVMBuildArrayAlloca(module->builder, type, operands.items[0],
+                                                                    derived_name(module->arena, old))
+                                             : LLVMBuildGEP2(module->builder, type, operands.items[0],
+                                                             operands.items + 1, operands.count - 1, ""));
+    }
+}
+
 // A handle is non-uniform if its index is computed from a marked value.
 static void settle_nonuniform(Module *module) {
     ValueVec markers = calls_to(module, OP_NONUNIFORM), waiting = {0};
@@ -303,9 +340,13 @@ static void resolve_handles(Module *module) {
         report_error_at(module, NULL, "%s", problem);
         return;
     }
-    each_function(function, module->llvm)
-        if (!LLVMIsDeclaration(function))
-            resolve_function(module, function);
+    each_function(function, module->llvm) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        resolve_function(module, function);
+        if (module->target->has_pointers)
+            retype_variables(module, function);
+    }
     settle_nonuniform(module);
 }
 
