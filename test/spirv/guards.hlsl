@@ -5,6 +5,7 @@
 // RUN: %{code} unbounded | FileCheck %s --check-prefix=UNBOUNDED
 // RUN: %{code} unbounded -ffinite-math-only | FileCheck %s --check-prefix=FINITE --implicit-check-not=OpIsNan
 // RUN: %{code} halves | FileCheck %s --check-prefix=HALVES
+// RUN: %{code} swapped | FileCheck %s --check-prefix=SWAPPED --implicit-check-not=OpISub
 // RUN: %{code} halves -Gis | FileCheck %s --check-prefix=STRICT --implicit-check-not=PackHalf
 
 // BOUNDED: NClamp
@@ -34,6 +35,11 @@ uint2 pixel(float4 position : SV_Position) : SV_Target {
 // FINITE: FClamp
 int4 unbounded(float4 x : X) : SV_Target {
     return int4(x) + asint(saturate(x));
+}
+
+// SWAPPED-COUNT-2: PackHalf2x16
+uint2 swapped(nointerpolation uint2 bits : BITS) : SV_Target {
+    return f32tof16(f16tof32(bits).yx);
 }
 
 // HALVES: PackHalf2x16

@@ -186,6 +186,20 @@ static Id write_half_to_float(Writer *writer, LLVMValueRef call) {
     return emit_vector(writer, result_type(writer, call), components, count);
 }
 
+// Whether each component came from a half, so that there is nothing to round.
+static bool holds_halves(Module *module, LLVMValueRef value, unsigned depth) {
+    enum { MOST_DEPTH = 6 };
+    if (LLVMIsAFPExtInst(value) || LLVMIsUndef(value) || op_of(module, value) == OP_F16_TO_F32)
+        return true;
+    if (depth == MOST_DEPTH)
+        return false;
+    if (LLVMIsAExtractElementInst(value))
+        return holds_halves(module, LLVMGetOperand(value, 0), depth + 1);
+    return (LLVMIsAInsertElementInst(value) || LLVMIsAShuffleVectorInst(value)) &&
+           holds_halves(module, LLVMGetOperand(value, 0), depth + 1) &&
+           holds_halves(module, LLVMGetOperand(value, 1), depth + 1);
+}
+
 // Direct3D rounds toward zero, and PackHalf2x16 either way. A half that came out too large is one step off.
 static Id write_float_to_half(Writer *writer, LLVMValueRef call) {
     Module *module = writer->module;
@@ -197,6 +211,9 @@ static Id write_float_to_half(Writer *writer, LLVMValueRef call) {
         Id x = component_id(writer, op_operand(call, 0), i);
         Id half =
             emit_glsl(writer, GLSLstd450PackHalf2x16, word, emit_vector(writer, pair, (Id[]){x, zero}, 2));
+        components[i] = half;
+        if (holds_halves(module, op_operand(call, 0), 0))
+            continue;
         Id back =
             resize_vector(writer, emit_glsl(writer, GLSLstd450UnpackHalf2x16, pair, half), scalar, 2, 1);
         Id size = emit_glsl(writer, GLSLstd450FAbs, scalar, x),
