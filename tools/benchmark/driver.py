@@ -14,9 +14,9 @@ from .compilers import SAMPLES, SOURCES
 FIGURES = {"instructions": "Instructions", "registers": "VGPRs", "cycles": "Inverse Throughput"}
 SHIFTS = "-fvk-t-shift 100 all -fvk-u-shift 200 all -fvk-s-shift 300 all".split()
 SHADERS = [
-    *((SAMPLES / f"{name}.hlsl", "main", []) for name in ("blur", "edges", "matmul")),
-    *((SOURCES / "post.hlsl", entry, []) for entry in ("reproject", "pack", "sort")),
-    *((SOURCES / "shade.hlsl", "main", [f"-DMODEL={n}", f"-DTAPS={n + 1}", f"-DFOG={n % 4}"]) for n in range(5)),
+    *((SAMPLES / f"{name}.hlsl", "main", "") for name in ("blur", "edges", "matmul")),
+    *((SOURCES / "post.hlsl", entry, "") for entry in ("reproject", "pack", "sort")),
+    *((SOURCES / "shade.hlsl", "main", f"-DMODEL={n} -DTAPS={n + 1} -DFOG={n % 4}") for n in range(5)),
 ]
 # Each kind's VkDescriptorType, if it is read and if it is written.
 DESCRIPTORS = {"sampler": (0, 0), "texture": (2, 3), "constant_buffer": (6, 6), "structured_buffer": (7, 7)}
@@ -56,7 +56,19 @@ def report(kiln: str) -> None:
         print(f"{'shader':40}", *(f"{figure:>13}" for figure in FIGURES))
         ratios: dict[str, list[float]] = {figure: [] for figure in FIGURES}
         for source, entry, macros in SHADERS:
-            flags = ["-spirv", "-T", "cs_6_5", "-E", entry, "-I", ".", "-no-warnings", *SHIFTS, *macros, str(source)]
+            flags = [
+                "-spirv",
+                "-T",
+                "cs_6_5",
+                "-E",
+                entry,
+                "-I",
+                ".",
+                "-no-warnings",
+                *SHIFTS,
+                *macros.split(),
+                str(source),
+            ]
             ours = [kiln, "compile", *flags, "-o", "ours", "--reflect", "reflection.json", "--keep-unused"]
             subprocess.run(ours, cwd=folder, check=True)
             subprocess.run(["dxc", *flags, "-Fo", "peer"], cwd=folder, check=True)
@@ -65,6 +77,6 @@ def report(kiln: str) -> None:
                 return
             for figure in FIGURES:
                 ratios[figure].append(our_figures[figure] / peer_figures[figure])
-            label = " ".join([source.stem, entry, *macros])
+            label = f"{source.stem} {entry} {macros}"
             print(f"{label:40}", *(f"{ratios[figure][-1]:13.2f}" for figure in FIGURES), flush=True)
         print(f"{'geometric mean':40}", *(f"{statistics.geometric_mean(ratios[figure]):13.2f}" for figure in FIGURES))
