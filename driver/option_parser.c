@@ -122,7 +122,8 @@ const char *parse_options(Arena *arena, Scope scope, const char *const *argument
         }
         record_option(arena, match, argument, values, &request->options);
     }
-    return NULL;
+    return request->run.tries_all_wave_sizes && scope != IN_RUN ? "only kiln run takes '--wave-size all'"
+                                                                : NULL;
 }
 
 OptionWords match_option(const char *const *arguments, size_t count) {

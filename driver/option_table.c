@@ -160,6 +160,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-mcpu=", "NAME", "The processor, such as gfx1100 or gfx90a:xnack+", EVERYWHERE, set_text, OPTION(processor)},
     {"-mwavefrontsize64", NULL, "Waves have 64 lanes", EVERYWHERE, set_constant, OPTION(wave_size), 64},
     {"-mno-wavefrontsize64", NULL, "Waves have 32 lanes", EVERYWHERE, set_constant, OPTION(wave_size), 32},
+    {"--wave-size", "N", "Waves have N lanes, from 4 to 128. In run, all tries each size and compares", EVERYWHERE, set_wave_size},
     {"-mcumode", NULL, "A group stays on one compute unit", EVERYWHERE, set_flag, OPTION(compute_unit_mode)},
     {"--check-bounds", NULL, "On the CPU, report a kernel's access out of bounds (the default in run)", EVERYWHERE, set_flag, OPTION(check_bounds)},
     {"--no-check-bounds", NULL, "Do not", EVERYWHERE, clear_flag, OPTION(check_bounds)},
@@ -174,8 +175,8 @@ const OptionRow OPTION_TABLE[] = {
     {"--print", "NAME", "Print a buffer's elements afterwards", IN_RUN, add_text, AT(run.prints)},
     {"--save", "NAME=FILE", "Save a buffer or texture as .npy, .png or .bin", IN_RUN, add_text, AT(run.saves)},
     {"--repeat", "N", "Time the kernel over N runs", IN_RUN, set_number, AT(run.repeat)},
-    {"--ulp", "N", "With --on all: floats may differ by N units in the last place", IN_RUN, set_number, AT(run.ulp)},
-    {"--epsilon", "X", "With --on all: floats may differ by X", IN_RUN, set_text, AT(run.epsilon)},
+    {"--ulp", "N", "When comparing runs: floats may differ by N units in the last place", IN_RUN, set_number, AT(run.ulp)},
+    {"--epsilon", "X", "When comparing runs: floats may differ by X", IN_RUN, set_text, AT(run.epsilon)},
 
     SECTION("Building a set"),
     {"-j --jobs", "N", "How many processes compile; by default one for each core", IN_BUILD, set_number, AT(build.jobs)},

@@ -27,6 +27,8 @@ typedef struct RunOptions {
     StringVec arguments, prints, saves;
     uint32_t repeat, ulp;
     const char *epsilon;
+    bool tries_all_wave_sizes;
+    const char *coverage;
 } RunOptions;
 
 typedef struct BuildOptions {

@@ -264,3 +264,10 @@ HANDLER(add_exports) {
         vec_push(arena, &request->options.exports, strsep(&rest, ";"));
     return NULL;
 }
+
+HANDLER(set_wave_size) {
+    const char *problem = CHOOSE(&request->options.wave_size, {"4", 4}, {"8", 8}, {"16", 16}, {"32", 32},
+                                 {"64", 64}, {"128", 128}, {"all", 0});
+    request->run.tries_all_wave_sizes = !request->options.wave_size;
+    return problem;
+}

@@ -83,7 +83,8 @@ typedef struct Module {
     Layouts layouts;
     Bytes preprocessed;
     Bytes output;
-    void *target_state; // what a target's chained passes hand to each other
+    void *target_state;           // what a target's chained passes hand to each other
+    struct CheckPlan *check_plan; // what the CPU target's code tells the checker; or NULL
     bool began_as_shaders, has_left_dialect;
     LLVMTargetMachineRef machine;                        // from open_back_end on
     void (*close_machine)(LLVMTargetMachineRef machine); // so that a program without back ends links none

@@ -158,7 +158,8 @@ typedef struct Options {
 
     // AMDGPU and CPU
     const char *processor;  // -mcpu, with any :xnack+ suffixes; or NULL
-    uint32_t wave_size;     // -mwavefrontsize64 gives 64, -mno-wavefrontsize64 32; otherwise 0
+    uint32_t wave_size;     // --wave-size, -mwavefrontsize64 or -mno-wavefrontsize64; otherwise 0
     bool compute_unit_mode; // -mcumode
     bool check_bounds;
+    bool checks, checks_nan, counts_lines; // for kiln run, whose checker the code then calls
 } Options;

@@ -12,6 +12,7 @@ EMBED_FILE(libclc, KILN_LIBCLC);
 EMBED_FILE(supplement, KILN_LIBRARY_FOLDER "/supplement.bc");
 EMBED_FILE(exact_math, KILN_LIBRARY_FOLDER "/exact_math.bc");
 EMBED_FILE(textures, KILN_LIBRARY_FOLDER "/textures.bc");
+EMBED_FILE(lanes, KILN_LIBRARY_FOLDER "/lanes.bc");
 
 static const struct {
     const char *start, *end;
@@ -20,6 +21,7 @@ static const struct {
     [LIBRARY_LIBCLC] = {libclc_start, libclc_end},
     [LIBRARY_EXACT_MATH] = {exact_math_start, exact_math_end},
     [LIBRARY_TEXTURES] = {textures_start, textures_end},
+    [LIBRARY_LANES] = {lanes_start, lanes_end},
 };
 
 // Kiln takes libclc's build for NVPTX, which is portable but keeps its tables in space 4.

@@ -8,6 +8,7 @@ typedef enum LibraryId {
     LIBRARY_LIBCLC,
     LIBRARY_EXACT_MATH,
     LIBRARY_TEXTURES,
+    LIBRARY_LANES,
 } LibraryId;
 
 // Zero-initialize all but the id.

@@ -4,7 +4,7 @@ file(GLOB library_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/library/*)
 set(library_folder ${PROJECT_BINARY_DIR}/library)
 file(MAKE_DIRECTORY ${library_folder})
 set(library_bitcode)
-foreach(name exact_math supplement textures)
+foreach(name exact_math lanes supplement textures)
   # Vectorizers, contraction and lookup tables are each target's own decision.
   add_custom_command(OUTPUT ${library_folder}/${name}.bc
     COMMAND ${KILN_CLANG} --target=spir64 -cl-std=CL1.2 -O2 -fno-vectorize -fno-slp-vectorize -fno-jump-tables

@@ -94,9 +94,12 @@ static LLVMValueRef lower_levels(const Access *access) {
                             offsetof(KilnTextureDescriptor, levels));
 }
 
+static uint32_t shape_form(TextureShape shape) {
+    return shape == SHAPE_CUBE ? FORM_IS_CUBE | 2 : texture_dimensions(shape);
+}
+
 static LLVMValueRef sampling_form(const Access *access) {
-    TextureShape shape = access->texture->shape;
-    return const_i32(access->module, (shape == SHAPE_CUBE ? FORM_IS_CUBE | 2 : texture_dimensions(shape)) |
+    return const_i32(access->module, shape_form(access->texture->shape) |
                                          (op_operand(access->call, SAMPLING_COMPARE) ? FORM_COMPARES : 0));
 }
 
@@ -127,15 +130,44 @@ static LLVMValueRef lower_sample_level(const Access *access) {
         VALUE_LIST(op_operand(access->call, SAMPLING_LOD), const_float(access->module->f32, 0)));
 }
 
-static LLVMValueRef lower_sample_grad(const Access *access) {
+static LLVMValueRef level_of_steps(const Access *access, LLVMValueRef ddx, LLVMValueRef ddy) {
     Module *module = access->module;
-    LLVMValueRef lod = library_call(module, access->library, "kiln_texture_lod", access->descriptor,
-                                    place_operand(access, SAMPLING_COORDINATE, module->f32),
-                                    padded_operand(access, SAMPLING_DDX, module->f32),
-                                    padded_operand(access, SAMPLING_DDY, module->f32), sampling_form(access));
+    return library_call(module, access->library, "kiln_texture_lod", access->descriptor,
+                        pad_to_four(module, op_operand(access->call, SAMPLING_COORDINATE), module->f32),
+                        pad_to_four(module, ddx, module->f32), pad_to_four(module, ddy, module->f32),
+                        const_i32(module, shape_form(access->texture->shape)));
+}
+
+static LLVMValueRef implicit_level(const Access *access) {
+    Module *module = access->module;
+    LLVMValueRef at = build_slice(module, op_operand(access->call, SAMPLING_COORDINATE), 0,
+                                  texture_dimensions(access->texture->shape));
+    LLVMValueRef ddx = build_op(module, OP_DDX_COARSE, LLVMTypeOf(at), at);
+    return level_of_steps(access, ddx, build_op(module, OP_DDY_COARSE, LLVMTypeOf(at), at));
+}
+
+static LLVMValueRef lower_sample_grad(const Access *access) {
+    LLVMValueRef lod = level_of_steps(access, op_operand(access->call, SAMPLING_DDX),
+                                      op_operand(access->call, SAMPLING_DDY));
     return call_sampler(
         access, "kiln_texture_sample",
-        VALUE_LIST(lod, operand_or(access, SAMPLE_GRAD_MIN_LOD, const_float(module->f32, 0))));
+        VALUE_LIST(lod, operand_or(access, SAMPLE_GRAD_MIN_LOD, const_float(access->module->f32, 0))));
+}
+
+static LLVMValueRef lower_sample(const Access *access) {
+    LLVMValueRef zero = const_float(access->module->f32, 0);
+    LLVMValueRef lod = build_binary(access->module, LLVMFAdd, implicit_level(access),
+                                    operand_or(access, SAMPLING_BIAS, zero));
+    return call_sampler(access, "kiln_texture_sample",
+                        VALUE_LIST(lod, operand_or(access, SAMPLE_MIN_LOD, zero)));
+}
+
+static LLVMValueRef lower_lod(const Access *access) {
+    Module *module = access->module;
+    LLVMValueRef sampler = build_descriptor_address(module, op_operand(access->call, SAMPLING_SAMPLER),
+                                                    sizeof(KilnSamplerDescriptor));
+    return library_call(module, access->library, "kiln_sampled_lod", access->descriptor, sampler,
+                        implicit_level(access), op_operand(access->call, TEXTURE_LOD_CLAMPED));
 }
 
 static LLVMValueRef lower_gather(const Access *access) {
@@ -151,6 +183,7 @@ static const struct {
     {OP_TEXTURE_ATOMIC, lower_atomic},   {OP_TEXTURE_SIZE, lower_size},
     {OP_TEXTURE_LEVELS, lower_levels},   {OP_SAMPLE_LEVEL, lower_sample_level},
     {OP_SAMPLE_GRAD, lower_sample_grad}, {OP_GATHER, lower_gather},
+    {OP_SAMPLE, lower_sample},           {OP_TEXTURE_LOD, lower_lod},
 };
 
 static void software_textures(Module *module) {

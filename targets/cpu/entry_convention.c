@@ -176,8 +176,7 @@ static void lower_launch_ops(Module *module) {
         {OP_LOOP_PIN, drop_loop_pin},
     };
     lower_ops(module, LOWERINGS, COUNT_OF(LOWERINGS));
-    refuse_remaining_ops(module, OP_BARRIER,
-                         "is not available on the CPU, which has no waves or derivatives; use --on vulkan");
+    refuse_remaining_ops(module, OP_BARRIER, "is not available on the CPU; use --on vulkan");
 }
 
 void export_group_function(GroupFunction *group) {

@@ -13,6 +13,8 @@ enum { PARAMETER_ARGUMENTS, PARAMETER_GROUP, PARAMETER_SCRATCH, PARAMETER_FAULT,
 // Functions that stand for what only the work-item loops can supply, until those are formed.
 #define LOCAL_ID_FUNCTION "cpu.local_id"         // i32 (i32 axis)
 #define ABANDON_FUNCTION "cpu.abandon_work_item" // does not return
+#define MEET_FUNCTION "cpu.meet"                 // void (i32 place)
+#define LANE_FIELD_FUNCTION "cpu.lane_field"     // ptr (i32 offset), into the work-item's Lane
 #define FAULT_RECORD "cpu.fault"                 // a global, until the function has the parameter
 
 typedef struct GroupFunction {
@@ -20,6 +22,9 @@ typedef struct GroupFunction {
     EntryPoint *entry;
     KilnCpuInfo info;
     bool flushes_denormals;
+    uint32_t wave_size;
+    bool has_lanes;        // its work-items are coroutines, and not the rounds of loops
+    bool has_square_quads; // four lanes in a row are two by two work-items
 } GroupFunction;
 
 typedef Vec(GroupFunction) GroupFunctions;
@@ -37,6 +42,17 @@ bool wants_flushed_denormals(Module *module, const EntryPoint *entry);
 // Before optimization: flushes what goes into libm, which looks at bits and not at the processor's mode.
 void flush_library_operands(Module *module, LLVMValueRef function);
 
+// stops.c. A meeting counts as a barrier here.
+
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+void start_block_at(Module *module, LLVMValueRef instruction);
+void isolate_barriers(Module *module, LLVMValueRef function);
+bool starts_with_barrier(Module *module, LLVMBasicBlockRef block);
+// Leaves only the allocas in the entry block, and returns the block with the rest.
+LLVMBasicBlockRef separate_allocas(Module *module, LLVMBasicBlockRef entry);
+// A block that records KILN_CPU_DIVERGENT_BARRIER and returns.
+LLVMBasicBlockRef add_diverged_block(Module *module, LLVMValueRef function);
+
 // uniformity.c
 
 typedef struct Uniformity {
@@ -46,7 +62,6 @@ typedef struct Uniformity {
 
 // Each barrier must be the first instruction of its block.
 Uniformity find_uniformity(Module *module, const Cfg *cfg);
-bool starts_with_barrier(Module *module, LLVMBasicBlockRef block);
 
 // barrier_values.c
 

@@ -5,5 +5,6 @@
 #include "ir/pass.h"
 
 extern const Pass choose_processor_pass, disarm_division_pass, check_bounds_pass, adopt_entry_convention_pass,
-    lower_launch_ops_pass, open_cpu_back_end_pass, simplify_work_item_pass, form_work_item_loops_pass,
-    shape_loops_pass, vectorize_pass, flush_denormals_pass;
+    meet_at_wave_ops_pass, lower_launch_ops_pass, form_lanes_pass, open_cpu_back_end_pass,
+    simplify_work_item_pass, form_work_item_loops_pass, shape_loops_pass, vectorize_pass,
+    flush_denormals_pass;

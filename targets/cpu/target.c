@@ -5,8 +5,10 @@
 #include "ir/back_end/unroll_hints.h"
 #include "ir/builtins/printf.h"
 #include "ir/builtins/software_textures.h"
+#include "ir/passes/legalize/expand_wave_partitions.h"
 #include "ir/passes/memory/buffers_to_pointers.h"
 #include "support/platform/threads.h"
+#include "targets/cpu/group_function.h"
 #include "targets/cpu/passes.h"
 
 static void initialize_once(void) {
@@ -27,18 +29,33 @@ static bool checks_bounds(const Module *module) {
     return began_as_shaders(module) || module->options->check_bounds;
 }
 
+static bool has_waves(const Module *module) {
+    return began_as_shaders(module) || module_uses_any((Module *)module, FAMILIES_OF_WAVES);
+}
+
+static bool has_lanes(const Module *module) {
+    const GroupFunctions *groups = module->target_state;
+    vec_each(group, groups)
+        if (group->has_lanes)
+            return true;
+    return false;
+}
+
 // clang-format off
 static const PassStep PIPELINE[] = {
     {&choose_processor_pass},
     {&disarm_division_pass, .applies = began_as_kernels},
     STEPS_FOR_SHADERS,
     {&expand_math_pass},
+    {&expand_wave_partitions_pass},
     {&buffers_to_pointers_pass},
     {&check_bounds_pass, .applies = checks_bounds},
     {&call_c_printf_pass},
     {&software_textures_pass},
     {&adopt_entry_convention_pass},
+    {&meet_at_wave_ops_pass, .applies = has_waves},
     {&lower_launch_ops_pass},
+    {&form_lanes_pass, .applies = has_lanes},
     {&bound_unroll_hints_pass},
     {&open_cpu_back_end_pass},
     {&simplify_work_item_pass},

@@ -13,10 +13,6 @@ typedef struct Analysis {
     CfgNode **post_dominators;
 } Analysis;
 
-bool starts_with_barrier(Module *module, LLVMBasicBlockRef block) {
-    return op_of(module, LLVMGetFirstInstruction(block)) == OP_BARRIER;
-}
-
 static void rank_backwards(Analysis *analysis, CfgNode *exit) {
     Arena *arena = analysis->module->arena;
     CfgNodeVec path = {0};

@@ -68,28 +68,6 @@ static LLVMBasicBlockRef add_block(Former *former, const char *name) {
     return LLVMAppendBasicBlockInContext(former->module->context, former->function, name);
 }
 
-static LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
-    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
-    while (LLVMIsAPHINode(instruction))
-        instruction = LLVMGetNextInstruction(instruction);
-    return instruction;
-}
-
-static void start_block_at(Module *module, LLVMValueRef instruction) {
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(instruction), after = split_block_before(instruction);
-    LLVMPositionBuilderAtEnd(module->builder, before);
-    LLVMBuildBr(module->builder, after);
-}
-
-static void isolate_barriers(Module *module, LLVMValueRef function) {
-    ValueVec barriers = {0};
-    each_instruction_in(instruction, function)
-        if (op_of(module, instruction) == OP_BARRIER)
-            vec_push(module->arena, &barriers, instruction);
-    vec_each(barrier, &barriers)
-        start_block_at(module, *barrier);
-}
-
 // Returns the header and the exits of an innermost loop that all work-items run in step, or nothing.
 static BlockVec edges_of_uniform_loop(Former *former, const Uniformity *uniformity, const CfgNode *header) {
     Module *module = former->module;
@@ -499,35 +477,11 @@ static void copy_region(Former *former, const Region *region) {
     dispatch(former, &copy);
 }
 
-// A work-item that a failed check ended also misses the barrier. The earlier fault is the one to keep.
 static void build_endings(Former *former) {
     Module *module = former->module;
-    LLVMBuilderRef builder = module->builder;
-    LLVMPositionBuilderAtEnd(builder, former->finished = add_block(former, "finished"));
-    LLVMBuildRetVoid(builder);
-    LLVMPositionBuilderAtEnd(builder, former->diverged = add_block(former, "diverged"));
-    LLVMValueRef status = LLVMGetParam(former->function, PARAMETER_FAULT);
-    LLVMBuildStore(builder,
-                   build_intrinsic(module, "llvm.umax", module->i32,
-                                   LLVMBuildLoad2(builder, module->i32, status, ""),
-                                   const_i32(module, KILN_CPU_DIVERGENT_BARRIER)),
-                   status);
-    LLVMBuildRetVoid(builder);
-}
-
-// Leaves only the allocas in the entry block, and returns the block with the rest.
-static LLVMBasicBlockRef separate_allocas(Module *module, LLVMBasicBlockRef entry) {
-    LLVMValueRef first = LLVMGetFirstInstruction(entry);
-    each_instruction(instruction, entry)
-        if (instruction == first && LLVMIsAAllocaInst(instruction)) {
-            first = LLVMGetNextInstruction(instruction);
-        } else if (LLVMIsAAllocaInst(instruction)) {
-            LLVMInstructionRemoveFromParent(instruction);
-            position_before(module, first);
-            LLVMInsertIntoBuilder(module->builder, instruction);
-        }
-    start_block_at(module, first);
-    return LLVMGetInstructionParent(first);
+    LLVMPositionBuilderAtEnd(module->builder, former->finished = add_block(former, "finished"));
+    LLVMBuildRetVoid(module->builder);
+    former->diverged = add_diverged_block(module, former->function);
 }
 
 // libclc's functions bring these marks, which cannot follow a variable into an array. They only work in
@@ -582,7 +536,8 @@ static void form_work_item_loops(Module *module) {
     GroupFunctions *groups = module->target_state;
     vec_each(group, groups)
         if (!module->diagnostics->error_count) {
-            form_loops_in(group);
+            if (!group->has_lanes)
+                form_loops_in(group);
             export_group_function(group);
         }
 }

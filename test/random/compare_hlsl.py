@@ -14,17 +14,15 @@ from hlsl_model.program import THREADS, generate
 from seeds import DEVICE_OPTIONS, check_seeds, output_of
 
 
-def where(device, program, devices):
-    """The options that run a program on a device, or None if it cannot. Only Vulkan has waves, and PoCL lacks halves."""
+def where(device, program):
+    """The options that run a program on a device, or None if it cannot. PoCL lacks waves and halves."""
     if device in ("dxil", "dxc"):
-        host = where("vulkan" if program.has_waves else "cpu", program, devices)
-        through = DEVICE_OPTIONS["dxil"] if device == "dxil" else []
-        return host[:2] + through if "vulkan" in devices or not program.has_waves else None
+        return DEVICE_OPTIONS["cpu"] + (DEVICE_OPTIONS["dxil"] if device == "dxil" else [])
     if device == "vulkan":
         return DEVICE_OPTIONS[device] + program.vulkan_options
     if device == "opencl":  # PoCL 7 miscompiles some loops over the work-items of a group, as in seed 102
         return None if program.has_waves or program.has_halves else [*DEVICE_OPTIONS[device], "-D", "GROUP=1"]
-    return None if program.has_waves else DEVICE_OPTIONS[device]
+    return DEVICE_OPTIONS[device]
 
 
 def agrees(program, source, options):
@@ -54,7 +52,7 @@ def check(seed, folder, devices, levels):
     source.write_text(program.text)
     results = []
     for device in devices:
-        for level in levels if (options := where(device, program, devices)) else []:
+        for level in levels if (options := where(device, program)) else []:
             if device != "dxc":
                 results.append(agrees(program, source, [*program.options, *options, level]))
                 continue

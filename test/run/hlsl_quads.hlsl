@@ -3,7 +3,7 @@
 // EXPECT: 10 11 12 13 0 1 2 3  11 11 13 13 11 11 13 13
 // LAUNCH: -T cs_6_6 -E row --global 8 --arg Out=zeros:16 --print Out
 // EXPECT: 2 3 0 1 6 7 4 5  4 8 4 8 20 24 20 24
-// SKIP: cpu opencl: they have no quads
+// SKIP: opencl: it has no quads
 RWStructuredBuffer<uint> Out;
 
 [numthreads(4, 2, 1)]

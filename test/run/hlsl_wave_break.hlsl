@@ -1,7 +1,7 @@
 // A wave operation just before a break or a return sees only the lanes that leave in that round.
 // LAUNCH: -T cs_6_0 --global 4 --arg In=1,2,1,3 --arg Out=zeros:8 --print Out
 // EXPECT: 2 1 2 1 2 2 2 3
-// SKIP: cpu opencl: they have no waves
+// SKIP: opencl: it has no waves
 StructuredBuffer<uint> In;
 RWStructuredBuffer<uint> Out;
 

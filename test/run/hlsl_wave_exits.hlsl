@@ -4,7 +4,7 @@
 // EXPECT: 2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1
 // LAUNCH: -T cs_6_0 -Zi --global 4 --arg In=6,5,6,7 --arg Out=zeros:40 --print Out
 // EXPECT: 2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1  2 1 2 1
-// SKIP: cpu opencl: they have no waves
+// SKIP: opencl: it has no waves
 StructuredBuffer<uint> In;
 RWStructuredBuffer<uint> Out;
 

@@ -2,7 +2,7 @@
 // LAUNCH: -T cs_6_0 --global 4 --arg In=2,0,1,0 --arg Maps[0]=1x1:40 --arg Maps[1]=1x1:41 --arg Maps[2]=1x1:42 \
 //     --arg Out=zeros:16 --print Out
 // EXPECT: 42 40 41 40  42 40 41 40  42 40 41 40  42 40 41 40
-// SKIP: cpu opencl: they have no waves
+// SKIP: opencl: it has no waves
 StructuredBuffer<uint> In;
 Texture2D<uint> Maps[3];
 RWStructuredBuffer<uint> Out;

@@ -5,7 +5,7 @@
 //     9 9 0 9  -108 -108 0 -108  -3 -3 0 -3  6 6 0 6  6 6 0 6  4 4 0 4  -1 -1 0 -1  -3 -3 0 -3 \
 //     0 1 0 1  0 6 0 3  1 6 0 -18  9 2 0 9  0 0 0 6  1 1 0 6  -1 -1 0 6  0 0 0 6  0 0 0 6  0 0 0 1 \
 //     100 100 100 100  -3 6 6 100  100 6 6 -3  6 100 -3 6  1 1 1 1  0 0 0 0  0 0 0 0  -9 -9 -94 -94  94 9 94 9
-// SKIP: cpu opencl: they have no waves
+// SKIP: opencl: it has no waves
 StructuredBuffer<int> In;
 RWStructuredBuffer<int> Out;
 

@@ -187,6 +187,7 @@ EFFECTS = [
 TESTED_ELSEWHERE = {
     "--on": "job/devices.test",
     "--device": "job/devices.test",
+    "--wave-size": "cpu/wave_sizes.test",
     "--job": "job/compute.test",
     "--ulp": "job/devices.test",
     "--epsilon": "job/devices.test",

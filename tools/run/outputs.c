@@ -67,8 +67,8 @@ bool save_arrays(Arena *arena, const NamedArrays *arrays, const StringVec *saves
     return true;
 }
 
-bool arrays_agree(Arena *arena, const NamedArrays *first, const char *first_device, const NamedArrays *second,
-                  const char *second_device, const Tolerance *tolerance) {
+bool arrays_agree(Arena *arena, const NamedArrays *first, const char *first_name, const NamedArrays *second,
+                  const char *second_name, const char *both, const Tolerance *tolerance) {
     vec_each(named, first) {
         const NamedArray *twin = find_array(second, named->name);
         if (!twin || named->is_checked || scalar_count(&twin->array) != scalar_count(&named->array))
@@ -78,9 +78,9 @@ bool arrays_agree(Arena *arena, const NamedArrays *first, const char *first_devi
             Scalar scalar = scalar_type_at(ours, i);
             if (!scalars_agree(scalar, scalar_at(ours, i), scalar_at(theirs, i), tolerance))
                 return !fail(
-                    STATUS_BAD_INPUT, "the devices differ first at %s[%zu]%s: %s gives %s, and %s gives %s",
+                    STATUS_BAD_INPUT, "the %s differ first at %s[%zu]%s: %s gives %s, and %s gives %s", both,
                     named->name, i / each, each > 1 ? arena_printf(arena, ", component %zu", i % each) : "",
-                    first_device, scalar_text(arena, scalar, scalar_at(ours, i)), second_device,
+                    first_name, scalar_text(arena, scalar, scalar_at(ours, i)), second_name,
                     scalar_text(arena, scalar, scalar_at(theirs, i)));
         }
     }

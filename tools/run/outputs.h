@@ -21,5 +21,5 @@ bool check_output_names(const NamedArrays *arrays, const StringVec *prints, cons
 void print_arrays(Arena *arena, const NamedArrays *arrays, const StringVec *prints);
 bool save_arrays(Arena *arena, const NamedArrays *arrays, const StringVec *saves,
                  const uint32_t global_size[3]);
-bool arrays_agree(Arena *arena, const NamedArrays *first, const char *first_device, const NamedArrays *second,
-                  const char *second_device, const Tolerance *tolerance);
+bool arrays_agree(Arena *arena, const NamedArrays *first, const char *first_name, const NamedArrays *second,
+                  const char *second_name, const char *both, const Tolerance *tolerance);

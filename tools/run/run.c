@@ -1,5 +1,6 @@
 #include "tools/run/run.h"
 
+#include "targets/cpu/target.h"
 #include "tools/run/trial.h"
 
 #include <math.h>
@@ -23,13 +24,18 @@ static bool are_assignments(const StringVec *words) {
     return true;
 }
 
-static const char *usage_problem(const RunOptions *run, Tolerance *tolerance) {
+static const char *usage_problem(const Request *request, Tolerance *tolerance) {
+    const RunOptions *run = &request->run;
     bool has_device = false;
     for (size_t i = 0; i < COUNT_OF(DEVICES); i++)
         has_device |= is_chosen(run, DEVICES[i]);
     *tolerance = (Tolerance){run->ulp};
     if (!has_device)
         return "--on takes cpu, vulkan, opencl or all";
+    if (request->options.wave_size && !is_chosen(run, &cpu_device))
+        return "only the CPU takes a wave size";
+    if (run->tries_all_wave_sizes && (strcmp(run->on, "cpu") != 0 || run->repeat))
+        return "--wave-size all runs only on the CPU, and without --repeat";
     if (run->through && strcmp(run->through, "dxil") != 0)
         return "--through takes dxil";
     if (run->epsilon &&
@@ -88,7 +94,7 @@ static Status run_on_devices(Arena *arena, const RunInputs *inputs, const Tolera
     for (size_t i = 0; i < COUNT_OF(DEVICES); i++) {
         if (!is_chosen(run, DEVICES[i]))
             continue;
-        Trial trial = {inputs, DEVICES[i]};
+        Trial trial = {inputs, DEVICES[i], inputs->request->options.wave_size};
         Status status = run_trial(&trial);
         if (is_on_all && trial.is_unavailable) {
             report_skip(&trial);
@@ -109,7 +115,7 @@ static Status run_on_devices(Arena *arena, const RunInputs *inputs, const Tolera
         if (!first.device)
             first = trial;
         else if (!arrays_agree(arena, &first.arrays, first.device->name, &trial.arrays, trial.device->name,
-                               tolerance))
+                               "devices", tolerance))
             return STATUS_BAD_INPUT;
         bytes_printf(arena, &agreeing, "%s%s", agreeing.count ? ", " : "", trial.device->name);
     }
@@ -120,6 +126,39 @@ static Status run_on_devices(Arena *arena, const RunInputs *inputs, const Tolera
     return first.device ? STATUS_DONE : fail(STATUS_BAD_INPUT, "no device can run this");
 }
 
+// The default size runs first, so that its data is shown, and it tells which others the shader allows.
+static Status run_with_each_wave_size(Arena *arena, const RunInputs *inputs, const Tolerance *tolerance) {
+    Trial first = {inputs, &cpu_device};
+    Status status = run_trial(&first);
+    vec_each(compilation, &first.compilations)
+        print_messages(&(*compilation)->diagnostics);
+    if (first.has_run && !show_results(arena, &inputs->request->run, &first))
+        return STATUS_BAD_INPUT;
+    if (status != STATUS_DONE)
+        return status;
+    const EntryPoint *entry = vec_last(&first.compilations)->module.interface.entries.items;
+    uint32_t usual = default_cpu_wave_size(entry);
+    Bytes sizes = {0};
+    for (uint32_t size = LEAST_WAVE_SIZE; size <= MOST_WAVE_SIZE; size *= 2) {
+        if (!allows_cpu_wave_size(entry, size))
+            continue;
+        bytes_printf(arena, &sizes, "%s%u", sizes.count ? ", " : "", size);
+        if (size == usual)
+            continue;
+        Trial trial = {inputs, &cpu_device, size};
+        if ((status = run_trial(&trial)) != STATUS_DONE) {
+            vec_each(compilation, &trial.compilations)
+                print_messages(&(*compilation)->diagnostics);
+            return fail(status, "the run with waves of %u lanes failed", size);
+        }
+        if (!arrays_agree(arena, &first.arrays, arena_printf(arena, "size %u", usual), &trial.arrays,
+                          arena_printf(arena, "size %u", size), "wave sizes", tolerance))
+            return STATUS_BAD_INPUT;
+    }
+    fprintf(stderr, "kiln: these wave sizes agree: %s\n", sizes.items);
+    return STATUS_DONE;
+}
+
 int run_command(int argc, char **argv) {
     static Arena arena;
     Request request;
@@ -127,9 +166,12 @@ int run_command(int argc, char **argv) {
     if (!read_command_line(&arena, IN_RUN, USAGE, argc, argv, &request, &status))
         return status;
     Tolerance tolerance;
-    const char *problem = usage_problem(&request.run, &tolerance);
+    const char *problem = usage_problem(&request, &tolerance);
     if (problem)
         return fail(STATUS_BAD_USAGE, "%s", problem);
     RunInputs inputs = {&request};
-    return read_inputs(&arena, &inputs) ? run_on_devices(&arena, &inputs, &tolerance) : STATUS_BAD_INPUT;
+    if (!read_inputs(&arena, &inputs))
+        return STATUS_BAD_INPUT;
+    return (request.run.tries_all_wave_sizes ? run_with_each_wave_size : run_on_devices)(&arena, &inputs,
+                                                                                         &tolerance);
 }

@@ -69,6 +69,7 @@ static Options options_for(Trial *trial, const SourceFile *source, const Job *jo
     options.input = source->path;
     if (!options.processor && trial->device == &cpu_device)
         options.processor = NATIVE_PROCESSOR;
+    options.wave_size = trial->wave_size;
     options.target = request->run.through ? request->run.through : trial->device->target;
     options.packs_bindings =
         !job || !has_vulkan_bindings(job) || request->run.through || is_language(&options, source, "dxil");

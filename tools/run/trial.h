@@ -14,7 +14,8 @@ typedef struct RunInputs {
 typedef struct Trial {
     const RunInputs *inputs;
     const Device *device;
-    Compilation *host; // holds the job, and the messages that belong to no shader
+    uint32_t wave_size; // for the CPU, or 0
+    Compilation *host;  // holds the job, and the messages that belong to no shader
     Vec(Compilation *) compilations;
     NamedArrays arrays;
     double seconds;

@@ -216,6 +216,11 @@ float kiln_texture_lod(Texture texture, float4 coordinate, float4 ddx, float4 dd
     return __builtin_log2f(__builtin_fmaxf(squared_step(texture, coordinate, ddx, form), squared_step(texture, coordinate, ddy, form))) / 2;
 }
 
+float kiln_sampled_lod(Texture texture, Sampler sampler, float lod, uint is_clamped) {
+    lod += sampler->lod_bias;
+    return is_clamped ? clamp_float(clamp_float(lod, sampler->min_lod, sampler->max_lod), 0, texture->levels - 1.0f) : lod;
+}
+
 float4 kiln_texture_gather(Texture texture, Sampler sampler, float4 coordinate, int4 offset, uint form, float reference, uint channel) {
     float3 weights;
     int4 first = first_tap(texture, settle_layer(texture, coordinate, form), offset, 0, form, true, &weights);
