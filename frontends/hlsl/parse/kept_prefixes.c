@@ -143,6 +143,7 @@ Unit *parse_after_prefix(KeptPrefixes *kept, const Unit *model) {
     if (parse->parser) {
         parse->parser->unit->lexer = lexer;
         parse->parser->unit->root_signature = model->root_signature;
+        parse->parser->unit->binding_table = model->binding_table;
         resume_parse(parse->parser);
     } else {
         Unit *unit = arena_copy(&parse->arena, model, sizeof *model);
