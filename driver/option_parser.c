@@ -2,10 +2,13 @@
 #include "driver/option_table.h"
 
 #include "support/platform/file_system.h"
+#include "support/platform/threads.h"
 
+#include <assert.h>
+#include <limits.h>
 #include <string.h>
 
-enum { MOST_VALUES = 4, HELP_COLUMN = 34 };
+enum { MOST_VALUES = 4, MOST_SPELLINGS = 1024, HELP_COLUMN = 34 };
 
 typedef struct Match {
     const OptionRow *row;
@@ -38,16 +41,41 @@ static const char *joined_value(Match match, const char *argument) {
     return *rest ? rest : NULL;
 }
 
+// The spellings, chained by their second character. A build looks up each word of each job.
+static struct {
+    struct {
+        const OptionRow *row;
+        const char *text;
+        uint16_t length, next;
+    } all[MOST_SPELLINGS];
+    uint16_t first[UCHAR_MAX + 1]; // 0 ends a chain
+} spellings;
+
+static void index_spellings(void) {
+    uint16_t count = 0, last[UCHAR_MAX + 1] = {0};
+    for (const OptionRow *row = OPTION_TABLE; row->help; row++)
+        for (const char *text = row->spellings; text && *text; text += strspn(text, " ")) {
+            unsigned char second = text[1];
+            count++;
+            assert(count < MOST_SPELLINGS);
+            spellings.all[count].row = row;
+            spellings.all[count].text = text;
+            text += spellings.all[count].length = (uint16_t)strcspn(text, " ");
+            *(last[second] ? &spellings.all[last[second]].next : &spellings.first[second]) = count;
+            last[second] = count;
+        }
+}
+
 // The longest spelling wins, so that -WX is not -W with the value X.
 static Match find_option(const char *argument) {
+    static Once once = NEW_ONCE;
+    do_once(&once, index_spellings);
     Match best = {0};
-    for (const OptionRow *row = OPTION_TABLE; argument[1] && row->help; row++) {
-        for (const char *second = row->spellings; second && (second = strchr(second + 1, argument[1]));) {
-            const char *spelling = second - 1;
-            size_t length = spelling == row->spellings || spelling[-1] == ' ' ? strcspn(spelling, " ") : 0;
-            if (length > best.length && fits(row, spelling, length, argument))
-                best = (Match){row, length, spelling[length - 1] == '='};
-        }
+    for (uint16_t i = spellings.first[(unsigned char)argument[1]]; i; i = spellings.all[i].next) {
+        const char *text = spellings.all[i].text;
+        size_t length = spellings.all[i].length;
+        if (length > best.length && fits(spellings.all[i].row, text, length, argument))
+            best = (Match){spellings.all[i].row, length, text[length - 1] == '='};
     }
     return best;
 }

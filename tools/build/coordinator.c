@@ -6,7 +6,8 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MOST_WORKERS = 256 };
+// Messages come in the order of the jobs, so a longer stretch would hold them back.
+enum { MOST_WORKERS = 256, LONGEST_STRETCH = 64 };
 
 // Time counts in short steps, so that a build that was suspended does not time out.
 #define LONGEST_WAIT 0.25
@@ -15,6 +16,7 @@ typedef struct Worker {
     Process process;
     WordVec jobs;   // of its task, the one at hand last
     double seconds; // spent on that one
+    JobRange stretch; // its next jobs
 } Worker;
 
 typedef struct Coordinator {
@@ -23,8 +25,41 @@ typedef struct Coordinator {
     Arena arena;
     const char *program;
     Vec(Worker) workers;
+    uint32_t dealt; // the jobs before this have been in a stretch
     int start_error; // an errno
 } Coordinator;
+
+// Neighbours in a manifest have the same headers, so each worker gets a stretch of them. In the end it takes
+// the far half of another's.
+static JobRange next_stretch(Coordinator *coordinator) {
+    uint32_t first = coordinator->dealt, left = coordinator->ledger->jobs->count - first;
+    if (left) {
+        uint32_t share = (coordinator->ledger->jobs->count - 1) / coordinator->workers.count + 1;
+        share = share < LONGEST_STRETCH ? share : LONGEST_STRETCH;
+        coordinator->dealt += share < left ? share : left;
+        return (JobRange){first, coordinator->dealt};
+    }
+    JobRange *longest = &coordinator->workers.items->stretch;
+    vec_each(other, &coordinator->workers)
+        if (other->stretch.end - other->stretch.first > longest->end - longest->first)
+            longest = &other->stretch;
+    JobRange half = {(longest->first + longest->end) / 2, longest->end};
+    longest->end = half.first;
+    return half;
+}
+
+static Orders next_orders(Coordinator *coordinator, Arena *scratch, Worker *worker, Queue queue) {
+    Jobs *jobs = coordinator->ledger->jobs;
+    while (queue == jobs->first_queue) {
+        Orders orders = take_jobs_within(scratch, jobs, queue, &worker->stretch);
+        if (orders.count)
+            return orders;
+        worker->stretch = next_stretch(coordinator);
+        if (worker->stretch.first == worker->stretch.end)
+            break;
+    }
+    return take_jobs(scratch, jobs, queue);
+}
 
 static void assign_task(Coordinator *coordinator, Arena *scratch, Worker *worker) {
     Jobs *jobs = coordinator->ledger->jobs;
@@ -35,7 +70,7 @@ static void assign_task(Coordinator *coordinator, Arena *scratch, Worker *worker
         coordinator->start_error = errno;
         return;
     }
-    Orders orders = take_jobs(scratch, jobs, queue);
+    Orders orders = next_orders(coordinator, scratch, worker, queue);
     for (uint32_t i = orders.count; i-- > 0;)
         vec_push(&coordinator->arena, &worker->jobs, orders.items[i].job);
     worker->seconds = 0;

@@ -167,18 +167,32 @@ void queue_job(Jobs *jobs, uint32_t job, Queue queue) {
     state->outcome = OUTCOME_PENDING;
 }
 
-Orders take_jobs(Arena *arena, Jobs *jobs, Queue queue) {
+static uint32_t end_of_permutation(const Jobs *jobs, uint32_t job) {
+    uint32_t targets = jobs->plan->targets.count;
+    return (job / targets + 1) * targets;
+}
+
+static Orders take_permutation(Arena *arena, Jobs *jobs, Queue queue, uint32_t first) {
     Orders orders = {0};
-    if (!jobs->queued[queue])
-        return orders;
-    while (jobs->items[jobs->first[queue]].queue != queue)
-        jobs->first[queue]++;
-    uint32_t targets = jobs->plan->targets.count, end = (jobs->first[queue] / targets + 1) * targets;
-    for (uint32_t job = jobs->first[queue]; job < end; job++)
+    for (uint32_t job = first; job < end_of_permutation(jobs, first); job++)
         if (jobs->items[job].queue == queue) {
             queue_job(jobs, job, QUEUE_NONE);
             vec_push(arena, &orders, job_order(arena, jobs, job));
             vec_last(&orders).only_looks_up = queue == QUEUE_LOOK_UP;
         }
     return orders;
+}
+
+Orders take_jobs(Arena *arena, Jobs *jobs, Queue queue) {
+    if (!jobs->queued[queue])
+        return (Orders){0};
+    while (jobs->items[jobs->first[queue]].queue != queue)
+        jobs->first[queue]++;
+    return take_permutation(arena, jobs, queue, jobs->first[queue]);
+}
+
+Orders take_jobs_within(Arena *arena, Jobs *jobs, Queue queue, JobRange *range) {
+    while (range->first < range->end && jobs->items[range->first].queue != queue)
+        range->first++;
+    return range->first < range->end ? take_permutation(arena, jobs, queue, range->first) : (Orders){0};
 }

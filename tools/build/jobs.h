@@ -53,3 +53,10 @@ void queue_job(Jobs *jobs, uint32_t job, Queue queue);
 
 // Takes the first queued job, and those of its permutation. Empty if the queue is.
 Orders take_jobs(Arena *arena, Jobs *jobs, Queue queue);
+
+typedef struct JobRange {
+    uint32_t first, end;
+} JobRange;
+
+// The same for the first in the range, which then starts there.
+Orders take_jobs_within(Arena *arena, Jobs *jobs, Queue queue, JobRange *range);

@@ -53,7 +53,8 @@ typedef struct Events {
 
 typedef struct Reading {
     Events events;
-    uint32_t depth; // at which the header was
+    uint32_t depth;           // at which the header was; 1 for a main file
+    uint32_t included_tokens; // of a main file
     Effort effort;
 } Reading;
 
@@ -72,6 +73,7 @@ typedef struct HeaderLog {
     uint32_t tokens;       // how many are in pieces, or need not be
     uint32_t tests_before; // the innermost reading; UINT32_MAX if none is being made
     bool is_stopped;
+    const char *main_text; // until the predefined macros end
 } HeaderLog;
 
 static HeaderObserver *observer_of(const Lexer *lexer) {
@@ -101,9 +103,9 @@ void stop_header_log(Lexer *lexer) {
     lexer->log->is_stopped = true;
 }
 
-void begin_header_log(Lexer *lexer) {
+void begin_header_log(Lexer *lexer, const SourceFile *main_file) {
     lexer->log = arena_new(lexer->arena, HeaderLog);
-    *lexer->log = (HeaderLog){lexer->kept, .tests_before = UINT32_MAX};
+    *lexer->log = (HeaderLog){lexer->kept, .tests_before = UINT32_MAX, .main_text = main_file->data};
     lexer->kept->run++;
 }
 
@@ -265,6 +267,8 @@ static bool finds_same_files(Lexer *lexer, const Reading *reading) {
 
 static bool fits(Lexer *lexer, const Reading *reading) {
     const Effort *effort = observer_effort(observer_of(lexer));
+    if ((reading->depth == 1) != (lexer->log->starts.count == 1))
+        return false;
     vec_each(test, &reading->events.tests)
         if (test->word->definition != test->definition)
             return false;
@@ -295,6 +299,8 @@ static void repeat(Lexer *lexer, const Reading *reading) {
             follow_pragma(lexer, piece->tokens, piece->count);
     }
     log->tokens = lexer->tokens.count;
+    if (reading->depth == 1)
+        lexer->included_tokens = reading->included_tokens;
     observer_effort(observer_of(lexer))->steps += reading->effort.steps;
     observer_effort(observer_of(lexer))->text_bytes += reading->effort.text_bytes;
 }
@@ -315,9 +321,20 @@ static bool repeat_a_reading(Lexer *lexer, KeptFile *file) {
     return false;
 }
 
+// Returns whether the file is done with.
+static bool open_file(Lexer *lexer, KeptFile *file, bool may_keep) {
+    HeaderLog *log = lexer->log;
+    const Events *events = &log->events;
+    bool is_repeated = may_keep && repeat_a_reading(lexer, file);
+    vec_push(lexer->arena, &log->open,
+             {file, may_keep && !is_repeated, events->tests.count, events->effects.count, events->includes.count,
+              events->pieces.count, *observer_effort(observer_of(lexer))});
+    find_innermost_reading(log);
+    return is_repeated;
+}
+
 bool log_entry(Lexer *lexer, FoundFile found, uint32_t start) {
     HeaderLog *log = lexer->log;
-    Events *events = &log->events;
     log_tokens(lexer);
     KeptFile *file = kept_file(lexer, found);
     bool is_header = file && log->open.count,
@@ -329,14 +346,9 @@ bool log_entry(Lexer *lexer, FoundFile found, uint32_t start) {
     // Clang does not know of a #pragma once in what was repeated.
     bool is_done = is_header && file->once->definition;
     if (is_reading(log))
-        vec_last(&events->includes).is_entered = !is_done;
+        vec_last(&log->events.includes).is_entered = !is_done;
     vec_push(lexer->arena, &log->starts, start);
-    is_done = is_done || (may_keep && repeat_a_reading(lexer, file));
-    vec_push(lexer->arena, &log->open,
-             {file, may_keep && !is_done, events->tests.count, events->effects.count, events->includes.count,
-              events->pieces.count, *observer_effort(observer_of(lexer))});
-    find_innermost_reading(log);
-    return is_done;
+    return open_file(lexer, file, may_keep && !is_done) || is_done;
 }
 
 #define copy_tail(arena, to, from, first) \
@@ -352,6 +364,7 @@ static const Reading *finish_reading(Lexer *lexer, const OpenFile *open) {
     Reading *reading = arena_new(arena, Reading);
     *reading = (Reading){
         .depth = lexer->log->open.count,
+        .included_tokens = lexer->included_tokens,
         .effort = {effort->steps - open->effort.steps, effort->text_bytes - open->effort.text_bytes}};
     Events *own = &reading->events;
     uint32_t tests = 0;
@@ -367,10 +380,19 @@ static const Reading *finish_reading(Lexer *lexer, const OpenFile *open) {
     return reading;
 }
 
-void log_exit(Lexer *lexer) {
+// Clang enters the main file first, and the predefined macros from there. So its reading begins after them.
+static bool reopen_main_file(Lexer *lexer) {
+    HeaderLog *log = lexer->log;
+    KeptFile *file = vec_pop(&log->open).file;
+    bool is_as_saved = file && sources_find(lexer->diagnostics->sources, file->path)->data == log->main_text;
+    log->main_text = NULL;
+    return open_file(lexer, file, is_as_saved && !log->is_stopped && !lexer->tokens.count);
+}
+
+bool log_exit(Lexer *lexer) {
     HeaderLog *log = lexer->log;
     if (!log->open.count)
-        return;
+        return false;
     log_tokens(lexer);
     const OpenFile *open = &vec_last(&log->open);
     if (open->is_read)
@@ -378,4 +400,5 @@ void log_exit(Lexer *lexer) {
     log->open.count--;
     log->starts.count--;
     find_innermost_reading(log);
+    return log->open.count == 1 && log->main_text && reopen_main_file(lexer);
 }

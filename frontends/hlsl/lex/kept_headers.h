@@ -1,4 +1,4 @@
-// Keeps what preprocessing a header gave, so that a later compilation need not lex it.
+// Keeps what preprocessing a header or a main file gave, so that a later compilation need not lex it.
 //
 // A reading of a header holds its tokens and the macros that it set. It stands in for the header wherever
 // each word in it is the same macro, or none, and each of its includes finds the same text. Whatever else a
@@ -17,7 +17,7 @@ typedef struct KeptHeaders {
 } KeptHeaders;
 
 // These frame one run of the preprocessor, and the others are called between them.
-void begin_header_log(Lexer *lexer);
+void begin_header_log(Lexer *lexer, const SourceFile *main_file);
 void end_header_log(Lexer *lexer);
 
 void log_pragma(Lexer *lexer, const Token *tokens, size_t count);

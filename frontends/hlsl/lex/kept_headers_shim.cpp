@@ -136,7 +136,7 @@ struct HeaderObserver : clang::PPCallbacks, clang::IdentifierInfoLookup {
             FoundFile file = describe(sources.getFileEntryRefForID(sources.getFileID(at)));
             with_effort([&] { is_done = log_entry(lexer, file, at.getRawEncoding()); });
         } else if (reason == ExitFile) {
-            with_effort([&] { log_exit(lexer); });
+            with_effort([&] { is_done = log_exit(lexer); });
         } else {
             spoil_open_readings(lexer);
         }
@@ -233,6 +233,11 @@ void observe_token(HeaderObserver *observer, const clang::Token &token) {
     if (observer->pragma == HeaderObserver::PRAGMA_BEGUN)
         observer->begin_pragma(identifier);
     observer->test(identifier);
+}
+
+void observe_end(HeaderObserver *observer) {
+    observer->settle_pragma();
+    observer->with_effort([&] { log_exit(observer->lexer); });
 }
 
 void observe_own_pragma(HeaderObserver *observer) {

@@ -44,7 +44,7 @@ void log_definition(Lexer *lexer, Word *word, const char *text, size_t length, c
 void log_include(Lexer *lexer, const char *spelling, bool is_angled, FoundFile file);
 void log_once(Lexer *lexer);
 bool log_entry(Lexer *lexer, FoundFile file, uint32_t start); // returns whether the file is done with
-void log_exit(Lexer *lexer);
+bool log_exit(Lexer *lexer); // likewise, of the file that it returns to
 void spoil_open_readings(Lexer *lexer);
 void stop_header_log(Lexer *lexer); // the macros can no longer be followed
 
@@ -71,6 +71,7 @@ class PreprocessorWatch;
 HeaderObserver *attach_header_observer(Lexer *lexer, clang::Preprocessor &preprocessor);
 void observe_effort_of(HeaderObserver *observer, PreprocessorWatch *watch);
 void observe_token(HeaderObserver *observer, const clang::Token &token);
+void observe_end(HeaderObserver *observer); // of the main file
 void observe_own_pragma(HeaderObserver *observer);
 }
 #endif

@@ -337,7 +337,7 @@ void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines) {
     for (size_t i = 0; i < COUNT_OF(known_words); i++)
         *(Name *)intern_name(lexer, known_words[i].text) = known_words[i];
     if (lexer->kept) {
-        begin_header_log(lexer);
+        begin_header_log(lexer, file);
         vec_reserve(lexer->arena, &lexer->tokens, lexer->kept->most_tokens);
     }
     vec_reserve(lexer->arena, &lexer->tokens,

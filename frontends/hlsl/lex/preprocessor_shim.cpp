@@ -311,6 +311,8 @@ void preprocessor_run(ClangPreprocessor *preprocessor) {
     clang::Token token;
     do {
         preprocessor->preprocessor.Lex(token);
+        if (token.is(clang::tok::eof) && preprocessor->headers)
+            observe_end(preprocessor->headers);
         resume_escape();
     } while (lexer_take_token(preprocessor->lexer,
                               translate(preprocessor->lexer, preprocessor->preprocessor, token)));
