@@ -179,6 +179,11 @@ LLVMValueRef build_component(Module *module, LLVMValueRef value, unsigned index)
 LLVMValueRef build_vector(Module *module, const LLVMValueRef *components, unsigned count) {
     if (count == 1)
         return components[0];
+    unsigned constants = 0;
+    while (constants < count && LLVMIsConstant(components[constants]))
+        constants++;
+    if (constants == count) // folding the insertions would make a constant of each step
+        return LLVMConstVector((LLVMValueRef *)components, count);
     LLVMValueRef vector = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(components[0]), count));
     for (unsigned i = 0; i < count; i++)
         vector = LLVMBuildInsertElement(module->builder, vector, components[i], const_i32(module, i), "");
@@ -188,6 +193,9 @@ LLVMValueRef build_vector(Module *module, const LLVMValueRef *components, unsign
 LLVMValueRef build_splat(Module *module, LLVMValueRef scalar, unsigned count) {
     if (count == 1)
         return scalar;
+    LLVMValueRef copies[] = {scalar, scalar, scalar, scalar};
+    if (count <= COUNT_OF(copies) && LLVMIsConstant(scalar))
+        return LLVMConstVector(copies, count);
     LLVMValueRef nothing = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
     LLVMValueRef first = LLVMBuildInsertElement(module->builder, nothing, scalar, const_i32(module, 0), "");
     return LLVMBuildShuffleVector(module->builder, first, nothing,

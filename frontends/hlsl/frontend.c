@@ -5,6 +5,7 @@
 #include "frontends/hlsl/interface/entries.h"
 #include "frontends/hlsl/interface/resources.h"
 #include "frontends/hlsl/kept_work.h"
+#include "frontends/hlsl/lex/keys.h"
 #include "frontends/hlsl/lex/predefines.h"
 #include "frontends/hlsl/lex/printer.h"
 

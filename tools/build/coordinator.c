@@ -14,8 +14,8 @@ enum { MOST_WORKERS = 256, LONGEST_STRETCH = 64 };
 
 typedef struct Worker {
     Process process;
-    WordVec jobs;   // of its task, the one at hand last
-    double seconds; // spent on that one
+    WordVec jobs;     // of its task, the one at hand last
+    double seconds;   // spent on that one
     JobRange stretch; // its next jobs
 } Worker;
 
@@ -25,7 +25,7 @@ typedef struct Coordinator {
     Arena arena;
     const char *program;
     Vec(Worker) workers;
-    uint32_t dealt; // the jobs before this have been in a stretch
+    uint32_t dealt;  // the jobs before this have been in a stretch
     int start_error; // an errno
 } Coordinator;
 

@@ -107,6 +107,8 @@ void begin_header_log(Lexer *lexer, const SourceFile *main_file) {
     lexer->log = arena_new(lexer->arena, HeaderLog);
     *lexer->log = (HeaderLog){lexer->kept, .tests_before = UINT32_MAX, .main_text = main_file->data};
     lexer->kept->run++;
+    lexer->tokens.items = lexer->kept->tokens.items;
+    lexer->tokens.capacity = lexer->kept->tokens.capacity;
 }
 
 void end_header_log(Lexer *lexer) {
@@ -116,8 +118,8 @@ void end_header_log(Lexer *lexer) {
         effect->word->definition = NULL;
         effect->word->macro = NULL;
     }
-    if (lexer->tokens.count > lexer->kept->most_tokens && lexer->tokens.count < MOST_RESERVED_TOKENS)
-        lexer->kept->most_tokens = lexer->tokens.count;
+    if (lexer->tokens.count < MOST_RESERVED_TOKENS)
+        vec_reserve(lexer->kept->arena, &lexer->kept->tokens, lexer->tokens.count);
     lexer->log = NULL;
 }
 
@@ -327,8 +329,8 @@ static bool open_file(Lexer *lexer, KeptFile *file, bool may_keep) {
     const Events *events = &log->events;
     bool is_repeated = may_keep && repeat_a_reading(lexer, file);
     vec_push(lexer->arena, &log->open,
-             {file, may_keep && !is_repeated, events->tests.count, events->effects.count, events->includes.count,
-              events->pieces.count, *observer_effort(observer_of(lexer))});
+             {file, may_keep && !is_repeated, events->tests.count, events->effects.count,
+              events->includes.count, events->pieces.count, *observer_effort(observer_of(lexer))});
     find_innermost_reading(log);
     return is_repeated;
 }

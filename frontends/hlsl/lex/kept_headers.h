@@ -13,7 +13,7 @@ typedef struct KeptHeaders {
     KeyMap words; // the lexer's, so that tokens mean the same in every run
     KeyMap files; // by path
     uint32_t run;
-    uint32_t most_tokens; // of a run, so that the next need not grow to it
+    Vec(Token) tokens; // room for those of a run
 } KeptHeaders;
 
 // These frame one run of the preprocessor, and the others are called between them.

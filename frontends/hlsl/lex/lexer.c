@@ -336,10 +336,8 @@ bool lexer_take_token(Lexer *lexer, Token token) {
 void lexer_run(Lexer *lexer, const SourceFile *file, const char *predefines) {
     for (size_t i = 0; i < COUNT_OF(known_words); i++)
         *(Name *)intern_name(lexer, known_words[i].text) = known_words[i];
-    if (lexer->kept) {
+    if (lexer->kept)
         begin_header_log(lexer, file);
-        vec_reserve(lexer->arena, &lexer->tokens, lexer->kept->most_tokens);
-    }
     vec_reserve(lexer->arena, &lexer->tokens,
                 (uint32_t)(file->size / BYTES_PER_TOKEN_GUESS % MAX_PREPROCESSOR_STEPS));
     lexer->preprocessor = preprocessor_create(lexer, file, predefines, lexer->include_folders);
