@@ -191,6 +191,7 @@ static void translate_with(Compilation *compilation, const Route *route, const T
 
 // Some code is legal only once it is optimized, such as the use of an unset resource in a branch that is
 // never taken. Like dxc, which then runs its legalization, Kiln optimizes such a shader whatever was asked.
+// With variables to describe, it tries -Og first.
 static void translate_or_optimize(Compilation *compilation, const Route *route) {
     Diagnostics *diagnostics = &compilation->diagnostics;
     const Diagnostics clean = *diagnostics;
@@ -201,11 +202,14 @@ static void translate_or_optimize(Compilation *compilation, const Route *route) 
         compilation->module.interface.entries.items[0].is_kernel)
         return;
     Options *optimized = arena_copy(&compilation->arena, options, sizeof *options);
-    optimized->opt_level = OPT_3;
     Route retry = *route;
     retry.options = optimized;
-    start_over(compilation, &clean);
-    translate_with(compilation, &retry, &route->target->traits);
+    while (diagnostics->error_count && !diagnostics->is_internal_fault && optimized->opt_level != OPT_3) {
+        bool can_keep_variables = optimized->opt_level == OPT_NONE && compilation->module.debug_variables;
+        optimized->opt_level = can_keep_variables ? OPT_DEBUG : OPT_3;
+        start_over(compilation, &clean);
+        translate_with(compilation, &retry, &route->target->traits);
+    }
     if (!diagnostics->error_count && !options->hide_warnings)
         report_note(diagnostics, (Location){.file = route->source->path},
                     "the shader was optimized after all, since the target cannot take it as it is written");

@@ -104,7 +104,7 @@ static const char *take_input(Arena *arena, Scope scope, const char *argument, R
 }
 
 // Those by which dxc too could compile the source again. The DXIL target adds the profile and the entry
-// point.
+// point, and the Vulkan target its own words too.
 static void record_option(Arena *arena, Match match, const char *argument, const char *const *values,
                           Options *options) {
     static const char *const OTHERS[] = {"-t ", "-spirv", "-x",   "-E", "-T",   "-S",   "-P",
@@ -113,13 +113,17 @@ static void record_option(Arena *arena, Match match, const char *argument, const
     bool is_recorded = (row->scopes & IN_LIBRARY) && (row->scopes & IN_BUILD) && is_offered(row);
     for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
         is_recorded &= strncmp(row->spellings, OTHERS[i], strlen(OTHERS[i])) != 0;
-    if (!is_recorded)
+    bool is_for_vulkan = strncmp(row->spellings, "-fvk", strlen("-fvk")) == 0 ||
+                         strncmp(row->spellings, "-fspv", strlen("-fspv")) == 0;
+    if (!is_recorded && !is_for_vulkan)
         return;
-    bool is_warning = strcmp(row->spellings, "-W") == 0;
-    vec_push(arena, &options->recorded_words,
-             arena_printf(arena, "%.*s%s", (int)match.length, argument, is_warning ? values[0] : ""));
-    for (size_t i = 0; !is_warning && i < value_count(row); i++)
-        vec_push(arena, &options->recorded_words, values[i]);
+    StringVec *words = is_for_vulkan ? &options->vulkan_words : &options->recorded_words;
+    bool is_joined =
+        strcmp(row->spellings, "-W") == 0 || (is_for_vulkan && argument[match.length - 1] == '=');
+    vec_push(arena, words,
+             arena_printf(arena, "%.*s%s", (int)match.length, argument, is_joined ? values[0] : ""));
+    for (size_t i = 0; !is_joined && i < value_count(row); i++)
+        vec_push(arena, words, values[i]);
 }
 
 const char *parse_options(Arena *arena, Scope scope, const char *const *arguments, size_t count,

@@ -229,11 +229,14 @@ HANDLER(set_stage_io_order) {
 }
 
 HANDLER(set_spirv_debug) {
-    uint32_t has_lines = 0;
-    const char *problem =
-        CHOOSE(&has_lines, {"file", true}, {"source", true}, {"line", true}, {"tool", false},
-               {"vulkan", true}, {"vulkan-with-source", true}, {"rich", true}, {"rich-with-source", true});
-    request->options.debug_info |= has_lines;
+    uint32_t level = UNSET;
+    const char *problem = CHOOSE(
+        &level, {"file", SPIRV_DEBUG_LINES}, {"source", SPIRV_DEBUG_LINES}, {"line", SPIRV_DEBUG_LINES},
+        {"tool", UNSET}, {"vulkan", SPIRV_DEBUG_VARIABLES}, {"vulkan-with-source", SPIRV_DEBUG_WITH_SOURCE},
+        {"rich", SPIRV_DEBUG_VARIABLES}, {"rich-with-source", SPIRV_DEBUG_WITH_SOURCE});
+    request->options.debug_info |= level != UNSET;
+    if (level != UNSET && level > request->options.spirv_debug)
+        request->options.spirv_debug = level;
     return problem;
 }
 

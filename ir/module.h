@@ -34,6 +34,7 @@ typedef struct TargetTraits {
         keeps_nesting; // its consumers need the source's ifs and switches, with no jump threaded through them
     bool unrolls_by_hint;      // its drivers do, so a loop marked [unroll] may stay a loop
     bool has_vector_variables; // flatten_memory may leave an array of vectors
+    bool has_debug_copies;     // a debugger reads a variable from memory that is written only for it
     // Whether it takes this call to an arithmetic operation, which expand_math then leaves. NULL takes none.
     bool (*has_math)(struct Module *module, LLVMValueRef call);
 } TargetTraits;
@@ -102,6 +103,8 @@ typedef struct Module {
     // the driver asks for them only in a second run, when the first needed one for a message.
     bool wants_locations;
     bool lacked_location;
+    struct DebugVariables *debug_variables; // NULL unless they are tracked
+    Map debug_types;
     bool is_beyond_reader; // an error in its DXIL says only that Kiln does not read all of it
     bool is_from_ir;       // its code was read, so no front end has checked what inlining brings together
 

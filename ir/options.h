@@ -51,6 +51,7 @@ typedef enum VulkanLayout {
     VULKAN_LAYOUT_GL,
     VULKAN_LAYOUT_SCALAR
 } VulkanLayout;
+typedef enum SpirvDebug { SPIRV_DEBUG_LINES, SPIRV_DEBUG_VARIABLES, SPIRV_DEBUG_WITH_SOURCE } SpirvDebug;
 typedef enum DenormMode { DENORM_ANY, DENORM_PRESERVE, DENORM_FLUSH } DenormMode;
 
 // For a number that was not given, or is not assigned yet.
@@ -83,9 +84,10 @@ typedef struct Options {
     StringVec defines; // NAME or NAME=VALUE; a leading '-' undefines (-U)
     StringVec include_folders;
     OptLevel opt_level;
-    bool assembly;        // -S
-    bool debug_info;      // -g, -Zi
-    bool skip_validation; // -Vd
+    bool assembly;          // -S
+    bool debug_info;        // -g, -Zi
+    SpirvDebug spirv_debug; // what that means on Vulkan
+    bool skip_validation;   // -Vd
     bool hide_warnings, warnings_are_errors;
     StringVec warning_flags;
     bool keep_unused; // resources that the entry point does not use keep their bindings
@@ -124,6 +126,7 @@ typedef struct Options {
     bool strip_private_data, keeps_pdb_as_private_data, keeps_reflection_in_code;
     Bytes given_root_signature, private_data; // the parts; each has no items unless it is given
     StringVec recorded_words;                 // of the options that debug information is to keep
+    StringVec vulkan_words;                   // the -fvk and -fspv options, likewise
     const char *debug_file;                   // -Fd: a file, or a folder if it ends with a slash
     bool hashes_source;                       // -Zss
 

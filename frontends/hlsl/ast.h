@@ -182,6 +182,7 @@ struct Statement {
     StatementKind kind;
     bool has_break, has_continue; // one that leads out of, or around, this loop or switch
     bool can_complete;            // control may reach what follows it
+    bool bounds_scope;            // a `for` loop's first declaration, or the loop whose end ends that scope
     const Token *at;
     const Attribute *attributes;
     Expr *expression; // the value or the condition, or NULL

@@ -94,8 +94,8 @@ static void add_diagnostic_arguments(Module *module, StringVec *arguments) {
     if (options->warnings_are_errors)
         vec_push(arena, arguments, "-Werror");
     if (module->wants_locations) {
-        bool describes_variables =
-            options->debug_info && module->target->has_pointers && !module->target->has_opencl_builtins;
+        bool describes_variables = options->debug_info && !module->target->has_opencl_builtins &&
+                                   (module->target->has_pointers || options->opt_level <= OPT_DEBUG);
         vec_push(arena, arguments,
                  describes_variables ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only");
         vec_push(arena, arguments, "-dwarf-version=5");

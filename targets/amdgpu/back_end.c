@@ -12,6 +12,7 @@
 //     before:  a relocatable object
 //     after:   a shared object that the HSA runtime loads
 #include "ir/back_end/back_end.h"
+#include "ir/debug/nodes_shim.h"
 #include "ir/kernel_metadata.h"
 #include "targets/amdgpu/link.h"
 #include "targets/amdgpu/lowering.h"
@@ -73,8 +74,21 @@ static void open_amdgpu_back_end(Module *module) {
 
 const Pass open_amdgpu_back_end_pass = {"open_amdgpu_back_end", open_amdgpu_back_end, .is_chained = true};
 
+// LLVM 22 crashes on them when it works out where a pixel shader needs whole quads.
+static void drop_debug_values(Module *module, LLVMValueRef function) {
+    Vec(LLVMDbgRecordRef) values = {0};
+    each_instruction_in(instruction, function)
+        each_debug_record(record, instruction) if (!record.is_address)
+            vec_push(module->arena, &values, record.record);
+    vec_each(value, &values)
+        llvm_erase_debug_record(*value);
+}
+
 static void optimize_for_gpu(Module *module) {
     run_llvm_pipeline(module, PIPELINES[module->options->opt_level]);
+    each_function(function, module->llvm)
+        if (module->options->debug_info && LLVMGetFunctionCallConv(function) == LLVMAMDGPUPSCallConv)
+            drop_debug_values(module, function);
 }
 
 const Pass optimize_for_gpu_pass = {"optimize_for_gpu", optimize_for_gpu, .is_chained = true};

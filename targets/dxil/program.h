@@ -48,6 +48,12 @@ typedef struct Shader {
 // parameter, a node's record.
 typedef enum TypeForm { HOST_FORM, PAYLOAD_FORM, LINKED_FORM, RECORD_FORM, FORM_COUNT } TypeForm;
 
+// A block as the debug module has it, with the notes among its instructions.
+typedef struct NotedBlock {
+    DxBlock *block;
+    DxValueVec instructions;
+} NotedBlock;
+
 typedef struct Program {
     Module *module;
     Arena *arena;
@@ -65,6 +71,7 @@ typedef struct Program {
     Map struct_types[FORM_COUNT]; // by DataType
     DxNodeVec payload_annotations;
     Map annotated_payloads;
+    Vec(NotedBlock) noted_blocks;
     uint32_t instruction_count;
     uint64_t flags;
 } Program;
@@ -152,5 +159,5 @@ bool runs_per_sample(const Signature *inputs);
 Bytes write_pipeline_state(Program *program);
 Bytes write_runtime_data(Program *program);
 
-// debug_info.c: gives the instructions their places, so it comes after all other writing.
+// debug_info.c: gives the instructions their places and notes, so it comes after all other writing.
 void add_debug_info(Program *program, DxNamedNodes *metadata);

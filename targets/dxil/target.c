@@ -1,6 +1,7 @@
 // The DXIL target's pipeline.
 #include "targets/dxil/target.h"
 
+#include "ir/debug/variables.h"
 #include "ir/passes/control_flow/loop_pins.h"
 #include "ir/passes/legalize/legalize.h"
 #include "ir/passes/memory/flatten_memory.h"
@@ -21,12 +22,18 @@ static bool is_unoptimized(const Module *module) {
     return module->options->opt_level <= OPT_DEBUG;
 }
 
+static bool has_variables(const Module *module) {
+    return is_unoptimized(module) && module->options->debug_info;
+}
+
 // clang-format off
 static const PassStep PIPELINE[] = {
     {&write_root_signature_pass, .applies = is_root_signature, .is_last = true},
+    {&track_variables_pass, .applies = has_variables},
     {&inline_all_pass},
     {&fold_spec_constants_pass},
     {&optimize_pass},
+    {&prune_variables_pass, .applies = prunes_variables},
     {&promote_unoptimized_pass, .applies = is_unoptimized},
     {&number_passed_handles_pass, .applies = is_library},
     {&resolve_handles_pass},

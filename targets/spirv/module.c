@@ -14,6 +14,7 @@
 #include "ir/inline_spirv.h"
 #include "ir/passes/memory/lower_buffer_paths.h"
 #include "ir/spirv_output.h"
+#include "targets/spirv/debug.h"
 #include "targets/spirv/helper_lanes.h"
 #include "targets/spirv/implied.h"
 #include "targets/spirv/interface/requirements.h"
@@ -142,7 +143,7 @@ static void write_module_wide(Writer *writer) {
         need_capability(binary, LATER_CAPABILITY_FLOAT_CONTROLS_2);
         need_extension(binary, "SPV_KHR_float_controls2", 0);
     }
-    bool has_sources = module->options->debug_info && !module->options->strip_debug;
+    bool has_sources = module->options->debug_info && !module->options->strip_debug && !writer->debug;
     if (has_sources)
         vec_each(file, &module->sources->files)
             if (strlen((*file)->data) == (*file)->size)
@@ -182,8 +183,13 @@ static void write_spirv(Module *module) {
     need_capability(&writer.binary, SpvCapabilityShader);
     if (links(module))
         need_capability(&writer.binary, SpvCapabilityLinkage);
-    vec_each(entry, &module->interface.entries)
+    if (describes_source(module))
+        open_debug_writer(&writer);
+    vec_each(entry, &module->interface.entries) {
         write_entry_point(&writer, entry);
+        if (writer.debug)
+            describe_entry_point(&writer);
+    }
     write_module_wide(&writer);
     module->output = finish_binary(&writer.binary);
 }

@@ -8,6 +8,7 @@
 #include "ir/passes/memory/pointers_to_buffers.h"
 #include "ir/passes/passes.h"
 #include "ir/spirv_output.h"
+#include "targets/spirv/debug.h"
 #include "targets/spirv/helper_lanes.h"
 #include "targets/spirv/interface/bindings.h"
 #include "targets/spirv/passes.h"
@@ -20,16 +21,22 @@ static bool flattens_arrays(const Module *module) {
 }
 
 // A ticket cannot wait in a variable.
-static bool has_unoptimized_nodes(const Module *module) {
-    return module->options->opt_level <= OPT_DEBUG && has_nodes(module);
+static bool needs_promotion(const Module *module) {
+    return prunes_variables(module) || (module->options->opt_level <= OPT_DEBUG && has_nodes(module));
+}
+
+static bool has_variables(const Module *module) {
+    return module->options->opt_level <= OPT_DEBUG && describes_source(module);
 }
 
 // clang-format off
 static const PassStep PIPELINE[] = {
     {&drop_exports_pass},
+    {&track_variables_pass, .applies = has_variables},
     {&inline_all_pass},
     {&optimize_pass},
-    {&promote_unoptimized_pass, .applies = has_unoptimized_nodes},
+    {&prune_variables_pass, .applies = prunes_variables},
+    {&promote_unoptimized_pass, .applies = needs_promotion},
     {&flatten_resource_arrays_pass, .applies = flattens_arrays},
     {&resolve_handles_pass},
     {&pointers_to_buffers_pass},
@@ -64,5 +71,6 @@ const Target spirv_target = {{.is_vulkan = true,
                               .keeps_nesting = true,
                               .unrolls_by_hint = true,
                               .has_vector_variables = true,
+                              .has_debug_copies = true,
                               .has_math = is_native_math},
                              PIPELINE};

@@ -45,6 +45,8 @@ typedef struct Writer {
     bool has_float_controls;
     bool demotes; // a discarded pixel goes on as a helper
 
+    struct DebugWriter *debug; // NULL unless it describes the source
+
     // Of the entry point being written:
     const EntryPoint *entry;
     Id entry_id;
@@ -57,6 +59,7 @@ typedef struct Writer {
     Variable node_input;
 
     // Of the function being written:
+    const Cfg *cfg;
     const CfgNode *node;
     bool block_is_closed; // by an operation that is a terminator in SPIR-V
 } Writer;

@@ -124,6 +124,7 @@ EFFECTS = [
     ("-fspv-preserve-interface", f"{PIXEL} -t spirv -S", "ALPHA = OpVariable"),
     ("-fspv-reflect", f"{PIXEL} -t spirv -S", 'UserSemantic "ZULU"'),
     ("-fspv-debug=line", SPIRV, "OpLine"),
+    ("-fspv-debug=vulkan", SPIRV, "DebugFunction"),
     ("-fspv-enable-maximal-reconvergence", f"{DATA} -t spirv", "SPV_KHR_maximal_reconvergence"),
     ("-fspv-use-legacy-buffer-matrix-order", f"{SPIRV} -D READS_MATRIX", r"OpAccessChain \S+ %In %\w+_0 %uint_1\n"),
     ("-fspv-use-vulkan-memory-model", SPIRV, "OpMemoryModel Logical Vulkan"),

@@ -2,8 +2,10 @@
 
 #include "ir/build.h"
 #include "support/platform/threads.h"
+#include "targets/cpu/passes.h"
 #include "targets/cpu/processor.h"
 #include "targets/cpu/target.h"
+#include "tools/run/debugger.h"
 #include "tools/run/packed_arguments.h"
 
 #include <inttypes.h>
@@ -179,9 +181,11 @@ static uint64_t fill_arguments(const Launch *launch, Block **blocks, char *argum
     return scratch_bytes;
 }
 
-// A kernel that prints runs on one thread, so that its lines come in the order of the groups.
+// A kernel that prints runs on one thread, so that its lines come in the order of the groups. So does one
+// that a debugger may stop.
 static uint32_t count_workers(const Job *job) {
-    uint32_t cores = job->launch->module->interface.strings.count ? 1 : core_count();
+    const Module *module = job->launch->module;
+    uint32_t cores = module->interface.strings.count || is_for_debugger(module) ? 1 : core_count();
     return job->group_total < cores ? (uint32_t)job->group_total + !job->group_total : cores;
 }
 
@@ -240,7 +244,7 @@ static LaunchResult run_on_cpu(Launch *launch) {
         return LAUNCH_UNAVAILABLE;
     }
     initialize_native_target();
-    if (!succeeded(launch, LLVMOrcCreateLLJIT(&jit, NULL)))
+    if (!succeeded(launch, LLVMOrcCreateLLJIT(&jit, jit_builder_for(launch->module->options))))
         return LAUNCH_FAILED;
     uintptr_t kernel = load_object(launch, jit) ? find_symbol(launch, jit, "") : 0;
     uintptr_t info = kernel ? find_symbol(launch, jit, "_info") : 0;

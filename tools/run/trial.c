@@ -4,6 +4,7 @@
 #include "ir/registers.h"
 #include "targets/cpu/processor.h"
 #include "tools/run/arguments.h"
+#include "tools/run/debugger.h"
 #include "tools/run/isolation.h"
 #include "tools/run/job/job.h"
 #include "tools/run/launch_words.h"
@@ -70,6 +71,8 @@ static Options options_for(Trial *trial, const SourceFile *source, const Job *jo
     if (!options.processor && trial->device == &cpu_device)
         options.processor = NATIVE_PROCESSOR;
     options.wave_size = trial->wave_size;
+    if (trial->device == &cpu_device && !request->run.through)
+        prefer_debuggable_code(&options);
     options.target = request->run.through ? request->run.through : trial->device->target;
     options.packs_bindings =
         !job || !has_vulkan_bindings(job) || request->run.through || is_language(&options, source, "dxil");

@@ -32,6 +32,7 @@ Place emit_function(Emitter *e, Frame *frame) {
     e->frame = frame;
     move_to_token(e, function->at);
     emit_execution_modes(e, function->attributes);
+    describe_object(e, &frame->object);
     vec_each(parameter, &function->parameters)
         describe_variable(e, *parameter, &frame->variables[(*parameter)->index]);
     emit_statement(e, function->body);
@@ -104,7 +105,10 @@ Place converted_place(Emitter *e, Place place, const Type *type) {
 static bool bind_parameter_to(Emitter *e, Frame *frame, const Place *arguments, uint32_t which) {
     const Variable *parameter = frame->function->parameters.items[which];
     Place argument = arguments[which], *bound = &frame->variables[which];
-    bool refers = may_refer(frame, arguments, which);
+    // Debug information can place a parameter in its argument's memory, but not in some of its components.
+    bool refers = may_refer(frame, arguments, which) &&
+                  !(e->declares_variables && argument.whole && is_private_variable(&argument) &&
+                    !parameter->needs_reference);
     if (parameter->qualifiers & QUALIFIER_GROUPSHARED || (is_output(parameter) && refers)) {
         *bound = argument;
         return false;

@@ -1,21 +1,7 @@
-// Gives instructions their source locations and, at -O0 and -Og under -g, describes variables.
-#include "frontends/hlsl/emit/emitter.h"
+// Gives instructions their source locations: a line, a scope, and the calls that they were inlined from.
+#include "frontends/hlsl/emit/debug_info.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <llvm-c/Target.h>
-#include <string.h>
-
-enum { DWARF_BOOLEAN = 2, DWARF_FLOAT = 4, DWARF_SIGNED = 5, DWARF_UNSIGNED = 7, BYTE_BITS = 8 };
-
-typedef struct DebugInfo {
-    LLVMDIBuilderRef builder;
-    LLVMMetadataRef unit;
-    Map files, subprograms, types;
-} DebugInfo;
-
-#define TEXT(text) text, strlen(text)
-
-static LLVMMetadataRef describe_file(Emitter *e, const char *path) {
+LLVMMetadataRef describe_file(Emitter *e, const char *path) {
     path = path ? path : "";
     LLVMMetadataRef file = map_get(&e->debug->files, path);
     if (!file) {
@@ -48,9 +34,15 @@ void close_debug_info(Emitter *e) {
 
 static LLVMMetadataRef describe_function(Emitter *e, const Function *function) {
     Location at = locate_token(e, function->at);
-    LLVMMetadataRef file = describe_file(e, at.file), no_result = NULL;
+    LLVMMetadataRef file = describe_file(e, at.file);
+    Vec(LLVMMetadataRef) types = {0};
+    bool has_types = e->module->options->debug_info;
+    vec_push(e->arena, &types, has_types ? describe_type(e, function->result->type) : NULL);
+    vec_each(parameter, &function->parameters)
+        if (has_types && describe_type(e, (*parameter)->type))
+            vec_push(e->arena, &types, describe_type(e, (*parameter)->type));
     LLVMMetadataRef type =
-        LLVMDIBuilderCreateSubroutineType(e->debug->builder, file, &no_result, 1, LLVMDIFlagZero);
+        LLVMDIBuilderCreateSubroutineType(e->debug->builder, file, types.items, types.count, LLVMDIFlagZero);
     return LLVMDIBuilderCreateFunction(e->debug->builder, file, TEXT(function->name->text), "", 0, file,
                                        at.line, type, false, true, at.line, LLVMDIFlagZero,
                                        !e->keeps_variables);
@@ -70,7 +62,8 @@ void describe_call(Emitter *e, Frame *frame) {
         frame->debug_scope = e->body->root.debug_scope;
         return;
     }
-    frame->debug_call = LLVMGetCurrentDebugLocation2(e->builder);
+    // A macro may make several calls at one place.
+    frame->debug_call = llvm_distinct_location(LLVMGetCurrentDebugLocation2(e->builder));
     frame->debug_scope = map_get(&e->debug->subprograms, frame->function);
     if (!frame->debug_scope) {
         frame->debug_scope = describe_function(e, frame->function);
@@ -88,76 +81,34 @@ void describe_position(Emitter *e) {
                                                                   scope, e->frame->debug_call));
 }
 
-static LLVMMetadataRef describe_type(Emitter *e, const Type *type);
-
-static uint64_t stored_bits(Emitter *e, const Type *type) {
-    return type_size(e->module, stored_llvm_type(e, type)) * BYTE_BITS;
-}
-
-static LLVMMetadataRef describe_record(Emitter *e, const Type *type) {
-    const VariableVec *slots = &type->record->slots;
-    LLVMMetadataRef *members = arena_array(e->arena, LLVMMetadataRef, slots->count), unit = e->debug->unit;
-    for (uint32_t i = 0; i < slots->count; i++) {
-        const Variable *field = slots->items[i];
-        uint64_t offset =
-            LLVMOffsetOfElement(LLVMGetModuleDataLayout(e->module->llvm), stored_llvm_type(e, type), i);
-        const char *name = field->name ? field->name->text : "";
-        members[i] = LLVMDIBuilderCreateMemberType(e->debug->builder, unit, TEXT(name), NULL, 0,
-                                                   stored_bits(e, field->type), 0, offset * BYTE_BITS,
-                                                   LLVMDIFlagZero, describe_type(e, field->type));
+static void open_scope(Emitter *e, const Statement *statement) {
+    const void *key[] = {statement, e->frame->debug_scope};
+    LLVMMetadataRef block = keymap_get(&e->debug->blocks, (const void *)key, sizeof key);
+    if (!block) {
+        Location at = locate_token(e, statement->at);
+        block = LLVMDIBuilderCreateLexicalBlock(e->debug->builder, e->frame->debug_scope,
+                                                describe_file(e, at.file), at.line, at.column);
+        keymap_put(e->arena, &e->debug->blocks, (const void *)key, sizeof key, block);
     }
-    const char *name = type_spelling(e->arena, type);
-    return LLVMDIBuilderCreateStructType(e->debug->builder, unit, TEXT(name), NULL, 0, stored_bits(e, type),
-                                         0, LLVMDIFlagZero, NULL, members, slots->count, 0, NULL, "", 0);
+    e->frame->debug_scope = block;
 }
 
-static LLVMMetadataRef describe_new_type(Emitter *e, const Type *type) {
-    LLVMDIBuilderRef builder = e->debug->builder;
-    if (type->kind == TYPE_STRUCT)
-        return describe_record(e, type);
-    if (type->kind == TYPE_ARRAY || type->kind == TYPE_MATRIX || type->kind == TYPE_VECTOR) {
-        uint32_t count = type->kind == TYPE_ARRAY    ? type->length
-                         : type->kind == TYPE_MATRIX ? type->rows
-                                                     : type->columns;
-        LLVMMetadataRef range = LLVMDIBuilderGetOrCreateSubrange(builder, 0, count);
-        return LLVMDIBuilderCreateArrayType(builder, stored_bits(e, type), 0,
-                                            describe_type(e, indexed_type(e->types, type)), &range, 1);
-    }
-    const char *name = type_spelling(e->arena, type);
-    unsigned encoding = !is_numeric(type)         ? DWARF_UNSIGNED
-                        : type->base == BASE_BOOL ? DWARF_BOOLEAN
-                        : has_float_base(type)    ? DWARF_FLOAT
-                        : has_signed_base(type)   ? DWARF_SIGNED
-                                                  : DWARF_UNSIGNED;
-    return LLVMDIBuilderCreateBasicType(builder, TEXT(name), stored_bits(e, type), encoding, LLVMDIFlagZero);
-}
-
-static LLVMMetadataRef describe_type(Emitter *e, const Type *type) {
-    LLVMMetadataRef described = map_get(&e->debug->types, type->plain);
-    if (!described) {
-        described = describe_new_type(e, type);
-        map_put(e->arena, &e->debug->types, type->plain, described);
-    }
-    return described;
-}
-
-void describe_variable(Emitter *e, const Variable *variable, const Place *place) {
-    if (!e->debug || !e->module->options->debug_info || !e->keeps_variables || !variable->name ||
-        place->kind != PLACE_MEMORY || place->whole || !LLVMIsAAllocaInst(place->base) ||
-        contains_objects(place->type))
+void describe_block(Emitter *e, const Statement *block) {
+    if (!e->debug || !e->module->options->debug_info ||
+        (e->frame->function && block == e->frame->function->body))
         return;
-    LLVMDIBuilderRef builder = e->debug->builder;
-    Location at = locate_token(e, variable->at);
-    LLVMMetadataRef scope = e->frame->debug_scope, file = describe_file(e, at.file),
-                    type = describe_type(e, place->type);
-    LLVMMetadataRef described =
-        variable->storage == STORAGE_PARAMETER
-            ? LLVMDIBuilderCreateParameterVariable(builder, scope, TEXT(variable->name->text),
-                                                   variable->index + 1, file, at.line, type, false,
-                                                   LLVMDIFlagZero)
-            : LLVMDIBuilderCreateAutoVariable(builder, scope, TEXT(variable->name->text), file, at.line, type,
-                                              false, LLVMDIFlagZero, 0);
-    LLVMDIBuilderInsertDeclareRecordAtEnd(
-        builder, place->base, described, LLVMDIBuilderCreateExpression(builder, NULL, 0),
-        LLVMGetCurrentDebugLocation2(e->builder), LLVMGetInsertBlock(e->builder));
+    for (const Statement *each = block->body; each; each = each->next)
+        if (each->kind == STATEMENT_DECLARATION) {
+            open_scope(e, block);
+            return;
+        }
+}
+
+void describe_loop_scope(Emitter *e, const Statement *statement) {
+    if (!e->debug || !e->module->options->debug_info)
+        return;
+    if (statement->kind == STATEMENT_DECLARATION)
+        open_scope(e, statement);
+    else
+        e->frame->debug_scope = llvm_debug_node(e->frame->debug_scope).scope;
 }

@@ -13,6 +13,7 @@ void open_emitter(Emitter *e, Module *module, Unit *unit) {
                    .builder = module->builder,
                    .keeps_variables = module->options->opt_level <= OPT_DEBUG,
                    .stack_start = (uintptr_t)__builtin_frame_address(0)};
+    e->declares_variables = e->keeps_variables && module->options->debug_info;
     e->spirv = module->target->is_vulkan ? arena_new(e->arena, InlineSpirv) : NULL;
     module->fast_math = module->options->ieee_strict ? LLVMFastMathNone : RELAXED_MATH;
 }

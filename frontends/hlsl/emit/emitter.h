@@ -57,8 +57,9 @@ struct Emitter {
     Unit *unit;
     Types *types;
     LLVMBuilderRef builder;
-    bool shares_statics;  // between the functions of a library, since it exports some
-    bool keeps_variables; // each has memory of its own, and blocks have names
+    bool shares_statics;     // between the functions of a library, since it exports some
+    bool keeps_variables;    // each has memory of its own, and blocks have names
+    bool declares_variables; // and debug information says where
 
     Map stored_types, data_types, tables, shared_variables, lasting_variables, imports, reported;
     KeyMap heap_resources;
@@ -164,11 +165,16 @@ void emit_declaration(Emitter *e, const Variable *variable);
 void emit_static_declaration(Emitter *e, const Variable *variable);
 void start_statics(Emitter *e); // those whose initializers have effects
 
-// Source locations and debug information (debug_info.c). Each does nothing unless it is wanted.
+// Source locations and debug information (debug_*.c). Each does nothing unless it is wanted.
 
 void open_debug_info(Emitter *e);
 void close_debug_info(Emitter *e);
 void describe_body(Emitter *e, const Function *source);
 void describe_call(Emitter *e, Frame *frame);
 void describe_variable(Emitter *e, const Variable *variable, const Place *place);
+void describe_object(Emitter *e, const Place *object); // as `this`
+void describe_global(Emitter *e, const Variable *variable, const Place *place);
+void describe_shared(Emitter *e, const Variable *variable, LLVMValueRef global);
+void describe_block(Emitter *e, const Statement *block);          // its caller restores the frame's scope
+void describe_loop_scope(Emitter *e, const Statement *statement); // one that has bounds_scope
 void describe_position(Emitter *e);

@@ -169,6 +169,7 @@ static Place shared_place(Emitter *e, const Variable *variable) {
         map_put(e->arena, &e->shared_variables, variable, global);
         note_memory(e, global, variable->type);
         note_variable(e, global, variable);
+        describe_shared(e, variable, global);
     }
     return (Place){.kind = PLACE_MEMORY,
                    .is_precise = (variable->qualifiers & QUALIFIER_PRECISE) != 0,
@@ -200,12 +201,19 @@ static void emit_initialization(Emitter *e, const Variable *variable, Global *gl
         initialize_static(e, variable, global);
     else
         global->place = assemble_uniform(e, variable);
+    describe_global(e, variable, &global->place);
     code.last = LLVMGetInsertBlock(e->builder);
     e->body->open_initializations--;
     if (LLVMGetFirstInstruction(code.first))
         vec_push(e->arena, &e->body->initializations, code);
     else
         LLVMDeleteBasicBlock(code.first);
+}
+
+static Place described_uniform(Emitter *e, const Variable *variable) {
+    Place place = uniform_place(e, variable);
+    describe_global(e, variable, &place);
+    return place;
 }
 
 static Global *find_global_place(Emitter *e, const Variable *variable) {
@@ -220,6 +228,8 @@ static Global *find_global_place(Emitter *e, const Variable *variable) {
     e->frame = &e->body->root;
     note_vulkan_requirements(e, variable->attributes);
     LLVMPositionBuilderAtEnd(e->builder, LLVMGetEntryBasicBlock(e->body->function));
+    if (e->declares_variables) // a breakpoint at the line that asked must not stop here
+        LLVMSetCurrentDebugLocation2(e->builder, NULL);
     bool is_mixed =
         innermost_element(variable->type)->kind == TYPE_STRUCT && contains_objects(variable->type);
     if (is_spirv_global(variable)) {
@@ -233,7 +243,7 @@ static Global *find_global_place(Emitter *e, const Variable *variable) {
     else if (find_attribute(variable->attributes, ATTRIBUTE_VK_CONSTANT_ID) ||
              (variable->storage == STORAGE_UNIFORM && !is_mixed &&
               !(variable->is_writable_uniform && variable->is_modified)))
-        global->place = uniform_place(e, variable);
+        global->place = described_uniform(e, variable);
     else
         emit_initialization(e, variable, global);
     LLVMPositionBuilderAtEnd(e->builder, block);

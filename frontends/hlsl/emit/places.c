@@ -13,7 +13,7 @@ Place splat_place(const Type *type, LLVMValueRef scalar, Base base) {
 }
 
 Place new_place(Emitter *e, const Type *type, const char *name) {
-    bool holds_bits = !has_rows(type) && is_numeric(type);
+    bool holds_bits = !has_rows(type) && is_numeric(type) && !e->declares_variables;
     LLVMTypeRef content = holds_bits ? value_llvm_type(e, type) : stored_llvm_type(e, type);
     LLVMValueRef memory = llvm_entry_alloca(e->body->function, content, name);
     note_memory(e, memory, type);

@@ -129,6 +129,8 @@ static void emit_loop(Emitter *e, const Statement *statement) {
     e->is_reachable = false;
     place_label(e, &loop.exit);
     e->open_loops--;
+    if (statement->bounds_scope)
+        describe_loop_scope(e, statement);
     frame->loop = outer_loop;
     frame->break_label = outer_break;
 }
@@ -141,6 +143,8 @@ static void emit_switch(Emitter *e, const Statement *statement) {
     set_branch_hint(e->module, choice, hint_for_branch(e, statement));
     frame->break_label = &exit;
     e->is_reachable = false;
+    LLVMMetadataRef outer_scope = frame->debug_scope;
+    describe_block(e, statement->body);
     for (const Statement *each = statement->body->body; each; each = each->next) {
         if (each->kind != STATEMENT_CASE) {
             current.block = NULL;
@@ -157,6 +161,7 @@ static void emit_switch(Emitter *e, const Statement *statement) {
             LLVMSetSuccessor(choice, 0, current.block);
     }
     place_label(e, &exit);
+    frame->debug_scope = outer_scope;
     frame->break_label = outer_break;
 }
 
@@ -189,16 +194,23 @@ static void emit_return(Emitter *e, const Statement *statement) {
         leave_loop(e, &frame->exit, "return");
 }
 
+static void emit_block(Emitter *e, const Statement *block) {
+    LLVMMetadataRef outer_scope = e->frame->debug_scope;
+    describe_block(e, block);
+    for (const Statement *each = block->body; each && e->is_reachable; each = each->next)
+        emit_statement(e, each);
+    e->frame->debug_scope = outer_scope;
+}
+
 void emit_statement(Emitter *e, const Statement *statement) {
     if (!e->is_reachable || !spend_work(e, 1))
         return;
+    if (statement->bounds_scope && statement->kind == STATEMENT_DECLARATION)
+        describe_loop_scope(e, statement);
     if (statement->kind != STATEMENT_BLOCK)
         move_to_token(e, statement->at);
     switch (statement->kind) {
-    case STATEMENT_BLOCK:
-        for (const Statement *each = statement->body; each && e->is_reachable; each = each->next)
-            emit_statement(e, each);
-        break;
+    case STATEMENT_BLOCK: emit_block(e, statement); break;
     case STATEMENT_EXPRESSION:
         note_vulkan_requirements(e, statement->attributes);
         emit_effects(e, statement->expression);

@@ -166,6 +166,10 @@ static Statement *parse_for(Parser *p, Statement *loop) {
     expect(p, TOKEN_RIGHT_PAREN);
     parse_loop_body(p, loop);
     p->at.scope = outer;
+    if (first->kind == STATEMENT_DECLARATION) {
+        first->bounds_scope = true;
+        loop->bounds_scope = has_scope;
+    }
     return first;
 }
 

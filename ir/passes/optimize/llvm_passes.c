@@ -1,6 +1,7 @@
 #include "ir/passes/optimize/llvm_passes.h"
 
 #include "ir/build.h"
+#include "ir/debug/variables.h"
 #include "ir/passes/optimize/promote_slots.h"
 #include "ir/passes/optimize/split_members.h"
 
@@ -75,8 +76,7 @@ bool promote_all_variables(Module *module, LLVMValueRef function) {
 }
 
 void promote_variables(Module *module, LLVMValueRef function) {
-    ValueVec pins =
-        module->options->opt_level <= OPT_DEBUG ? pin_named_variables(module, function) : (ValueVec){0};
+    ValueVec pins = keeps_variables_in_memory(module) ? pin_named_variables(module, function) : (ValueVec){0};
     promote_all_variables(module, function);
     vec_each(pin, &pins)
         LLVMInstructionEraseFromParent(*pin);

@@ -9,5 +9,5 @@ void simplify_branches(Module *module, LLVMValueRef function); // as far as the 
 
 // Turns variables into values, and leaves SROA only the hard ones. Returns whether anything changed.
 bool promote_all_variables(Module *module, LLVMValueRef function);
-// The same, but at -O0 and -Og it leaves the source's named variables in memory.
+// The same, but it leaves the source's named variables where keeps_variables_in_memory says so.
 void promote_variables(Module *module, LLVMValueRef function);

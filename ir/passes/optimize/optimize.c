@@ -4,6 +4,7 @@
 //     after:   out[i] = 10;
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/debug/variables.h"
 #include "ir/passes/control_flow/loop_pins.h"
 #include "ir/passes/optimize/common_values.h"
 #include "ir/passes/optimize/dead_code.h"
@@ -118,14 +119,19 @@ static void drop_dead_instructions(LLVMBasicBlockRef block) {
     }
 }
 
+// Even unoptimized. A target with pointers can do without, and its debugger needs the variables in memory.
+static bool must_fold(Module *module, LLVMValueRef function) {
+    return !(module->options->debug_info && module->target->has_pointers) &&
+           (has_marked_loop(function) || calls_waiting_for_constants(module, function).count);
+}
+
 static void optimize(Module *module) {
-    bool keeps_variables = module->options->opt_level <= OPT_DEBUG;
+    bool keeps_variables = module->options->opt_level == OPT_NONE || keeps_variables_in_memory(module);
     pin_loops(module);
     each_function(function, module->llvm) {
         if (LLVMIsDeclaration(function))
             continue;
-        if (!keeps_variables || has_marked_loop(function) ||
-            calls_waiting_for_constants(module, function).count)
+        if (!keeps_variables || must_fold(module, function))
             fold(module, function);
         else
             run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);

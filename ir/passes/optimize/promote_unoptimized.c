@@ -1,6 +1,6 @@
-// DXIL does not describe variables, and the validator cannot follow a status through memory. So even
-// unoptimized code is in registers, and has no dead parts that would need resources, as with dxc's -Od.
-// A node's tickets need the same on Vulkan.
+// DXIL's validator cannot follow a status through memory. So even unoptimized code is in registers, and has
+// no dead parts that would need resources, as with dxc's -Od. A node's tickets need the same on Vulkan, and
+// so does what prune_variables leaves.
 //
 //     before:  %kept = alloca     store 7, %kept     use(load %kept)
 //     after:   use(7)

@@ -104,10 +104,9 @@ static uint32_t kind_number(DxAttachment kind) {
 }
 
 static const char *const attachment_names[] = {
-    [DX_ATTACH_PRECISE] = "dx.precise",
-    [DX_ATTACH_HINT] = "dx.controlflow.hints",
-    [DX_ATTACH_LOOP] = "llvm.loop",
-    [DX_ATTACH_NON_UNIFORM] = "dx.nonuniform",
+    [DX_ATTACH_PRECISE] = "dx.precise",      [DX_ATTACH_HINT] = "dx.controlflow.hints",
+    [DX_ATTACH_LOOP] = "llvm.loop",          [DX_ATTACH_NON_UNIFORM] = "dx.nonuniform",
+    [DX_ATTACH_LAYOUT] = "dx.dbg.varlayout",
 };
 
 typedef struct Writer {
@@ -273,8 +272,10 @@ static void write_node(Bitstream *stream, const DxNode *node) {
     } else if (node->value) {
         record(stream, METADATA_VALUE, node->value->type->slot.id, node->value->slot.id);
     } else {
+        // An id has one added unless it can never be missing.
+        uint32_t required = node->record == DX_LOCATION_RECORD ? DX_LOCATION_SCOPE_FIELD : UNSET;
         for (uint32_t i = 0; i < node->count; i++)
-            record_add(stream, node->items[i]  ? node->items[i]->slot.id + 1
+            record_add(stream, node->items[i]  ? node->items[i]->slot.id + (i != required)
                                : node->numbers ? node->numbers[i]
                                                : 0);
         record_end(stream, node->record        ? node->record
@@ -297,13 +298,13 @@ static void write_metadata(Writer *writer, const DxNamedNodes *metadata) {
     bitstream_leave_block(stream);
 }
 
-static void write_metadata_kinds(Bitstream *stream) {
+static void write_metadata_kinds(Bitstream *stream, bool has_layouts) {
     bitstream_enter_block(stream, BLOCK_METADATA);
     for (uint32_t kind = 0; kind < COUNT_OF(fixed_kind_names); kind++) {
         record_add(stream, kind);
         record_end_with_text(stream, METADATA_KIND, fixed_kind_names[kind]);
     }
-    for (DxAttachment kind = DX_ATTACH_NONE + 1; kind < COUNT_OF(attachment_names); kind++) {
+    for (DxAttachment kind = DX_ATTACH_NONE + 1; kind < DX_ATTACH_LAYOUT + (unsigned)has_layouts; kind++) {
         record_add(stream, kind_number(kind));
         record_end_with_text(stream, METADATA_KIND, attachment_names[kind]);
     }
@@ -417,12 +418,22 @@ static void write_attachments(Bitstream *stream, const DxSymbol *function) {
     bitstream_leave_block(stream);
 }
 
+static void write_local_nodes(Writer *writer, const DxSymbol *function) {
+    DxNodeVec nodes = dx_number_wrapped_nodes(&writer->numbering, function);
+    bitstream_enter_block(&writer->stream, BLOCK_METADATA);
+    vec_each(node, &nodes)
+        write_node(&writer->stream, *node);
+    bitstream_leave_block(&writer->stream);
+}
+
 static void write_function(Writer *writer, const DxSymbol *function) {
     DxValueVec constants = dx_number_function(&writer->numbering, function);
     bool has_attachments = false;
     bitstream_enter_block(&writer->stream, BLOCK_FUNCTION);
     record(&writer->stream, FUNCTION_BLOCK_COUNT, function->blocks.count);
     write_constants(&writer->stream, &constants);
+    if (writer->numbering.has_wrapped_nodes)
+        write_local_nodes(writer, function);
     vec_each(block, &function->blocks) {
         vec_each(instruction, &(*block)->instructions) {
             writer->next_value = (*instruction)->slot.id;
@@ -431,7 +442,7 @@ static void write_function(Writer *writer, const DxSymbol *function) {
             const DxPlace *place = (*instruction)->place;
             if (place)
                 record(&writer->stream, FUNCTION_PLACE, place->line, place->column, place->scope->slot.id + 1,
-                       0);
+                       place->inlined_at ? place->inlined_at->slot.id + 1 : 0);
         }
     }
     if (has_attachments)
@@ -453,7 +464,7 @@ Bytes dx_write_bitcode(DxModule *module, const DxNamedNodes *metadata, bool with
     write_symbol_declarations(&writer);
     write_constants(stream, &numbering->constants);
     write_metadata(&writer, metadata);
-    write_metadata_kinds(stream);
+    write_metadata_kinds(stream, module->has_layouts);
     bitstream_enter_block(stream, BLOCK_SYMBOLS);
     write_symbol_names(stream, &numbering->globals);
     write_symbol_names(stream, &numbering->functions);

@@ -44,6 +44,7 @@ typedef enum DxKind {
     DX_GLOBAL, // the operand, if any, is the initializer
     DX_FUNCTION,
     DX_ARGUMENT,
+    DX_WRAPPED_NODE, // `node` as an argument
     // Instructions. `bits` is the operator, predicate, index, alignment or opcode.
     DX_BINARY,
     DX_COMPARE,
@@ -56,6 +57,7 @@ typedef enum DxKind {
     DX_PHI,
     DX_ALLOCA,
     DX_LOAD,
+    DX_NOTE,  // for the debug module, where it becomes a call
     DX_CALL,  // of `callee`
     DX_STORE, // address, value
     DX_ATOMIC,
@@ -100,7 +102,8 @@ typedef enum DxAttachment {
     DX_ATTACH_PRECISE,
     DX_ATTACH_HINT,
     DX_ATTACH_LOOP,
-    DX_ATTACH_NON_UNIFORM
+    DX_ATTACH_NON_UNIFORM,
+    DX_ATTACH_LAYOUT
 } DxAttachment;
 
 enum { DX_SHARED_SPACE = 3, DX_RECORD_SPACE = 6 };
@@ -113,8 +116,16 @@ typedef struct DxBlock {
 
 typedef struct DxPlace {
     uint32_t line, column;
-    struct DxNode *scope;
+    struct DxNode *scope, *inlined_at;
 } DxPlace;
+
+// What some bits of a variable hold from here on; or, with a layout, the array that they lie in.
+typedef struct DxNote {
+    LLVMMetadataRef variable, location;
+    struct DxValue *value;
+    uint32_t first_bit, bit_count;
+    struct DxNode *layout;
+} DxNote;
 
 typedef struct DxValue {
     DxKind kind;
@@ -127,6 +138,7 @@ typedef struct DxValue {
     union {
         DxBlock **targets; // of a branch or switch, or a phi's predecessors
         struct DxSymbol *callee;
+        DxNote *note;
         struct DxSymbol *symbol; // of a global or function
     };
     DxBlock *block;
@@ -178,6 +190,7 @@ typedef struct DxModule {
     DxValue *small_numbers[256];
     DxType *void_type, *i1, *i8, *i16, *i32, *i64, *f16, *f32, *f64;
     uint32_t epoch;
+    bool has_layouts; // of variables, attached in the debug module
 } DxModule;
 
 void dx_init_module(DxModule *module, Arena *arena);
@@ -238,6 +251,8 @@ typedef struct DxField {
     uint32_t number;
     DxNode *node;
 } DxField;
+
+enum { DX_LOCATION_RECORD = 7, DX_LOCATION_SCOPE_FIELD = 3 };
 
 DxNode *dx_record_node(DxModule *module, uint32_t record, const DxField *fields, uint32_t count);
 // Adds named metadata, or one more item to the last that was added. A NULL item adds nothing.

@@ -1,5 +1,7 @@
 #include "targets/dxil/module/numbering.h"
 
+#include "targets/dxil/module/builder.h"
+
 bool dx_is_null(const DxValue *constant) {
     if (constant->kind != DX_AGGREGATE)
         return constant->kind == DX_ZERO || (constant->kind == DX_SCALAR && !constant->bits);
@@ -67,6 +69,10 @@ static void collect_node(DxNumbering *numbering, DxNode *node) {
     vec_push(numbering->module->arena, &numbering->nodes, node);
 }
 
+static bool is_local(const DxNode *node) {
+    return node->value && node->value->kind >= DX_ARGUMENT;
+}
+
 // The module holds only the types and the symbols of an instruction's constants.
 static void collect_operand(DxNumbering *numbering, DxValue *operand) {
     if (dx_is_constant(operand)) {
@@ -75,6 +81,10 @@ static void collect_operand(DxNumbering *numbering, DxValue *operand) {
             collect_operand(numbering, operand->operands[i]);
     } else if (operand->kind < DX_ARGUMENT) {
         collect_value(numbering, operand);
+    } else if (operand->kind == DX_WRAPPED_NODE) {
+        numbering->has_wrapped_nodes = true;
+        if (!is_local(operand->node))
+            collect_node(numbering, operand->node);
     }
 }
 
@@ -84,8 +94,10 @@ static void collect_instruction(DxNumbering *numbering, DxValue *instruction) {
         collect_value(numbering, &instruction->callee->value);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         collect_operand(numbering, instruction->operands[i]);
-    if (instruction->place)
+    if (instruction->place) {
         collect_node(numbering, instruction->place->scope);
+        collect_node(numbering, instruction->place->inlined_at);
+    }
     if (instruction->attachment_kind)
         collect_node(numbering, instruction->node);
 }
@@ -96,7 +108,7 @@ static void number_values(const DxValueVec *values, uint32_t *next) {
 }
 
 DxNumbering dx_number_module(DxModule *module, const DxNamedNodes *metadata, bool with_bodies) {
-    DxNumbering numbering = {module, with_bodies, ++module->epoch};
+    DxNumbering numbering = {module, with_bodies, .epoch = ++module->epoch};
     vec_each(definition, &module->definitions)
         collect_value(&numbering, &(*definition)->value);
     collect_type(&numbering, dx_derived_type(module, DX_METADATA, NULL, 0));
@@ -142,4 +154,20 @@ DxValueVec dx_number_function(const DxNumbering *numbering, const DxSymbol *func
         }
     }
     return constants;
+}
+
+DxNodeVec dx_number_wrapped_nodes(const DxNumbering *numbering, const DxSymbol *function) {
+    DxNodeVec locals = {0};
+    each_dx_instruction(instruction, function)
+        for (uint32_t i = 0; i < instruction->operand_count; i++) {
+            DxValue *operand = instruction->operands[i];
+            if (operand->kind != DX_WRAPPED_NODE)
+                continue;
+            if (is_local(operand->node) && first_visit(numbering, &operand->node->slot)) {
+                operand->node->slot.id = numbering->nodes.count + locals.count;
+                vec_push(numbering->module->arena, &locals, operand->node);
+            }
+            operand->slot.id = operand->node->slot.id;
+        }
+    return locals;
 }

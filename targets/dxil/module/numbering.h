@@ -6,7 +6,7 @@
 
 typedef struct DxNumbering {
     DxModule *module;
-    bool with_bodies;
+    bool with_bodies, has_wrapped_nodes;
     uint32_t epoch; // of the slots of all that the lists hold
     Vec(DxType *) types;
     DxValueVec globals, functions, constants;
@@ -18,6 +18,9 @@ DxNumbering dx_number_module(DxModule *module, const DxNamedNodes *metadata, boo
 
 // Numbers arguments, blocks, instructions and the function's own constants, which it returns.
 DxValueVec dx_number_function(const DxNumbering *numbering, const DxSymbol *function);
+
+// Then numbers the metadata that calls take. Returns the function's own nodes, which stand for its values.
+DxNodeVec dx_number_wrapped_nodes(const DxNumbering *numbering, const DxSymbol *function);
 
 static inline bool dx_has_body(const DxNumbering *numbering, const DxSymbol *function) {
     return numbering->with_bodies && function->blocks.count;

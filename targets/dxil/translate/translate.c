@@ -346,7 +346,7 @@ static Parts *translate_branch(Translator *t, bool is_switch) {
 static Parts *translate_call(Translator *t) {
     static Parts *(*const families[])(Translator *, Op) = {
         translate_math_op, translate_buffer_op, translate_texture_op, translate_stage_op,
-        translate_wave_op, translate_ray_op,    translate_node_op};
+        translate_wave_op, translate_ray_op,    translate_node_op,    translate_debug_op};
     const char *intrinsic = intrinsic_name(t->instruction);
     if (intrinsic)
         return translate_intrinsic(t, intrinsic);
@@ -397,6 +397,8 @@ static void translate_block(Translator *t, LLVMBasicBlockRef block) {
     vec_push(t->arena, &t->function->blocks, builder->block);
     each_instruction(instruction, block) {
         t->instruction = builder->origin = instruction;
+        if (t->module->options->debug_info)
+            translate_debug_records(t);
         bool has_flags = LLVMCanValueUseFastMathFlags(instruction);
         builder->is_fast = has_flags && (LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReassoc);
         builder->is_precise = has_flags && !builder->is_fast;
@@ -457,6 +459,8 @@ static DxSymbol *translate_function(Program *program, Shader *shader, LLVMValueR
     dx_begin_function(&builder);
     declare_function(&t, name);
     begin_stage(&t);
+    if (t.module->debug_variables)
+        find_indexed_variables(&t, function);
     translate_blocks(&t, function);
     vec_each(block, &t.function->blocks)
         for (DxValue **phi = (*block)->instructions.items; (*phi)->kind == DX_PHI; phi++)
@@ -471,6 +475,8 @@ static DxSymbol *translate_function(Program *program, Shader *shader, LLVMValueR
     dx_remove_dead_code(t.arena, t.function);
     if (module_uses_any(t.module, FAMILY_NODE | FAMILY_HIT | FAMILY_SCOPED_BARRIER))
         settle_tickets(program, t.function);
+    if (t.has_notes)
+        set_notes_aside(&t);
     return t.function;
 }
 

@@ -27,6 +27,9 @@ typedef struct Translator {
     DxValueVec passed_handles; // those that it has read from parameters
     DxValue *kept_handles;     // an array for the same; or NULL
     KeyMap handles;            // with constant indices
+    Map indexed_variables;
+    KeyMap debug_arrays;
+    bool has_notes;
 } Translator;
 
 // translate.c
@@ -93,6 +96,12 @@ Parts *translate_wave_op(Translator *t, Op op);
 Parts *translate_stage_op(Translator *t, Op op);
 Parts *translate_ray_op(Translator *t, Op op);
 Parts *translate_node_op(Translator *t, Op op);
+Parts *translate_debug_op(Translator *t, Op op);
+
+// debug_notes.c
+void find_indexed_variables(Translator *t, LLVMValueRef function);
+void translate_debug_records(Translator *t); // before the current instruction
+void set_notes_aside(Translator *t);         // once dead code is gone
 
 // buffers.c
 Binding *operand_binding(Translator *t, unsigned index);

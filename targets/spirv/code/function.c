@@ -1,7 +1,7 @@
 // A function's blocks, phis and branches; each other instruction goes to the file for its kind.
 #include "ir/minimum_precision.h"
 #include "ir/passes/control_flow/structurize.h"
-#include "targets/spirv/writer.h"
+#include "targets/spirv/debug.h"
 
 #include <string.h>
 
@@ -21,6 +21,7 @@ typedef struct BlockState {
 typedef struct FunctionWriter {
     Writer *writer;
     Structure structure;
+    Id id;
     BlockState *blocks;       // by number
     Vec(PhiInput) phi_inputs; // in the order of their phis
     uint32_t written_inputs;
@@ -72,6 +73,9 @@ static Id write_operation(Writer *writer, Op op, LLVMValueRef call) {
     case OP_MEMORY_BARRIER:
     case OP_RESOURCE_BARRIER:
     case OP_RECORD_BARRIER: write_scoped_barrier(writer, op, call); return 0;
+    case OP_DEBUG_DECLARE:
+    case OP_DEBUG_VALUE:
+    case OP_DEBUG_STEP: write_debug_op(writer, op, call); return 0;
     case OP_PRINTF: return write_printf(writer, call);
     default: return refuse(writer, op_info(op)->name);
     }
@@ -220,23 +224,31 @@ static void write_block(FunctionWriter *function, LLVMBasicBlockRef block) {
     writer->node = cfg_node(&function->structure.cfg, block);
     writer->block_is_closed = false;
     function->line = (Location){0};
+    if (writer->debug)
+        writer->debug->scope = writer->debug->line.line = 0;
     emit_void(writer, SpvOpLabel, label_of(function, block));
     if (module->options->opt_level <= OPT_DEBUG)
         name_id(&writer->binary, label_of(function, block), LLVMGetBasicBlockName(block));
     if (writer->node && writer->node->order == 0) {
         declare_locals(writer, LLVMGetBasicBlockParent(block));
+        if (writer->debug)
+            declare_debug_copies(writer, LLVMGetBasicBlockParent(block));
         declare_function_variables(writer, LLVMGetBasicBlockParent(block));
         declare_ray_queries(writer, block);
         if (writer->entry->stage == STAGE_NODE)
             declare_node_outputs(writer);
         if (writer->entry->stage == STAGE_LIBRARY)
             receive_parameters(writer);
+        if (writer->debug)
+            define_debug_function(writer, LLVMGetBasicBlockParent(block), function->id);
     }
     each_instruction(instruction, block) {
         if (writer->block_is_closed || module->diagnostics->error_count)
             return;
         writer->binary.site = instruction;
-        if (has_lines)
+        if (writer->debug)
+            write_debug_position(writer, instruction);
+        else if (has_lines)
             write_line(function, instruction);
         if (!instruction_next)
             write_phi_inputs(function, block);
@@ -257,7 +269,8 @@ void begin_function(Writer *writer, Id id, const char *name) {
 }
 
 void write_function(Writer *writer, LLVMValueRef llvm_function, Id id, const char *name) {
-    FunctionWriter function = {writer, structurize(writer->module, llvm_function)};
+    FunctionWriter function = {writer, structurize(writer->module, llvm_function), id};
+    writer->cfg = &function.structure.cfg;
     function.blocks = arena_array(writer->module->arena, BlockState, llvm_block_number_limit(llvm_function));
     // Structurizing frees values, whose addresses may come back as new ones.
     writer->values = writer->built = (Map){0};

@@ -1,6 +1,6 @@
 // Variables, as flatten_memory leaves them, and atomics.
 #include "ir/addresses.h"
-#include "targets/spirv/writer.h"
+#include "targets/spirv/debug.h"
 
 #include <string.h>
 
@@ -91,6 +91,8 @@ static Variable *variable_of(Writer *writer, LLVMValueRef object) {
         *variable = declare_variable(writer, SpvStorageClassWorkgroup, type, name_of(object));
     else
         *variable = declare_table(writer, object, type);
+    if (writer->debug && variable->storage == SpvStorageClassWorkgroup)
+        describe_shared_memory(writer, object, variable->id);
     map_put(writer->module->arena, &writer->variables, object, variable);
     return variable;
 }
