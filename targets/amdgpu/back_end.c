@@ -74,7 +74,7 @@ static void open_amdgpu_back_end(Module *module) {
 
 const Pass open_amdgpu_back_end_pass = {"open_amdgpu_back_end", open_amdgpu_back_end, .is_chained = true};
 
-// LLVM 22 crashes on them when it works out where a pixel shader needs whole quads.
+// LLVM 22 crashes on them when it works out where a shader needs whole quads or waves.
 static void drop_debug_values(Module *module, LLVMValueRef function) {
     Vec(LLVMDbgRecordRef) values = {0};
     each_instruction_in(instruction, function)
@@ -87,7 +87,7 @@ static void drop_debug_values(Module *module, LLVMValueRef function) {
 static void optimize_for_gpu(Module *module) {
     run_llvm_pipeline(module, PIPELINES[module->options->opt_level]);
     each_function(function, module->llvm)
-        if (module->options->debug_info && LLVMGetFunctionCallConv(function) == LLVMAMDGPUPSCallConv)
+        if (module->options->debug_info && began_as_shaders(module))
             drop_debug_values(module, function);
 }
 
