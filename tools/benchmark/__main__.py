@@ -1,8 +1,8 @@
 """Runs Kiln beside its peers and prints ratios. From the project's root:
 
-    python3 -m tools.benchmark [compilers] [scaling] [build] [farm] [cpu] [driver]
+    python3 -m tools.benchmark [compilers] [engines] [scaling] [build] [farm] [cpu] [driver]
 
-It needs GNU time, and on PATH dxc (compilers, build, driver) and Kiln's Clang; `farm` needs distcc, `cpu` PoCL, and
+It needs GNU time, and on PATH dxc (compilers, engines, build, driver) and Kiln's Clang; `farm` needs distcc, `cpu` PoCL, and
 `driver` a C compiler and Mesa's RADV, selected with VK_ICD_FILENAMES.
 """
 from __future__ import annotations
@@ -10,10 +10,11 @@ from __future__ import annotations
 import argparse
 import os
 
-from . import compilers, cpu_kernels, driver, farm, scaling, shader_set
+from . import compilers, cpu_kernels, driver, engines, farm, scaling, shader_set
 
 PARTS = {
     "compilers": compilers.report,
+    "engines": engines.report,
     "scaling": scaling.report,
     "build": shader_set.report,
     "farm": farm.report,
