@@ -109,7 +109,7 @@ def compute(name, operation, rest):
     if operation == "alloca":
         return name
     if operation == "getelementptr":
-        return value_of(operands[1]), value_of(operands[3])
+        return value_of(operands[1]), *map(value_of, operands[3:])
     if operation == "load":
         return memory.get(address_of(rest.split(", align")[0]))
     if operation == "extractvalue":  # a kernel's offset

@@ -54,11 +54,11 @@ static LLVMMetadataRef describe_vector(Emitter *e, const Type *type) {
                                         type->columns, NULL, NULL, "", 0);
 }
 
-static LLVMMetadataRef describe_array(Emitter *e, const Type *type, uint32_t count) {
+static LLVMMetadataRef describe_array(Emitter *e, const Type *type, const Type *element, uint32_t count) {
     LLVMDIBuilderRef builder = e->debug->builder;
     LLVMMetadataRef range = LLVMDIBuilderGetOrCreateSubrange(builder, 0, count);
-    LLVMMetadataRef array = LLVMDIBuilderCreateArrayType(
-        builder, stored_bits(e, type), 0, describe_type(e, indexed_type(e->types, type)), &range, 1);
+    LLVMMetadataRef array =
+        LLVMDIBuilderCreateArrayType(builder, stored_bits(e, type), 0, describe_type(e, element), &range, 1);
     if (type->kind == TYPE_ARRAY)
         return array;
     const char *name = type_spelling(e->arena, type);
@@ -68,8 +68,10 @@ static LLVMMetadataRef describe_array(Emitter *e, const Type *type, uint32_t cou
 static LLVMMetadataRef describe_new_type(Emitter *e, const Type *type) {
     if (type->kind == TYPE_STRUCT)
         return describe_record(e, type);
-    if (type->kind == TYPE_ARRAY || has_rows(type))
-        return describe_array(e, type, type->kind == TYPE_ARRAY ? type->length : row_count(type));
+    if (type->kind == TYPE_ARRAY || is_patch(type))
+        return describe_array(e, type, type->element, type->length);
+    if (has_rows(type))
+        return describe_array(e, type, indexed_type(e->types, type), row_count(type));
     if (type->columns > 1)
         return describe_vector(e, type);
     const char *name = type_spelling(e->arena, type);
@@ -82,7 +84,7 @@ static LLVMMetadataRef describe_new_type(Emitter *e, const Type *type) {
 }
 
 LLVMMetadataRef describe_type(Emitter *e, const Type *type) {
-    const Type *leaf = innermost_element(type);
+    const Type *leaf = innermost_element(is_patch(type) ? type->element : type);
     if (!(is_numeric(leaf) || (leaf->kind == TYPE_STRUCT && contains_numbers(leaf))) ||
         contains_spirv_types(type))
         return NULL;

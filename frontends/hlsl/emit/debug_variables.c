@@ -4,6 +4,12 @@
 
 enum { MAX_COPIED_LEAVES = 256 };
 
+// The debugger's copy of a parameter that lies in a payload.
+typedef struct Mirror {
+    Place original, copy;
+    const struct Mirror *next;
+} Mirror;
+
 static LLVMMetadataRef new_local(Emitter *e, const char *name, const Variable *variable, const Type *type) {
     LLVMDIBuilderRef builder = e->debug->builder;
     Location at = locate_token(e, variable ? variable->at : e->at);
@@ -21,16 +27,31 @@ static bool is_in_private_memory(const Place *place) {
     return place->kind == PLACE_MEMORY && !place->whole && LLVMIsAAllocaInst(place->variable);
 }
 
-// What cannot change may lie anywhere, or nowhere. The debugger then gets a copy.
+// It must not change, unless describe_store sees that. Other threads write an amplification shader's payload,
+// and a pixel shader may ask for only some inputs vertex by vertex.
+static bool can_be_copied(const Emitter *e, const Place *place) {
+    const Type *content = is_patch(place->type) ? place->type->element : place->type;
+    Stage stage = current_entry(e)->stage;
+    if (contains_objects(content) ||
+        leaf_count(content) * (is_patch(place->type) ? place->type->length : 1) > MAX_COPIED_LEAVES)
+        return false;
+    if (place->kind == PLACE_STAGE)
+        return place->is_read_only && place->awaits_vertex && stage != STAGE_PIXEL;
+    return place->is_read_only || (place->is_payload && !place->whole && stage != STAGE_AMPLIFICATION);
+}
+
+// What lies elsewhere, or nowhere, is copied for the debugger.
 static void declare(Emitter *e, const char *name, const Variable *variable, Place place) {
     if (!describe_type(e, place.type) || !leaf_count(place.type))
         return;
     if (!is_in_private_memory(&place)) {
-        if (!place.is_read_only || place.kind == PLACE_STAGE || contains_objects(place.type) ||
-            leaf_count(place.type) > MAX_COPIED_LEAVES)
+        if (!can_be_copied(e, &place))
             return;
         Place copy = new_place(e, place.type, name);
         copy_place(e, copy, place);
+        if (!place.is_read_only)
+            e->frame->mirrors =
+                arena_copy(e->arena, &(Mirror){place, copy, e->frame->mirrors}, sizeof(Mirror));
         place = copy;
     }
     LLVMDIBuilderInsertDeclareRecordAtEnd(
@@ -57,6 +78,28 @@ void describe_variable(Emitter *e, const Variable *variable, const Place *place)
         declare(e, variable->name->text, variable, *place);
     else
         name_value(e, variable, place);
+}
+
+// Gives no place unless `path` leads into the original.
+static Place mirrored_place(Emitter *e, const Mirror *mirror, const PathStep *path) {
+    if (path == mirror->original.path)
+        return mirror->copy;
+    Place outer = path ? mirrored_place(e, mirror, path->before) : (Place){0};
+    if (!outer.kind)
+        return outer;
+    return outer.type->kind == TYPE_STRUCT
+               ? slot_place(e, outer, (uint32_t)LLVMConstIntGetZExtValue(path->index))
+               : indexed_place(e, outer, path->index);
+}
+
+void describe_store(Emitter *e, const Place *place, LLVMValueRef value) {
+    for (const Frame *frame = e->frame; frame; frame = frame->caller)
+        for (const Mirror *mirror = frame->mirrors; mirror; mirror = mirror->next) {
+            Place copy =
+                mirror->original.base == place->base ? mirrored_place(e, mirror, place->path) : (Place){0};
+            if (copy.kind)
+                store_place(e, copy, value);
+        }
 }
 
 void describe_object(Emitter *e, const Place *object) {

@@ -26,6 +26,7 @@ typedef struct Frame {
     Loop *loop;
     const Statement *final_return; // the only one, if it ends the body
     LLVMMetadataRef debug_scope, debug_call;
+    const struct Mirror *mirrors;
 } Frame;
 
 // The code that gives a static variable its first value.
@@ -172,7 +173,8 @@ void close_debug_info(Emitter *e);
 void describe_body(Emitter *e, const Function *source);
 void describe_call(Emitter *e, Frame *frame);
 void describe_variable(Emitter *e, const Variable *variable, const Place *place);
-void describe_object(Emitter *e, const Place *object); // as `this`
+void describe_object(Emitter *e, const Place *object);                   // as `this`
+void describe_store(Emitter *e, const Place *place, LLVMValueRef value); // to a payload
 void describe_global(Emitter *e, const Variable *variable, const Place *place);
 void describe_shared(Emitter *e, const Variable *variable, LLVMValueRef global);
 void describe_block(Emitter *e, const Statement *block);          // its caller restores the frame's scope

@@ -77,6 +77,8 @@ static void store_whole(Emitter *e, const Place *place, LLVMValueRef value) {
         build_op(e->module, OP_MESH_INDICES, NULL, place->layer, value);
     else
         store_lines(e, place, value, ALL_COMPONENTS);
+    if (place->is_payload && e->declares_variables && !is_long_vector(place->type))
+        describe_store(e, place, value);
 }
 
 static LLVMValueRef insert_bits(Emitter *e, const Place *place, LLVMValueRef word, LLVMValueRef value) {

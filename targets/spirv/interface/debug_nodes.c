@@ -103,7 +103,12 @@ Id shown_type_id(Writer *writer, const DebugType *type) {
     WordVec members = {0};
     for (uint32_t i = 0; i < type->count; i++)
         vec_push(writer->module->arena, &members, shown_type_id(writer, type->members[i].type));
-    return remember(writer, type->members, shared_global(binary, SpvOpTypeStruct, 0, WORDS_OF(members)));
+    Id id = write_result(binary, SECTION_GLOBALS, SpvOpTypeStruct, 0, WORDS_OF(members));
+    name_id(binary, id, type->name);
+    for (uint32_t i = 0; i < type->count; i++) // RenderDoc takes the names from here
+        write_with_text(binary, SECTION_NAMES, SpvOpMemberName, WORDS(id, i), type->members[i].name,
+                        NO_WORDS);
+    return remember(writer, type->members, id);
 }
 
 static Id bits_id(Writer *writer, uint64_t bytes) {
