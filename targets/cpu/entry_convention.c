@@ -98,6 +98,12 @@ static void adopt_in_kernel(GroupFunction *group) {
     if (!kernel->group_size[0])
         memcpy(kernel->group_size, module->options->local_size, sizeof kernel->group_size);
     memcpy(group->info.group_size, kernel->group_size, sizeof kernel->group_size);
+    // Loops over work-items copy the code that follows several barriers, and gdb would break in one copy
+    // only.
+    if (is_for_debugger(module) && module_uses(module, OP_BARRIER)) {
+        group->has_lanes = true;
+        group->wave_size = default_cpu_wave_size(kernel);
+    }
 }
 
 // The range lets the optimizer see that indices made from the field do not wrap.

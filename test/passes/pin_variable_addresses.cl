@@ -1,5 +1,5 @@
 // RUN: %pass %s %t -t cpu -g -O0 --saved-after link_builtins,buffers_to_pointers \
-// RUN:   --chained-to adopt_entry_convention,lower_launch_ops,open_cpu_back_end,simplify_work_item,form_work_item_loops,shape_loops
+// RUN:   --chained-to adopt_entry_convention,lower_launch_ops,form_lanes,open_cpu_back_end,simplify_work_item,form_work_item_loops,shape_loops
 // CHECK: #dbg_declare({{.*}}DW_OP_deref
 // CHECK: store volatile ptr
 

@@ -17,6 +17,7 @@ kernel void walk(global int *Out) {
     int count = 1;
     for (int i = 0; i < 2; i++) {
         bump(&count, body.weights[i]);
+        barrier(CLK_LOCAL_MEM_FENCE);
         Out[0] = count;
         // SEE walk: i=0 count=7
         // SEE walk: i=1 count=9

@@ -98,7 +98,8 @@ void main(uint3 id : SV_DispatchThreadID) {
         // SEE main: i=8 twice=21
     }
     tile[n & 3] = squares;
-    GroupMemoryBarrierWithGroupSync();
+    for (int round = 0; round < 2; round++)
+        GroupMemoryBarrierWithGroupSync();
     switch (n) {
     case 5: {
         int counter = 7;
