@@ -58,7 +58,7 @@ typedef struct DebugRecord {
 } DebugRecord;
 
 // Gives the records that stand before an instruction, in turn. Start with only `before` set.
-bool llvm_next_debug_record(DebugRecord *record);
+bool llvm_next_debug_record(DebugRecord *out);
 void llvm_erase_debug_record(LLVMDbgRecordRef record);
 void llvm_add_debug_declare(const DebugRecord *record);
 
