@@ -34,11 +34,11 @@ kiln_part(dxil targets/dxil targets/dxil/translate targets/dxil/module targets/d
 kiln_part(spirv targets/spirv targets/spirv/code targets/spirv/interface)
 kiln_part(spirv_cl targets/spirv_cl)
 kiln_part(amdgpu targets/amdgpu)
-kiln_part(cpu targets/cpu)
+kiln_part(cpu targets/cpu targets/cpu/check)
 kiln_part(llvm_writer targets/llvm)
 kiln_part(driver driver)
 kiln_part(tools tools/common tools/compile tools/dxc tools/build tools/build/farm tools/run tools/run/data tools/run/job
-          tools/run/vulkan tools/inspect)
+          tools/run/check tools/run/vulkan tools/inspect)
 
 include(cmake/Programs.cmake)
 include(cmake/DxCompiler.cmake)

@@ -26,7 +26,7 @@ static size_t value_count(const OptionRow *row) {
 static bool fits(const OptionRow *row, const char *spelling, size_t length, const char *argument) {
     if (strncmp(argument, spelling, length) != 0)
         return false;
-    bool is_long = spelling[1] == '-';
+    bool is_long = spelling[1] == '-' && spelling[length - 1] != '=';
     return !argument[length] || (value_count(row) == 1 && (!is_long || strchr("= ", argument[length])));
 }
 

@@ -175,6 +175,9 @@ const OptionRow OPTION_TABLE[] = {
     {"--print", "NAME", "Print a buffer's elements afterwards", IN_RUN, add_text, AT(run.prints)},
     {"--save", "NAME=FILE", "Save a buffer or texture as .npy, .png or .bin", IN_RUN, add_text, AT(run.saves)},
     {"--repeat", "N", "Time the kernel over N runs", IN_RUN, set_number, AT(run.repeat)},
+    {"--check", NULL, "On the CPU, report races, accesses out of bounds, reads of unwritten memory and more", IN_RUN, set_flag, OPTION(checks)},
+    {"--check=", "nan", "The same, and each operation that makes a NaN", IN_RUN, set_checks},
+    {"--coverage", "FILE", "On the CPU, write how often each line ran, in lcov's format", IN_RUN, set_text, AT(run.coverage)},
     {"--ulp", "N", "When comparing runs: floats may differ by N units in the last place", IN_RUN, set_number, AT(run.ulp)},
     {"--epsilon", "X", "When comparing runs: floats may differ by X", IN_RUN, set_text, AT(run.epsilon)},
 

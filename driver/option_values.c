@@ -274,3 +274,8 @@ HANDLER(set_wave_size) {
     request->run.tries_all_wave_sizes = !request->options.wave_size;
     return problem;
 }
+
+HANDLER(set_checks) {
+    request->options.checks = request->options.checks_nan = true;
+    return strcmp(values[0], "nan") == 0 ? NULL : "expected nan";
+}

@@ -3,6 +3,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -47,13 +48,41 @@ LLVMMetadataRef llvm_pointees(LLVMValueRef function) {
     return wrap(unwrap<Function>(function)->getMetadata(POINTEES));
 }
 
+// LLVM's function would also take the empty operands out of DXIL's own metadata.
+static void strip_variables(Module &module) {
+    SmallVector<std::pair<NamedMDNode *, MDNode *>> aside;
+    for (NamedMDNode &named : module.named_metadata())
+        if (!named.getName().starts_with("llvm.dbg.")) {
+            for (MDNode *node : named.operands())
+                aside.emplace_back(&named, node);
+            named.clearOperands();
+        }
+    stripNonLineTableDebugInfo(module);
+    for (auto [named, node] : aside)
+        named->addOperand(node);
+}
+
+// LLVM checks debug information when the last of a module is read, and finds fault with DXIL's variables.
+static Error read_with_lines_only(Module &module) {
+    for (Function &function : module)
+        if (Error error = function.materialize())
+            return error;
+    if (module.getNamedMetadata("llvm.dbg.cu"))
+        strip_variables(module);
+    return module.materializeAll();
+}
+
 static LLVMModuleRef read_with(ParserCallbacks callbacks, LLVMContextRef context, const char *data,
-                               size_t size, const char *data_layout, char **error) {
+                               size_t size, const char *data_layout, bool keeps_variables, char **error) {
     callbacks.DataLayout = [=](StringRef, StringRef) { return std::optional<std::string>(data_layout); };
-    auto module = parseBitcodeFile(MemoryBufferRef(StringRef(data, size), ""), *unwrap(context), callbacks);
-    if (module)
+    auto module = getLazyBitcodeModule(MemoryBufferRef(StringRef(data, size), ""), *unwrap(context), false,
+                                       false, callbacks);
+    Error problem = !module           ? module.takeError()
+                    : keeps_variables ? (*module)->materializeAll()
+                                      : read_with_lines_only(**module);
+    if (!problem)
         return wrap(module->release());
-    *error = LLVMCreateMessage(toString(module.takeError()).c_str());
+    *error = LLVMCreateMessage(toString(std::move(problem)).c_str());
     return nullptr;
 }
 
@@ -61,7 +90,7 @@ LLVMModuleRef llvm_read_dxil(LLVMContextRef context, const char *data, size_t si
                              char **error) {
     ParserCallbacks callbacks;
     callbacks.MDType = keep_pointee;
-    return read_with(callbacks, context, data, size, data_layout, error);
+    return read_with(callbacks, context, data, size, data_layout, true, error);
 }
 
 LLVMModuleRef llvm_read_linked_dxil(LLVMContextRef context, const char *data, size_t size,
@@ -69,5 +98,5 @@ LLVMModuleRef llvm_read_linked_dxil(LLVMContextRef context, const char *data, si
     ParserCallbacks callbacks;
     callbacks.MDType = keep_global_and_pointee;
     callbacks.ValueType = note_pointees;
-    return read_with(callbacks, context, data, size, data_layout, error);
+    return read_with(callbacks, context, data, size, data_layout, false, error);
 }

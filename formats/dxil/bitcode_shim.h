@@ -12,7 +12,8 @@ LLVMModuleRef llvm_read_dxil(LLVMContextRef context, const char *data, size_t si
                              char **error);
 
 // The same, for a library's code, which needs more of what pointers pointed at. A global variable in metadata
-// becomes a node of that undef and itself, and llvm_pointees tells about each function.
+// becomes a node of that undef and itself, and llvm_pointees tells about each function. Of debug
+// information, only the lines remain.
 LLVMModuleRef llvm_read_linked_dxil(LLVMContextRef context, const char *data, size_t size,
                                     const char *data_layout, char **error);
 // A node with an item for each parameter: an undef of what it points at, or none. NULL without any pointer.

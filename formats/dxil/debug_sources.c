@@ -113,7 +113,7 @@ static StringVec named_texts(Arena *arena, LLVMModuleRef llvm, const char *name)
 static const char *read_module(Arena *arena, const char *bitcode, size_t size, DebugSources *sources) {
     char *error = NULL;
     LLVMContextRef context = LLVMContextCreate();
-    LLVMModuleRef llvm = llvm_read_dxil(context, bitcode, size, "", &error);
+    LLVMModuleRef llvm = llvm_read_linked_dxil(context, bitcode, size, "", &error);
     const char *problem = llvm ? NULL : arena_printf(arena, "its debug module is corrupt: %s", error);
     if (llvm) {
         StringVec files = named_texts(arena, llvm, "dx.source.contents"),

@@ -2,6 +2,7 @@
 
 #include "formats/dxil/bitcode_shim.h"
 #include "formats/dxil/container.h"
+#include "formats/dxil/debug_sources.h"
 #include "frontends/dxil/subobjects.h"
 #include "ir/normalize/reader.h"
 #include "ir/verify.h"
@@ -31,6 +32,15 @@ static LLVMModuleRef read_program(DxilReader *reader, const ContainerPart *part)
     return NULL;
 }
 
+// So that a message can quote its line.
+static void add_embedded_sources(Module *module, const SourceFile *container) {
+    DebugSources embedded;
+    if (!read_debug_sources(module->arena, (Bytes){(char *)container->data, (uint32_t)container->size},
+                            &embedded))
+        vec_each(file, &embedded.files)
+            sources_add_built_in(module->sources, file->path, file->data);
+}
+
 static LLVMModuleRef open_container(DxilReader *reader, const SourceFile *source) {
     Module *module = reader->module;
     Container container = {0};
@@ -52,7 +62,11 @@ static LLVMModuleRef open_container(DxilReader *reader, const SourceFile *source
     if (find_part(&container, "RDAT") &&
         !read_subobjects(module, find_part(&container, "RDAT"), reader->file))
         reject_dxil(reader, "the container is corrupt: its RDAT part has a broken subobject");
-    LLVMModuleRef llvm = read_program(reader, code);
+    const ContainerPart *debug_code = find_part(&container, "ILDB");
+    reader->keeps_lines = debug_code && (module->options->checks || module->options->counts_lines);
+    if (reader->keeps_lines)
+        add_embedded_sources(module, source);
+    LLVMModuleRef llvm = read_program(reader, reader->keeps_lines ? debug_code : code);
     if (llvm && names)
         reader->reflection = read_program(reader, names);
     return llvm;

@@ -30,6 +30,7 @@ typedef struct DxilReader {
     Map handles; // by the DXIL value
     ValueVec handle_phis;
     LLVMValueRef call;
+    bool keeps_lines; // the code is the debug module, for the CPU's checker
 } DxilReader;
 
 // The three ways in which code names a resource.

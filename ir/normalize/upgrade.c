@@ -158,18 +158,23 @@ static void upgrade_function(DxilReader *reader, LLVMValueRef function) {
         reject_dxil(reader, "the DXIL is malformed: it passes on the whole result of an operation");
 }
 
-static void erase_named_metadata(LLVMModuleRef llvm, Arena *arena) {
-    for (LLVMNamedMDNodeRef named; (named = LLVMGetFirstNamedMetadata(llvm));) {
+static void erase_named_metadata(const DxilReader *reader) {
+    LLVMModuleRef llvm = reader->module->llvm;
+    EACH_LLVM(LLVMNamedMDNodeRef, named, LLVMGetFirstNamedMetadata(llvm), LLVMGetNextNamedMetadata) {
         size_t length = 0;
         const char *name = LLVMGetNamedMetadataName(named, &length);
-        llvm_erase_named_metadata(llvm, arena_strndup(arena, name, length));
+        name = arena_strndup(reader->module->arena, name, length);
+        if (!reader->keeps_lines ||
+            (strcmp(name, "llvm.dbg.cu") != 0 && strcmp(name, "llvm.module.flags") != 0))
+            llvm_erase_named_metadata(llvm, name);
     }
 }
 
 void upgrade_dxil(DxilReader *reader) {
     Module *module = reader->module;
-    LLVMStripModuleDebugInfo(module->llvm);
-    erase_named_metadata(module->llvm, module->arena);
+    if (!reader->keeps_lines)
+        LLVMStripModuleDebugInfo(module->llvm);
+    erase_named_metadata(reader);
     if (module->interface.shader_model >= 69)
         upgrade_vectors(reader);
     if (module->interface.is_library)

@@ -175,7 +175,7 @@ static void pin_variable_addresses(Module *module) {
 }
 
 bool is_for_debugger(const Module *module) {
-    return module->options->debug_info && module->options->opt_level <= OPT_DEBUG;
+    return module->options->debug_info && module->options->opt_level <= OPT_DEBUG && !module->check_plan;
 }
 
 const Pass declare_work_item_pass = {"declare_work_item", declare_work_item, FORM_KERNELS};

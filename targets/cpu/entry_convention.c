@@ -210,7 +210,8 @@ static void adopt_entry_convention(Module *module) {
     GroupFunctions *groups = module->target_state = arena_new(module->arena, GroupFunctions);
     vec_each(entry, &module->interface.entries) {
         vec_push(module->arena, groups,
-                 {module, entry, .flushes_denormals = wants_flushed_denormals(module, entry)});
+                 {module, entry, .flushes_denormals = wants_flushed_denormals(module, entry),
+                  .wave_size = DEFAULT_WAVE_SIZE, .has_lanes = module->options->checks});
         if (vec_last(groups).flushes_denormals)
             flush_library_operands(module, entry->function);
         adopt_in_kernel(&vec_last(groups));

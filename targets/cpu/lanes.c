@@ -11,6 +11,7 @@
 #include "ir/builtins/library/lanes.h"
 #include "ir/passes/optimize/llvm_passes.h"
 #include "ir/values.h"
+#include "targets/cpu/check/instrument.h"
 #include "targets/cpu/passes.h"
 
 typedef struct Coroutine {
@@ -94,6 +95,9 @@ static void find_local_ids(Coroutine *coroutine, LLVMValueRef lane, const LLVMVa
         x = build_binary(module, LLVMURem, lane, sizes[0]);
         row = build_binary(module, LLVMUDiv, lane, sizes[0]);
     }
+    if (module->options->checks)
+        call_hook(module, HOOK_TURN,
+                  build_binary(module, LLVMAdd, build_binary(module, LLVMMul, row, sizes[0]), x));
     coroutine->ids[0] = x;
     coroutine->ids[1] = build_binary(module, LLVMURem, row, sizes[1]);
     coroutine->ids[2] = build_binary(module, LLVMUDiv, row, sizes[1]);
@@ -224,7 +228,7 @@ static void form_lanes_in(GroupFunction *group, Library *library) {
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(coroutine.function);
     LLVMSetCurrentDebugLocation2(module->builder, NULL); // it may be another kernel's
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, coroutine.function);
-    if (module->options->opt_level > OPT_DEBUG)
+    if (module->options->opt_level > OPT_DEBUG && !module->options->checks)
         promote_all_variables(module, coroutine.function);
     isolate_barriers(module, coroutine.function);
     LLVMBasicBlockRef code = separate_allocas(module, entry);

@@ -41,7 +41,7 @@ static void simplify_work_item(Module *module) {
 }
 
 static void shape_loops(Module *module) {
-    bool keeps_variables = module->options->debug_info && module->options->opt_level == OPT_NONE;
+    bool keeps_variables = is_for_debugger(module) && module->options->opt_level == OPT_NONE;
     run_llvm_pipeline(module, optimizes(module) ? SHAPE_LOOPS : keeps_variables ? "globaldce" : CLEAN_UP);
 }
 

@@ -14,6 +14,7 @@
 #include "targets/cpu/passes.h"
 #include "targets/cpu/target.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 static char *take_message(Module *module, char *message) {
@@ -86,6 +87,8 @@ const Pass choose_processor_pass = {"choose_processor", choose_processor};
 
 static void open_cpu_back_end(Module *module) {
     BackEnd back_end;
+    if (module->check_plan) // the checker's tables have all that it needs
+        LLVMStripModuleDebugInfo(module->llvm);
     if (read_processor(module, &back_end))
         open_back_end(module, &back_end, LLVMCCallConv);
 }

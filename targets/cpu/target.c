@@ -8,6 +8,7 @@
 #include "ir/passes/legalize/expand_wave_partitions.h"
 #include "ir/passes/memory/buffers_to_pointers.h"
 #include "support/platform/threads.h"
+#include "targets/cpu/check/instrument.h"
 #include "targets/cpu/group_function.h"
 #include "targets/cpu/passes.h"
 
@@ -26,7 +27,24 @@ static bool began_as_kernels(const Module *module) {
 }
 
 static bool checks_bounds(const Module *module) {
-    return began_as_shaders(module) || module->options->check_bounds;
+    return (began_as_shaders(module) || module->options->check_bounds) && !module->options->checks;
+}
+
+static bool counts_lines(const Module *module) {
+    return module->options->counts_lines;
+}
+
+static bool is_checked(const Module *module) {
+    return module->options->checks;
+}
+
+static bool is_checked_shader(const Module *module) {
+    return is_checked(module) && began_as_shaders(module);
+}
+
+// Even at -O0 the optimizer unrolls what is marked, and the variables that the checker watches go with that.
+static bool optimizes_shader(const Module *module) {
+    return began_as_shaders(module) && (!is_checked(module) || module->options->opt_level > OPT_DEBUG);
 }
 
 static bool has_waves(const Module *module) {
@@ -45,7 +63,15 @@ static bool has_lanes(const Module *module) {
 static const PassStep PIPELINE[] = {
     {&choose_processor_pass},
     {&disarm_division_pass, .applies = began_as_kernels},
-    STEPS_FOR_SHADERS,
+    {&count_lines_pass, .applies = counts_lines},
+    {&fold_spec_constants_pass, .applies = began_as_shaders},
+    {&inline_all_pass, .applies = began_as_shaders},
+    {&optimize_pass, .applies = optimizes_shader},
+    {&resolve_handles_pass, .applies = began_as_shaders},
+    {&check_paths_pass, .applies = is_checked_shader},
+    {&lower_buffer_paths_pass, .applies = began_as_shaders},
+    {&mark_used_resources_pass, .applies = began_as_shaders},
+    {&check_code_pass, .applies = is_checked},
     {&expand_math_pass},
     {&expand_wave_partitions_pass},
     {&buffers_to_pointers_pass},

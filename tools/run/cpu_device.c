@@ -5,6 +5,7 @@
 #include "targets/cpu/passes.h"
 #include "targets/cpu/processor.h"
 #include "targets/cpu/target.h"
+#include "tools/run/check/checker.h"
 #include "tools/run/debugger.h"
 #include "tools/run/packed_arguments.h"
 
@@ -52,6 +53,17 @@ static void keep_session_error(void *launch, LLVMErrorRef error) {
     succeeded(launch, error);
 }
 
+static bool define_checker_hooks(Launch *launch, LLVMOrcLLJITRef jit) {
+    Vec(LLVMOrcCSymbolMapPair) symbols = {0};
+    for (const HookSymbol *hook = CHECKER_HOOKS; hook->name; hook++)
+        vec_push(launch->module->arena, &symbols,
+                 {LLVMOrcLLJITMangleAndIntern(jit, hook->name),
+                  {(uintptr_t)hook->function,
+                   {LLVMJITSymbolGenericFlagsExported | LLVMJITSymbolGenericFlagsCallable}}});
+    return succeeded(launch, LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit),
+                                                   LLVMOrcAbsoluteSymbols(symbols.items, symbols.count)));
+}
+
 // The code may call libc and libm, which the process has, and libgcc, for conversions to half.
 static bool load_object(Launch *launch, LLVMOrcLLJITRef jit) {
     LLVMOrcJITDylibRef library = LLVMOrcLLJITGetMainJITDylib(jit);
@@ -61,6 +73,8 @@ static bool load_object(Launch *launch, LLVMOrcLLJITRef jit) {
                                                                              NULL, NULL)))
         return false;
     LLVMOrcJITDylibAddGenerator(library, helpers);
+    if (launch->module->check_plan && !define_checker_hooks(launch, jit))
+        return false;
     return succeeded(launch,
                      LLVMOrcLLJITAddObjectFile(jit, library,
                                                LLVMCreateMemoryBufferWithMemoryRangeCopy(
@@ -86,7 +100,10 @@ static void work(void *worker_pointer) {
             group.id[0] = (uint32_t)(number % group.count[0]);
             group.id[1] = (uint32_t)(number / group.count[0] % group.count[1]);
             group.id[2] = (uint32_t)(number / group.count[0] / group.count[1]);
-            job->kernel(job->arguments, &group, worker->scratch, &fault);
+            if (job->launch->module->check_plan)
+                check_group(job->kernel, job->arguments, &group, &fault);
+            else
+                job->kernel(job->arguments, &group, worker->scratch, &fault);
             if (fault.status) {
                 atomic_store(&job->next_group, job->group_total);
                 worker->fault = fault;
@@ -182,10 +199,11 @@ static uint64_t fill_arguments(const Launch *launch, Block **blocks, char *argum
 }
 
 // A kernel that prints runs on one thread, so that its lines come in the order of the groups. So does one
-// that a debugger may stop.
+// that a debugger may stop, or that the checker watches.
 static uint32_t count_workers(const Job *job) {
     const Module *module = job->launch->module;
-    uint32_t cores = module->interface.strings.count || is_for_debugger(module) ? 1 : core_count();
+    uint32_t cores =
+        module->interface.strings.count || is_for_debugger(module) || module->check_plan ? 1 : core_count();
     return job->group_total < cores ? (uint32_t)job->group_total + !job->group_total : cores;
 }
 
@@ -225,6 +243,8 @@ static bool run_kernel(Launch *launch, KilnCpuKernel *kernel, const KilnCpuInfo 
         memcpy(workers[i].group.count, groups, sizeof launch->group_count);
         memcpy(workers[i].group.size, size, sizeof launch->group_size);
     }
+    if (launch->module->check_plan)
+        start_checking(launch, blocks, workers->scratch, scratch_bytes);
     for (uint32_t run = 0; run < launch->repeat; run++) {
         double start = monotonic_seconds();
         if (!run_once(launch, workers, count))
@@ -233,6 +253,8 @@ static bool run_kernel(Launch *launch, KilnCpuKernel *kernel, const KilnCpuInfo 
         if (run == 0)
             unpack_results(launch, blocks);
     }
+    if (launch->module->check_plan)
+        finish_checking();
     return true;
 }
 

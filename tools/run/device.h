@@ -80,6 +80,7 @@ typedef struct Launch {
     const char *device_name;         // --device: part of a name, or an index; or NULL
     uint32_t repeat;                 // runs to time, at least 1; results are those of the first
     double seconds;                  // out: the shortest of them
+    Bytes coverage;                  // out: for --coverage
 } Launch;
 
 typedef enum LaunchResult {

@@ -36,6 +36,8 @@ static const char *usage_problem(const Request *request, Tolerance *tolerance) {
         return "only the CPU takes a wave size";
     if (run->tries_all_wave_sizes && (strcmp(run->on, "cpu") != 0 || run->repeat))
         return "--wave-size all runs only on the CPU, and without --repeat";
+    if ((request->options.checks || run->coverage) && (strcmp(run->on, "cpu") != 0 || run->repeat))
+        return "--check and --coverage run only on the CPU, and without --repeat";
     if (run->through && strcmp(run->through, "dxil") != 0)
         return "--through takes dxil";
     if (run->epsilon &&
@@ -83,7 +85,9 @@ static void report_skip(const Trial *trial) {
 
 static bool show_results(Arena *arena, const RunOptions *run, const Trial *trial) {
     print_arrays(arena, &trial->arrays, &run->prints);
-    return save_arrays(arena, &trial->arrays, &run->saves, run->global_size);
+    return save_arrays(arena, &trial->arrays, &run->saves, run->global_size) &&
+           (!run->coverage ||
+            write_output(arena, run->coverage, trial->coverage.items, trial->coverage.count));
 }
 
 static Status run_on_devices(Arena *arena, const RunInputs *inputs, const Tolerance *tolerance) {

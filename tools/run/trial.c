@@ -71,6 +71,11 @@ static Options options_for(Trial *trial, const SourceFile *source, const Job *jo
     if (!options.processor && trial->device == &cpu_device)
         options.processor = NATIVE_PROCESSOR;
     options.wave_size = trial->wave_size;
+    options.counts_lines = request->run.coverage != NULL;
+    if (options.checks || options.counts_lines) { // they are about the source as it is written
+        options.opt_level = OPT_NONE;
+        options.debug_info = options.embed_debug = true;
+    }
     if (trial->device == &cpu_device && !request->run.through)
         prefer_debuggable_code(&options);
     options.target = request->run.through ? request->run.through : trial->device->target;
@@ -228,6 +233,7 @@ Status run_trial(Trial *trial) {
     trial->is_unavailable = result == LAUNCH_UNAVAILABLE;
     trial->seconds = launches->seconds;
     trial->has_run = result == LAUNCH_DONE;
-    return trial->has_run && (!job || check_results(job, &trial->host->diagnostics)) ? STATUS_DONE
-                                                                                     : STATUS_BAD_INPUT;
+    trial->coverage = launches->coverage;
+    bool is_right = trial->has_run && (!job || check_results(job, &trial->host->diagnostics));
+    return is_right && !launches->module->diagnostics->error_count ? STATUS_DONE : STATUS_BAD_INPUT;
 }

@@ -19,6 +19,7 @@ typedef struct Trial {
     Vec(Compilation *) compilations;
     NamedArrays arrays;
     double seconds;
+    Bytes coverage;
     bool has_run;
     bool is_unavailable; // the device is missing, or cannot run this program though another might
 } Trial;

@@ -63,6 +63,7 @@ struct Emitter {
     bool declares_variables; // and debug information says where
 
     Map stored_types, data_types, tables, shared_variables, lasting_variables, imports, reported;
+    Map table_names; // by content, for the checker
     KeyMap heap_resources;
     Uniform *uniforms; // by Variable.index
     struct DebugInfo *debug;

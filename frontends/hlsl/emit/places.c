@@ -132,8 +132,9 @@ Place field_place(Emitter *e, Place place, const Variable *field) {
 static Place table_place(Emitter *e, Place constant) {
     LLVMValueRef table = map_get(&e->tables, constant.base);
     if (!table) {
-        table =
-            LLVMAddGlobalInAddressSpace(e->module->llvm, LLVMTypeOf(constant.base), "table", SPACE_CONSTANT);
+        const char *name = map_get(&e->table_names, constant.base);
+        table = LLVMAddGlobalInAddressSpace(e->module->llvm, LLVMTypeOf(constant.base), name ? name : "table",
+                                            SPACE_CONSTANT);
         LLVMSetInitializer(table, constant.base);
         LLVMSetGlobalConstant(table, true);
         LLVMSetLinkage(table, LLVMInternalLinkage);

@@ -65,13 +65,20 @@ void create_ray_objects(Emitter *e, Place place) {
         create_ray_objects(e, slot_place(e, place, slot));
 }
 
+static Place with_table_name(Emitter *e, const Variable *variable, Place place) {
+    if (e->module->options->checks && place.kind == PLACE_VALUE && place.type->kind == TYPE_ARRAY &&
+        variable->name)
+        map_put(e->arena, &e->table_names, place.base, variable->name->text);
+    return place;
+}
+
 Place variable_place(Emitter *e, const Variable *variable) {
     if (variable->storage > STORAGE_PARAMETER)
-        return global_place(e, variable);
+        return with_table_name(e, variable, global_place(e, variable));
     Place *place = &e->frame->variables[variable->index];
     if (!place->kind) // a switch jumped over its declaration, or its own initializer reads it
         *place = allocate_variable(e, variable, variable->type);
-    return *place;
+    return with_table_name(e, variable, *place);
 }
 
 void emit_declaration(Emitter *e, const Variable *variable) {

@@ -1,0 +1,130 @@
+// Makes an entry point show the checker of `kiln run --check` all that it does to memory.
+//
+//     before:  %x = load %tile[%i];  barrier()
+//     after:   %x = load checker.access(site, %tile[%i], 4);  checker.barrier(site); barrier()
+#include "targets/cpu/check/instrument.h"
+
+#include "ir/passes/optimize/llvm_passes.h"
+#include "ir/values.h"
+#include "targets/cpu/group_function.h"
+
+static bool takes_pointer(LLVMValueRef callee) {
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+        if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(callee, i))) == LLVMPointerTypeKind)
+            return true;
+    return false;
+}
+
+// Some of the built-in library's functions give a result through a pointer.
+static void inline_pointer_users(Module *module, LLVMValueRef function) {
+    for (bool has_inlined = true; has_inlined;) {
+        ValueVec calls = {0};
+        each_instruction_in(call, function)
+            if (called_function(call) && !LLVMIsDeclaration(called_function(call)) &&
+                takes_pointer(called_function(call)))
+                vec_push(module->arena, &calls, call);
+        has_inlined = false;
+        vec_each(call, &calls)
+            has_inlined |= llvm_inline_call(*call);
+    }
+    each_instruction_in(mark, function)
+        if (marks_lifetime(mark))
+            LLVMInstructionEraseFromParent(mark);
+}
+
+// NULL if it has no floats.
+static LLVMValueRef has_nan(Module *module, LLVMValueRef value, LLVMValueRef found) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        for (unsigned i = 0; i < LLVMGetArrayLength2(type); i++)
+            found = has_nan(module, LLVMBuildExtractValue(module->builder, value, i, ""), found);
+    for (unsigned i = 0; is_float_type(type) && i < component_count(type); i++) {
+        LLVMValueRef x = build_component(module, value, i),
+                     is_nan = LLVMBuildFCmp(module->builder, LLVMRealUNO, x, x, "");
+        found = found ? build_binary(module, LLVMOr, found, is_nan) : is_nan;
+    }
+    return found;
+}
+
+// NULL for what only moves a number.
+static const char *arithmetic_name(Module *module, LLVMValueRef instruction) {
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMFAdd: return "an addition";
+    case LLVMFSub: return "a subtraction";
+    case LLVMFMul: return "a multiplication";
+    case LLVMFDiv: return "a division";
+    case LLVMFRem: return "a remainder";
+    case LLVMCall: break;
+    default: return NULL;
+    }
+    Op op = op_of(module, instruction);
+    if (op == OP_NONE)
+        return intrinsic_name(instruction) ? arena_printf(module->arena, "'%s'", intrinsic_name(instruction))
+                                           : "a built-in function";
+    return op_is(op, FAMILY_FLOAT_MATH) || op == OP_DOT2_ADD
+               ? arena_printf(module->arena, "'%s'", op_info(op)->name)
+               : NULL;
+}
+
+static void check_for_nan(Module *module, LLVMValueRef instruction) {
+    const char *name = arithmetic_name(module, instruction);
+    if (!name)
+        return;
+    if (LLVMCanValueUseFastMathFlags(instruction))
+        llvm_replace_fast_math(instruction, LLVMGetFastMathFlags(instruction) &
+                                                ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs));
+    position_before(module, LLVMGetNextInstruction(instruction));
+    LLVMValueRef is_made = has_nan(module, instruction, NULL), was_given = NULL;
+    if (!is_made)
+        return;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        was_given = has_nan(module, LLVMGetOperand(instruction, (unsigned)i), was_given);
+    if (was_given)
+        call_hook(module, HOOK_NAN, add_site(module, instruction, (Site){.text = name}),
+                  build_binary(module, LLVMAnd, is_made, LLVMBuildNot(module->builder, was_given, "")));
+}
+
+static void check_instruction(Instrumenter *instrumenter, LLVMValueRef instruction) {
+    Module *module = instrumenter->module;
+    if (check_memory_access(instrumenter, instruction))
+        return;
+    follow_origins(instrumenter, instruction);
+    position_before(module, instruction);
+    Op op = op_of(module, instruction);
+    if (op == OP_BARRIER)
+        call_hook(module, HOOK_BARRIER,
+                  add_site(module, instruction, (Site){.flags = op_constant(instruction, BARRIER_FLAGS)}));
+    else if (op != OP_NONE)
+        check_resource_use(module, instruction);
+    if (module->options->checks_nan)
+        check_for_nan(module, instruction);
+}
+
+static void check_entry(Module *module, const EntryPoint *entry) {
+    Instrumenter instrumenter = {module, entry->function};
+    inline_pointer_users(module, entry->function);
+    run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, entry->function);
+    separate_allocas(module, LLVMGetEntryBasicBlock(entry->function));
+    find_declarations(&instrumenter);
+    each_instruction_in(instruction, entry->function)
+        if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction))
+            check_vector_index(&instrumenter, instruction);
+    find_unwritten_values(&instrumenter, promote_watched_variables(&instrumenter));
+    const Cfg cfg = cfg_build(module->arena, entry->function);
+    ValueVec instructions = {0};
+    vec_each(node, &cfg.nodes)
+        each_instruction(instruction, (*node)->block)
+            vec_push(module->arena, &instructions, instruction);
+    declare_objects(&instrumenter, entry);
+    vec_each(instruction, &instructions)
+        check_instruction(&instrumenter, *instruction);
+    close_origin_phis(&instrumenter);
+}
+
+static void check_code(Module *module) {
+    check_plan_of(module);
+    vec_each(entry, &module->interface.entries)
+        check_entry(module, entry);
+}
+
+const Pass check_code_pass = {"check_code", check_code, FORM_DIRECT_HANDLES | FORM_BUFFERS_BY_ADDRESS};
