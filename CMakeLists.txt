@@ -22,7 +22,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Parts.cmake)
 
 kiln_part(support support support/platform/posix)
-kiln_part(formats formats/dxil formats/spirv)
+kiln_part(formats formats formats/dxil formats/spirv)
 kiln_part(ir ir ir/debug ir/verify ir/normalize ir/link ir/passes/optimize ir/passes/memory ir/passes/legalize ir/passes/control_flow ir/back_end)
 kiln_part(builtins ir/builtins)
 kiln_part(frontends frontends)

@@ -2,6 +2,7 @@
 #include "driver/compile.h"
 #include "driver/option_table.h"
 #include "driver/work_pool.h"
+#include "formats/prints.h"
 #include "support/platform/guest.h"
 
 #include <kiln.h>
@@ -121,6 +122,30 @@ void kiln_context_free(KilnContext *context) {
     if (context)
         close_work_pool(&context->pool);
     free(context);
+}
+
+typedef struct Decoding {
+    const void *buffer;
+    size_t size;
+    const char *const *formats;
+    size_t format_count;
+    Arena arena;
+    KilnResult *result;
+} Decoding;
+
+static void decode(void *user) {
+    Decoding *call = user;
+    Prints prints = decode_prints(&call->arena, call->buffer, call->size, call->formats, call->format_count);
+    call->result =
+        make_result(prints.is_damaged ? STATUS_BAD_INPUT : STATUS_DONE, prints.text, prints.messages);
+}
+
+KilnResult *kiln_decode_prints(const void *buffer, size_t size, const char *const *formats,
+                               size_t format_count) {
+    Decoding call = {buffer, size, formats, format_count};
+    run_as_guest(decode, &call);
+    arena_free(&call.arena);
+    return call.result ? call.result : (KilnResult *)&NO_MEMORY;
 }
 
 KilnStatus kiln_result_status(const KilnResult *result) {

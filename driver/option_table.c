@@ -35,6 +35,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-g -Zi", NULL, "Write debug information", EVERYWHERE, set_flag, OPTION(debug_info)},
     {"-Qstrip_debug -Qstrip-debug", NULL, "Leave out names and debug information", EVERYWHERE, set_flag, OPTION(strip_debug)},
     {"-Vd", NULL, "Do not validate the output", EVERYWHERE, set_flag, OPTION(skip_validation)},
+    {"--print-buffer", "uN[,spaceM]", "Make printf and assert write to a buffer at this register", EVERYWHERE, set_print_buffer},
     {"--keep-unused", NULL, "Give unused resources their bindings too", EVERYWHERE, set_flag, OPTION(keep_unused)},
     {"-w -no-warnings", NULL, "Show no warnings", EVERYWHERE, set_flag, OPTION(hide_warnings)},
     {"-WX -Werror", NULL, "Treat warnings as errors", EVERYWHERE, set_flag, OPTION(warnings_are_errors)},

@@ -279,3 +279,17 @@ HANDLER(set_checks) {
     request->options.checks = request->options.checks_nan = true;
     return strcmp(values[0], "nan") == 0 ? NULL : "expected nan";
 }
+
+HANDLER(set_print_buffer) {
+    static const char SPACE[] = ",space";
+    PrintBuffer *buffer = &request->options.print_buffer;
+    *buffer = (PrintBuffer){PRINT_BUFFER_ALWAYS};
+    const char *text = values[0], *space = text + strcspn(text, ",");
+    bool is_valid =
+        *text == 'u' && parse_number(arena_strndup(arena, text + 1, space - text - 1), &buffer->number) &&
+        (!*space ||
+         (strncmp(space, SPACE, strlen(SPACE)) == 0 && parse_number(space + strlen(SPACE), &buffer->space)));
+    return is_valid && buffer->number != UNSET && buffer->space != UNSET
+               ? NULL
+               : "expected a register such as u7 or u0,space9";
+}

@@ -253,6 +253,9 @@ Bytes reflect_as_json(Module *module) {
     }
     vec_each(feature, &module->required_features)
         json_array_append_new(features, json_string(*feature));
+    json_t *formats = module->print_formats.count ? put_list(root, "print_formats") : NULL;
+    vec_each(format, &module->print_formats)
+        json_array_append_new(formats, json_string(*format));
     char *text = json_dumps(root, JSON_INDENT(2));
     Bytes file = {0};
     bytes_printf(module->arena, &file, "%s\n", text);

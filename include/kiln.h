@@ -51,6 +51,12 @@ KILN_API KilnResult *kiln_compile_in(KilnContext *context, const char *name, con
 /* No call may be using it. Its results stay valid. */
 KILN_API void kiln_context_free(KilnContext *context);
 
+/* Turns what shaders wrote under --print-buffer into text. `formats` are those of their reflection, in any
+ * order. The output is what printf printed. The messages are the failed assertions, then how many records
+ * were lost. A buffer that is damaged gives KILN_BAD_INPUT. Never returns NULL. */
+KILN_API KilnResult *kiln_decode_prints(const void *buffer, size_t size, const char *const *formats,
+                                        size_t format_count);
+
 KILN_API KilnStatus kiln_result_status(const KilnResult *result);
 
 /* The compiled bytes, which a NUL follows; or NULL, with a size of 0, after a failure. */

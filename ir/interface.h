@@ -186,6 +186,7 @@ typedef struct Resource {
     bool is_cbuffer_block; // `cbuffer X { ... }` or $Globals, whose members are global names
     bool is_from_heap;     // ResourceDescriptorHeap or SamplerDescriptorHeap, seen as this type
     bool is_passed;        // like one from a heap, but a linked function hands it over
+    bool is_print_buffer;  // added by record_prints
     bool is_incoming;      // a payload that the entry point receives, not one that it sends
     TextureShape shape;
     bool is_arrayed, is_multisampled, is_unorm, is_snorm;

@@ -64,19 +64,20 @@ const RecordShape DATA_TYPE_SHAPE =
 #undef RECORD
 
 #define RECORD Resource
-static const RecordShape RESOURCE_SHAPE = SHAPE(
-    &DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type), ENUM(layout, LAYOUT_RULES),
-    BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
-    BOOL(is_reorder_coherent), BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append),
-    BOOL(is_cbuffer_block), BOOL(is_from_heap), BOOL(is_passed), BOOL(is_kept), BOOL(may_alias),
-    BOOL(is_incoming), ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled), BOOL(is_unorm),
-    BOOL(is_snorm), NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison), NUMBER(sampler_state),
-    NUMBER(register_number), NUMBER(register_space), NUMBER(vulkan_set), NUMBER(vulkan_binding),
-    NUMBER(vulkan_counter_binding), NUMBER(input_attachment), BOOL(is_push_constant), BOOL(is_shader_record),
-    BOOL(is_combined_sampler), BOOL(holds_sampler), STRING(image_format), BOOL(has_narrow_texels),
-    BOOL(has_default_texel), RECORDS(decorations, DECORATION_SHAPE), NUMBER(spirv_storage), NUMBER(alignment),
-    BOOL(stands_for_type), BOOL(is_consume), NUMBER(vulkan_register_class), NUMBER(vulkan_register),
-    NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
+static const RecordShape RESOURCE_SHAPE =
+    SHAPE(&DEFAULT_RESOURCE, STRING(name), ENUM(kind, RESOURCE_KINDS), TYPE(type), ENUM(layout, LAYOUT_RULES),
+          BOOL(has_fixed_layout), NUMBER(array_length), BOOL(is_writable), BOOL(is_coherent),
+          BOOL(is_reorder_coherent), BOOL(is_rasterizer_ordered), BOOL(has_counter), BOOL(is_append),
+          BOOL(is_cbuffer_block), BOOL(is_from_heap), BOOL(is_passed), BOOL(is_kept), BOOL(is_print_buffer),
+          BOOL(may_alias), BOOL(is_incoming), ENUM(shape, SHAPES), BOOL(is_arrayed), BOOL(is_multisampled),
+          BOOL(is_unorm), BOOL(is_snorm), NUMBER(sample_count), NUMBER(feedback_kind), BOOL(is_comparison),
+          NUMBER(sampler_state), NUMBER(register_number), NUMBER(register_space), NUMBER(vulkan_set),
+          NUMBER(vulkan_binding), NUMBER(vulkan_counter_binding), NUMBER(input_attachment),
+          BOOL(is_push_constant), BOOL(is_shader_record), BOOL(is_combined_sampler), BOOL(holds_sampler),
+          STRING(image_format), BOOL(has_narrow_texels), BOOL(has_default_texel),
+          RECORDS(decorations, DECORATION_SHAPE), NUMBER(spirv_storage), NUMBER(alignment),
+          BOOL(stands_for_type), BOOL(is_consume), NUMBER(vulkan_register_class), NUMBER(vulkan_register),
+          NUMBER(vulkan_register_space), NUMBER(kernel), NUMBER(argument));
 #undef RECORD
 
 #define RECORD SignatureElement

@@ -98,6 +98,7 @@ typedef struct Module {
     Shortcut *shortcut;          // or NULL
     StringVec required_features; // of a device, as the target's API names them
     Vec(Baseline) baselines;
+    StringVec print_formats; // of the records that the code writes
 
     // Whether the front end should give instructions debug locations. They cost time, so without -g
     // the driver asks for them only in a second run, when the first needed one for a message.

@@ -76,6 +76,11 @@ typedef struct LocalArgumentSize {
     uint32_t bytes;
 } LocalArgumentSize;
 
+typedef struct PrintBuffer {
+    enum { PRINT_BUFFER_NEVER, PRINT_BUFFER_WITH_ASSERTIONS, PRINT_BUFFER_ALWAYS } use;
+    uint32_t number, space; // of its u register, or UNSET
+} PrintBuffer;
+
 typedef struct Options {
     const char *input, *output, *target, *language;
     const char *entry; // -E, or NULL
@@ -116,6 +121,7 @@ typedef struct Options {
     uint32_t validator_version;  // major * 100 + minor: 0 for none, UNSET for the default
     uint32_t auto_binding_space; // or UNSET
     const char *rootsig_define;
+    PrintBuffer print_buffer;
     const char *binding_table_file, *binding_table_define;
     StringVec precise_outputs; // semantics
     uint32_t rootsig_version;  // 10 or 11

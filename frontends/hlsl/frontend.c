@@ -111,10 +111,19 @@ static void read_tokens(Module *module, Lexer *lexer, const char *macro, HlslWor
         translate_unit(module, parsed);
 }
 
-static bool needs_no_parse(Module *module, const Lexer *lexer) {
+// Its message names its line.
+static bool has_assertion(Lexer *lexer) {
+    const Name *name = intern_name(lexer, "assert");
+    vec_each(token, &lexer->tokens)
+        if (token->name == name)
+            return true;
+    return false;
+}
+
+static bool needs_no_parse(Module *module, Lexer *lexer) {
     if (!module->shortcut)
         return false;
-    InputKey key = {tokens_as_key(lexer), places_as_key(lexer)};
+    InputKey key = {tokens_as_key(lexer), places_as_key(lexer), has_assertion(lexer)};
     const SourceFile *table = open_binding_table(module);
     if (table)
         bytes_append(module->arena, &key.tokens, table->data, table->size);

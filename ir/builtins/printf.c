@@ -103,7 +103,7 @@ static const char *append_conversion(Module *module, FlatPrintf *flat, Bytes *fo
         vec_push(arena, &flat->arguments, component);
         bool is_pointer = conversion->letter == 'p';
         bytes_printf(arena, format, "%s%s%%%s%s%c", i ? "," : "", is_pointer ? "0x" : "",
-                     conversion->modifiers, LLVMTypeOf(component) == module->i64 ? "l" : "",
+                     conversion->modifiers, component_bits(LLVMTypeOf(component)) == 64 ? "l" : "",
                      is_pointer ? 'x' : conversion->letter);
     }
     return NULL;
@@ -136,9 +136,12 @@ FlatPrintf flatten_printf_op(Module *module, LLVMValueRef call) {
     for (unsigned i = PRINTF_ARGUMENTS; i < op_operand_count(call); i++)
         vec_push(module->arena, &given, op_operand(call, i));
     position_before(module, call);
-    FlatPrintf flat =
-        flatten_printf(module, call, module->interface.strings.items[op_constant(call, PRINTF_STRING)],
-                       given.items, given.count);
+    return flatten_printf(module, call, module->interface.strings.items[op_constant(call, PRINTF_STRING)],
+                          given.items, given.count);
+}
+
+FlatPrintf promoted_printf_op(Module *module, LLVMValueRef call) {
+    FlatPrintf flat = flatten_printf_op(module, call);
     vec_each(argument, &flat.arguments)
         if (LLVMTypeOf(*argument) == module->f32)
             *argument = LLVMBuildFPExt(module->builder, *argument, module->f64, "");
@@ -152,7 +155,7 @@ void call_c_printf(Module *module, unsigned format_space) {
         calls.count ? LLVMAddFunction(module->llvm, "printf", LLVMFunctionType(module->i32, &string, 1, true))
                     : NULL;
     vec_each(call, &calls) {
-        FlatPrintf flat = flatten_printf_op(module, *call);
+        FlatPrintf flat = promoted_printf_op(module, *call);
         ValueVec operands = {0};
         vec_push(module->arena, &operands, add_constant_string(module, flat.format, format_space));
         vec_each(argument, &flat.arguments)

@@ -13,8 +13,9 @@ typedef struct FlatPrintf {
 FlatPrintf flatten_printf(Module *module, LLVMValueRef call, const char *format,
                           const LLVMValueRef *arguments, unsigned count);
 
-// The same for a kiln.printf operation, with floats promoted to double. Positions the builder.
+// The same for a kiln.printf operation. Positions the builder.
 FlatPrintf flatten_printf_op(Module *module, LLVMValueRef call);
+FlatPrintf promoted_printf_op(Module *module, LLVMValueRef call); // with floats as doubles, as C passes them
 
 // Replaces each kiln.printf with a call to C's printf, whose format lies in `format_space`.
 void call_c_printf(Module *module, unsigned format_space);

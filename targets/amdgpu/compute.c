@@ -216,7 +216,7 @@ static uint32_t register_format(Module *module, const FlatPrintf *flat) {
 // A record is the format's id, then the arguments. One that does not fit gives its room back.
 static LLVMValueRef lower_printf(Module *module, LLVMValueRef call) {
     LLVMBuilderRef builder = module->builder;
-    FlatPrintf flat = flatten_printf_op(module, call);
+    FlatPrintf flat = promoted_printf_op(module, call);
     uint32_t size = sizeof(uint32_t);
     vec_each(argument, &flat.arguments)
         size += component_bits(LLVMTypeOf(*argument)) / 8;

@@ -4,6 +4,7 @@
 #include "ir/debug/variables.h"
 #include "ir/passes/control_flow/loop_pins.h"
 #include "ir/passes/legalize/legalize.h"
+#include "ir/passes/legalize/record_prints.h"
 #include "ir/passes/memory/flatten_memory.h"
 #include "ir/passes/memory/pointers_to_buffers.h"
 #include "ir/passes/passes.h"
@@ -38,6 +39,7 @@ static const PassStep PIPELINE[] = {
     {&number_passed_handles_pass, .applies = is_library},
     {&resolve_handles_pass},
     {&pointers_to_buffers_pass},
+    {&record_prints_pass},
     {&settle_shader_model_pass},
     {&lower_buffer_paths_pass},
     {&expand_math_pass},

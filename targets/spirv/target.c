@@ -4,6 +4,7 @@
 #include "ir/passes/control_flow/loop_pins.h"
 #include "ir/passes/legalize/expand_wave_partitions.h"
 #include "ir/passes/legalize/legalize.h"
+#include "ir/passes/legalize/record_prints.h"
 #include "ir/passes/memory/flatten_memory.h"
 #include "ir/passes/memory/pointers_to_buffers.h"
 #include "ir/passes/passes.h"
@@ -40,6 +41,7 @@ static const PassStep PIPELINE[] = {
     {&flatten_resource_arrays_pass, .applies = flattens_arrays},
     {&resolve_handles_pass},
     {&pointers_to_buffers_pass},
+    {&record_prints_pass},
     {&expand_math_pass},
     {&exclude_helper_lanes_pass},
     {&defer_discards_pass},

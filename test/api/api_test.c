@@ -142,10 +142,32 @@ static void threads_give_the_same_bytes_and_keep_nothing(__attribute__((unused))
         kiln_result_free(work.alone[i]);
 }
 
+static void prints_are_decoded(__attribute__((unused)) void **state) {
+    // The ids are FNV-1a's published values for these texts.
+    const char *const formats[] = {"foobar", "a"};
+    uint32_t words[] = {11 * sizeof(uint32_t), 8, 5, 0xe40c292c, 2, 77, 3, 0, 0xbf9cf968, 2, 0};
+    KilnResult *result = kiln_decode_prints(words, sizeof words, formats, 2);
+    assert_string_equal(kiln_result_output(result, &(size_t){0}), "afoobar");
+    assert_string_equal(kiln_result_messages(result),
+                        "warning: records with a format that was not given: 1\n"
+                        "warning: the print buffer was full; records lost: 5\n");
+    kiln_result_free(result);
+    const uint32_t wrong_sizes[] = {0, 1, 3, 9, UINT32_MAX};
+    for (size_t i = 0; i < sizeof wrong_sizes / sizeof *wrong_sizes; i++) {
+        words[4] = wrong_sizes[i];
+        result = kiln_decode_prints(words, sizeof words, formats, 2);
+        assert_int_equal(kiln_result_status(result), KILN_BAD_INPUT);
+        kiln_result_free(result);
+    }
+    result = kiln_decode_prints(words, sizeof words - 1, formats, 2);
+    assert_non_null(strstr(kiln_result_messages(result), "read back whole"));
+    kiln_result_free(result);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(includes_come_from_the_host),
-                                       cmocka_unit_test(failures_are_results),
-                                       cmocka_unit_test(signals_stay_with_the_host),
-                                       cmocka_unit_test(threads_give_the_same_bytes_and_keep_nothing)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(includes_come_from_the_host), cmocka_unit_test(failures_are_results),
+        cmocka_unit_test(prints_are_decoded), cmocka_unit_test(signals_stay_with_the_host),
+        cmocka_unit_test(threads_give_the_same_bytes_and_keep_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

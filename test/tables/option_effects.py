@@ -38,6 +38,7 @@ EFFECTS = [
     ("-g", SPIRV, "OpLine"),
     ("-Qstrip_debug", SPIRV, "!OpName"),
     ("-Vd", f"{DXIL} -D THREADS=2000", "status 0"),
+    ("--print-buffer u5", DXIL + REFLECTED + " -D PRINTS", '"name": "KilnPrints"'),
     ("--keep-unused", DXIL + REFLECTED, '"name": "Unused"'),
     ("-w", f"{DXIL} -D WARNS", "!warning"),
     ("-WX", f"{DXIL} -D WARNS", "status 1"),

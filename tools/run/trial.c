@@ -8,6 +8,7 @@
 #include "tools/run/isolation.h"
 #include "tools/run/job/job.h"
 #include "tools/run/launch_words.h"
+#include "tools/run/prints.h"
 #include "tools/run/rebinding.h"
 
 #include <string.h>
@@ -83,6 +84,7 @@ static Options options_for(Trial *trial, const SourceFile *source, const Job *jo
         !job || !has_vulkan_bindings(job) || request->run.through || is_language(&options, source, "dxil");
     if (shader && (!options.entry || shader->stage != STAGE_COMPUTE))
         options.entry = shader->entry;
+    ask_for_print_buffer(trial, job, &options);
     options.packed_set = shader ? (uint32_t)(shader - job->shaders.items) : 0;
     if (is_language(&options, source, "hlsl")) {
         options.stage = shader ? shader->stage : options.has_profile ? options.stage : STAGE_COMPUTE;
@@ -192,6 +194,7 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
         supply_launch_words(launch);
         bind_kernel_as_shader(launch);
     }
+    bind_print_buffer(trial, launch);
     return request->run.through ? compile_again(trial, launch) : STATUS_DONE;
 }
 
@@ -227,13 +230,18 @@ Status run_trial(Trial *trial) {
         return status;
     if (!check_output_names(&trial->arrays, &run->prints, &run->saves))
         return STATUS_BAD_INPUT;
-    LaunchResult result = trial->device == &cpu_device
-                              ? cpu_device.run(launches)
-                              : run_isolated(trial->device, launches, &trial->arrays);
+    NamedArrays written = {0};
+    vec_each(array, &trial->arrays)
+        vec_push(&trial->host->arena, &written, *array);
+    if (trial->prints)
+        vec_push(&trial->host->arena, &written, {.array = {trial->prints->bytes, trial->prints->size}});
+    LaunchResult result = trial->device == &cpu_device ? cpu_device.run(launches)
+                                                       : run_isolated(trial->device, launches, &written);
     trial->is_unavailable = result == LAUNCH_UNAVAILABLE;
     trial->seconds = launches->seconds;
     trial->has_run = result == LAUNCH_DONE;
     trial->coverage = launches->coverage;
-    bool is_right = trial->has_run && (!job || check_results(job, &trial->host->diagnostics));
+    bool is_right =
+        trial->has_run && show_prints(trial) && (!job || check_results(job, &trial->host->diagnostics));
     return is_right && !launches->module->diagnostics->error_count ? STATUS_DONE : STATUS_BAD_INPUT;
 }

@@ -18,6 +18,7 @@ typedef struct Trial {
     Compilation *host;  // holds the job, and the messages that belong to no shader
     Vec(Compilation *) compilations;
     NamedArrays arrays;
+    Datum *prints; // the buffer of all stages, or NULL
     double seconds;
     Bytes coverage;
     bool has_run;

@@ -224,8 +224,9 @@ Expr *call_expr(Parser *p, CallSite *site) {
     const IntrinsicUse *use =
         choice.best && choice.best->owner ? NULL : match_overloaded_intrinsic(p, site, &intrinsic_cost);
     // As in dxc, an intrinsic that takes these arguments goes before the source's function, however well that
-    // fits.
-    if (use && (!choice.best || intrinsic_cost < choice.cost || !site->is_qualified))
+    // fits. But dxc has no assert, so a source may well have its own.
+    if (use && (!choice.best || (use->row->lowering != LOWER_ASSERT &&
+                                 (intrinsic_cost < choice.cost || !site->is_qualified))))
         return intrinsic_expr(p, site, use);
     if (!choice.best)
         return choice.candidates && spell_out_strings(p, site) ? call_expr(p, site)

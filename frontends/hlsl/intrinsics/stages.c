@@ -39,6 +39,8 @@ const Intrinsic stage_intrinsics[] = {
     {"DispatchMesh", "void: uint uint uint any", LOWER_DISPATCH_MESH, .op = OP_DISPATCH_MESH},
     {"printf", "void: string | any any any any any any any any any any any any any any any any",
      LOWER_PRINTF},
+    {"assert", "void: bool | string any any any any any any any any any any any any any any any",
+     LOWER_ASSERT},
     {0},
 };
 

@@ -82,23 +82,6 @@ LLVMValueRef lower_dispatch_mesh(IntrinsicCall *call) {
                     payload.base);
 }
 
-LLVMValueRef lower_printf(IntrinsicCall *call) {
-    Interface *interface = &call->module->interface;
-    const char *format = string_of(call->expr->arguments.items[0]);
-    if (!format)
-        return refuse_call(call, "the format must be a string literal");
-    uint32_t count = 1;
-    for (; count < call->count && call->expr->arguments.items[count]; count++) {
-        const Type *type = argument_type(call, count);
-        if (!is_numeric(type) || has_rows(type))
-            return refuse_call(call, "printf takes scalars and vectors");
-        call->values[count] = to_stored_form(call->e, type, call->values[count]);
-    }
-    call->values[0] = const_i32(call->module, interface->strings.count);
-    vec_push(call->e->arena, &interface->strings, format);
-    return build_op_array(call->module, OP_PRINTF, NULL, call->values, count);
-}
-
 LLVMValueRef lower_stream(IntrinsicCall *call) {
     Place stream = call->places[call->count];
     if (stream.kind != PLACE_STAGE)

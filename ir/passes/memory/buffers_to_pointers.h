@@ -3,6 +3,7 @@
 
 #include "ir/back_end/lower_ops.h"
 #include "ir/pass.h"
+#include "ir/passes/legalize/record_prints.h"
 #include "ir/passes/passes.h"
 
 // Each resource that is used becomes arguments, in order of declaration:
@@ -23,6 +24,7 @@ extern const Pass buffers_to_pointers_pass;
     {&inline_all_pass, .applies = began_as_shaders}, \
     {&optimize_pass, .applies = began_as_shaders}, \
     {&resolve_handles_pass, .applies = began_as_shaders}, \
+    {&record_prints_pass, .applies = began_as_shaders}, \
     {&lower_buffer_paths_pass, .applies = began_as_shaders}, \
     {&mark_used_resources_pass, .applies = began_as_shaders}
 // clang-format on

@@ -40,6 +40,13 @@ const char *root_signature_for_kernel(Module *module, const EntryPoint *kernel) 
             bytes_printf(module->arena, &ranges, "%s%s(%c%u)", ranges.count ? ", " : "", kinds[class],
                          "tu"[class], resource->register_number);
     }
-    return ranges.count ? arena_printf(module->arena, "CBV(b0), DescriptorTable(%s)", ranges.items)
-                        : "CBV(b0)";
+    Bytes text = {0};
+    bytes_append_text(module->arena, &text, "CBV(b0)");
+    if (ranges.count)
+        bytes_printf(module->arena, &text, ", DescriptorTable(%s)", ranges.items);
+    vec_each(resource, &module->interface.resources)
+        if (resource->is_print_buffer)
+            bytes_printf(module->arena, &text, ", UAV(u%u, space = %u)", resource->register_number,
+                         resource->register_space);
+    return text.items;
 }

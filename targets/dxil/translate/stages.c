@@ -180,7 +180,7 @@ Parts *translate_stage_op(Translator *t, Op op) {
     }
     case OP_PRINTF:
         report_lenient_warning(t->module->diagnostics, location_of(t->module, t->instruction), "printf",
-                               "DXIL has no printf, so this prints nothing");
+                               "on DXIL this prints nothing without --print-buffer");
         return new_parts(t, 0);
     default: return NULL;
     }

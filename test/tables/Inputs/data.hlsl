@@ -42,6 +42,9 @@ void main() {
     if (scaled > 0)
         Out[2] = (half)scaled * In.Load<float>(4);
 #endif
+#ifdef PRINTS
+    printf("%f", Gain);
+#endif
 #ifdef WRITES_GLOBAL
     Gain = 1;
 #endif

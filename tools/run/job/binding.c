@@ -85,7 +85,7 @@ static void bind_resources(const Job *job, bool by_vulkan_bindings, Launch *laun
     launch->resources = arena_array(job->arena, Binding, module->interface.resources.count);
     for (uint32_t i = 0; i < module->interface.resources.count; i++) {
         const Resource *resource = &module->interface.resources.items[i];
-        if (!resource->is_used || !resource_is_bound(resource))
+        if (!resource->is_used || !resource_is_bound(resource) || resource->is_print_buffer)
             continue;
         Binding *binding = &launch->resources[i];
         *binding = find_binding(job, resource, by_vulkan_bindings);

@@ -1,5 +1,4 @@
 // Runs Vulkan SPIR-V: a dispatch, or a draw.
-#include "ir/ops.h"
 #include "tools/run/vulkan/context.h"
 
 static const VkSpecializationInfo *specialize(Vulkan *vulkan, const Launch *stage) {
@@ -42,9 +41,6 @@ VkShaderStageFlagBits stage_bit(Stage stage) {
 
 static VkPipelineShaderStageCreateInfo load_stage(Vulkan *vulkan, const Launch *stage) {
     const char *renamed = stage->module->options->spirv_entry_name;
-    if (module_uses(stage->module, OP_PRINTF))
-        report_warning(vulkan->diagnostics, stage->entry->location, "vulkan-printf",
-                       "on Vulkan, only the validation layer shows what printf prints");
     VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, stage->code.count,
                                      (const uint32_t *)stage->code.items};
     VkPipelineShaderStageCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
