@@ -98,3 +98,18 @@ LLVMValueRef end_minimum(Module *module, MinimumSpan span, LLVMValueRef result) 
             set_minimum(built, span.scalar);
     return result;
 }
+
+void settle_minimum_integers(Module *module) {
+    ValueVec calls = calls_to(module, OP_MINIMUM_INTEGER);
+    vec_each(call, &calls) {
+        LLVMValueRef value = op_operand(*call, MINIMUM_INTEGER_VALUE);
+        if (module->target->has_minimum_precision) {
+            position_before(module, *call);
+            LLVMValueRef half = const_int(LLVMTypeOf(value), 16);
+            value = LLVMIsNull(op_operand(*call, MINIMUM_INTEGER_IS_SIGNED))
+                        ? build_binary(module, LLVMAnd, value, const_int(LLVMTypeOf(value), UINT16_MAX))
+                        : build_binary(module, LLVMAShr, build_binary(module, LLVMShl, value, half), half);
+        }
+        replace_instruction(*call, value);
+    }
+}

@@ -15,6 +15,9 @@ bool can_have_minimum(Module *module, LLVMValueRef instruction, Scalar scalar);
 // Whether a mark on the instruction covers that operand: not a condition, an index or a coordinate.
 bool is_cut_operand(Module *module, LLVMValueRef instruction, unsigned index);
 
+// Replaces each kiln.minimum_integer. A comparison in 16 bits then holds of the converted value too.
+void settle_minimum_integers(Module *module);
+
 // To mark the arithmetic that the builder makes between these two calls, within one block.
 typedef struct MinimumSpan {
     Scalar scalar; // any other than a minimum-precision one marks nothing

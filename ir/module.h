@@ -22,13 +22,14 @@ struct Module;
 typedef struct TargetTraits {
     // Sources see dxc's __spirv__ macros, and vk:: attributes take effect. Passes ask for the traits below.
     bool is_vulkan;
-    bool has_descriptor_sets; // resources have a set and a binding, and no registers
-    bool has_spec_constants;  // so the launch can give the sizes of groups and of local arrays
-    bool lacks_image_borders; // a load outside an image gives anything
-    bool rounds_doubles;      // to integers, as floor and its kin do
-    bool has_pointers;        // it takes pointers as they are, and buffers become pointers
-    bool has_opencl_builtins; // calls to OpenCL's built-in functions stay calls
-    bool lacks_exact_fma;     // for float; the built-in library then brings its own
+    bool has_descriptor_sets;   // resources have a set and a binding, and no registers
+    bool has_spec_constants;    // so the launch can give the sizes of groups and of local arrays
+    bool lacks_image_borders;   // a load outside an image gives anything
+    bool rounds_doubles;        // to integers, as floor and its kin do
+    bool has_pointers;          // it takes pointers as they are, and buffers become pointers
+    bool has_opencl_builtins;   // calls to OpenCL's built-in functions stay calls
+    bool lacks_exact_fma;       // for float; the built-in library then brings its own
+    bool has_minimum_precision; // and computes its integers in 16 bits
     bool needs_one_entry;
     bool
         keeps_nesting; // its consumers need the source's ifs and switches, with no jump threaded through them

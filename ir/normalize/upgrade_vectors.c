@@ -200,6 +200,43 @@ static void split_call(Splitter *splitter, DxOp op, LLVMTypeRef vector) {
         LLVMInstructionEraseFromParent(call);
 }
 
+static LLVMValueRef bool_at(Module *module, LLVMValueRef array, LLVMValueRef index) {
+    return LLVMBuildGEP2(module->builder, LLVMGetAllocatedType(array), array,
+                         VALUE_LIST(const_i32(module, 0), index), "");
+}
+
+// dxc indexes a vector of bools in memory. To LLVM that has a bit for each, which no pointer reaches.
+static void unpack_bools(Module *module, LLVMValueRef variable) {
+    LLVMTypeRef vector = LLVMGetAllocatedType(variable);
+    unsigned count = component_count(vector);
+    LLVMValueRef *components = arena_array(module->arena, LLVMValueRef, count);
+    position_before(module, variable);
+    LLVMValueRef array = LLVMBuildAlloca(module->builder, LLVMArrayType2(module->i1, count), "");
+    each_use(use, variable) {
+        LLVMValueRef user = LLVMGetUser(use);
+        position_before(module, user);
+        if (LLVMIsAGetElementPtrInst(user) && LLVMGetNumOperands(user) == 3) {
+            replace_instruction(user, bool_at(module, array, LLVMGetOperand(user, 2)));
+        } else if (LLVMIsALoadInst(user) && LLVMTypeOf(user) == vector) {
+            for (unsigned i = 0; i < count; i++)
+                components[i] = LLVMBuildLoad2(module->builder, module->i1,
+                                               bool_at(module, array, const_i32(module, i)), "");
+            replace_instruction(user, build_vector(module, components, count));
+        } else if (LLVMIsAStoreInst(user) && LLVMTypeOf(LLVMGetOperand(user, 0)) == vector) {
+            for (unsigned i = 0; i < count; i++)
+                LLVMBuildStore(module->builder, build_component(module, LLVMGetOperand(user, 0), i),
+                               bool_at(module, array, const_i32(module, i)));
+            replace_instruction(user, NULL);
+        }
+    }
+    replace_instruction(variable, array);
+}
+
+static bool holds_bools(Module *module, LLVMValueRef instruction) {
+    LLVMTypeRef type = LLVMIsAAllocaInst(instruction) ? LLVMGetAllocatedType(instruction) : NULL;
+    return type && is_vector_type(type) && component_count(type) > 1 && component_type(type) == module->i1;
+}
+
 void upgrade_vectors(DxilReader *reader) {
     Module *module = reader->module;
     Splitter splitter = {reader, module};
@@ -207,6 +244,12 @@ void upgrade_vectors(DxilReader *reader) {
         if (LLVMIsDeclaration(function))
             continue;
         run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, function);
+        ValueVec bools = {0};
+        each_instruction_in(variable, function)
+            if (holds_bools(module, variable))
+                vec_push(module->arena, &bools, variable);
+        vec_each(variable, &bools)
+            unpack_bools(module, *variable);
         run_llvm_pass(module, LLVM_PASS_SCALARIZE, function);
         ValueVec calls = {0};
         each_instruction_in(call, function)

@@ -68,6 +68,7 @@ static const PassStep PIPELINE[] = {
     {&inline_all_pass, .applies = began_as_shaders},
     {&optimize_pass, .applies = optimizes_shader},
     {&resolve_handles_pass, .applies = began_as_shaders},
+    {&record_prints_pass, .applies = began_as_shaders},
     {&check_paths_pass, .applies = is_checked_shader},
     {&lower_buffer_paths_pass, .applies = began_as_shaders},
     {&mark_used_resources_pass, .applies = began_as_shaders},

@@ -59,6 +59,9 @@ static const PassStep PIPELINE[] = {
 };
 // clang-format on
 
-const Target dxil_target = {
-    {.lacks_exact_fma = true, .needs_one_entry = true, .keeps_nesting = true, .has_math = is_dxil_math},
-    PIPELINE};
+const Target dxil_target = {{.lacks_exact_fma = true,
+                             .has_minimum_precision = true,
+                             .needs_one_entry = true,
+                             .keeps_nesting = true,
+                             .has_math = is_dxil_math},
+                            PIPELINE};

@@ -21,6 +21,7 @@ def code(rng, tag):
         [
             f"float {name}(float x) {{ return x * {rng.randrange(9)} + state; }}",
             f"float {name}(float4 x) {{ float2 y = x; return y.x; }}",
+            f"float {name} = 1; void o{name}(out float unset) {{}}",
             f"void {name}() {{ state += {rng.randrange(9)}; }}",
             f"float {name}(int x) {{ return twice(x) + twice(1.5f) + Box<int>::size; }}",
             f"#ifdef {macro}\nstatic float {name} = add({macro});\n#endif",
@@ -108,7 +109,9 @@ def edit(rng, tree):
 def options(rng):
     words = ["-T", "cs_6_6", "-E", f"main{rng.randrange(2)}", *rng.choice([[], [], ["-I", "other"]]), "-I", "inc"]
     words += [f"-D{macro}={rng.randrange(2)}" for macro in MACROS if rng.random() < 0.15]
-    return words + rng.choice([[], [], ["-Zi"], ["-w"], ["-WX"], ["-Zpr"], ["-enable-16bit-types"]])
+    return words + rng.choice(
+        [[], [], ["-Zi"], ["-w"], ["-WX"], ["-WX", "-Wno-conversion"], ["-Zpr"], ["-enable-16bit-types"]]
+    )
 
 
 def through_library(path, seeds):

@@ -58,11 +58,18 @@ LLVMValueRef transpose_number(Emitter *e, const Type *type, LLVMValueRef matrix)
                                   components);
 }
 
+static bool is_minimum_integer(Base base) {
+    return base == BASE_MIN16_INT || base == BASE_MIN16_UINT;
+}
+
 LLVMValueRef convert_components(Emitter *e, LLVMValueRef value, Base from, Base to) {
     if (from == to)
         return value;
     LLVMTypeRef type = same_shape(LLVMTypeOf(value), base_llvm_type(e, to));
     bool is_signed = from != BASE_BOOL && !base_info[from].is_unsigned;
+    if (is_minimum_integer(from) && !is_minimum_integer(to) && !LLVMIsConstant(value))
+        value = build_op(e->module, OP_MINIMUM_INTEGER, LLVMTypeOf(value), value,
+                         const_int(e->module->i1, is_signed));
     if (to == BASE_BOOL)
         return combine_components(e, TOKEN_NOT_EQUAL, from, value, LLVMConstNull(LLVMTypeOf(value)));
     if (base_info[from].is_float && base_info[to].is_float)

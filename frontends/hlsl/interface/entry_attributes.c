@@ -89,6 +89,7 @@ void read_entry_attributes(Emitter *e, const Function *function) {
     EntryPoint *entry = current_entry(e);
     const Attribute *attributes = function->attributes,
                     *root = find_attribute(attributes, ATTRIBUTE_ROOT_SIGNATURE);
+    const Attribute *threads = find_attribute(attributes, ATTRIBUTE_NUM_THREADS);
     Stage stage = entry->stage;
     if (root || e->unit->root_signature) {
         entry->root_signature =
@@ -109,6 +110,9 @@ void read_entry_attributes(Emitter *e, const Function *function) {
         entry->node.launch = read_launch(e, function);
     if (stage_has(stage, THREAD_GROUPS))
         read_group_size(e, function, entry);
+    else if (threads && !e->module->interface.is_library && !e->module->target->is_vulkan)
+        emit_error(e, threads->at, "a %s shader has no thread groups; is the profile right?",
+                   stage_names[stage]);
     if (stage == STAGE_NODE)
         describe_node(e, function, entry);
     if (stage == STAGE_HULL || stage == STAGE_DOMAIN)

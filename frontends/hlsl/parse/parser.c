@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-static void report_at(Parser *p, Severity severity, const Token *at, const char *name, const char *format,
-                      va_list arguments) PRINTF_LIKE(5, 0);
+static void report_at(Parser *p, Severity severity, const Token *at, const char *name, bool is_lenient,
+                      const char *format, va_list arguments) PRINTF_LIKE(6, 0);
 
-static void report_at(Parser *p, Severity severity, const Token *at, const char *name, const char *format,
-                      va_list arguments) {
+static void report_at(Parser *p, Severity severity, const Token *at, const char *name, bool is_lenient,
+                      const char *format, va_list arguments) {
     Diagnostics *diagnostics = p->unit->lexer->diagnostics;
     if (p->at.syntax_error || p->has_given_up || (severity == SEVERITY_IGNORED && !p->is_kept))
         return;
@@ -18,7 +18,7 @@ static void report_at(Parser *p, Severity severity, const Token *at, const char 
     const char *message = arena_vprintf(p->arena, format, arguments);
     p->has_failed |= is_failure;
     if (p->is_kept)
-        vec_push(p->arena, &p->warnings, {at, name, message});
+        vec_push(p->arena, &p->warnings, {at, name, message, is_lenient});
     if (severity == SEVERITY_IGNORED)
         return;
     Location location = at ? token_location(p->unit->lexer, at) : (Location){0};
@@ -29,31 +29,31 @@ static void report_at(Parser *p, Severity severity, const Token *at, const char 
     }
 }
 
-#define REPORT(severity, at, name) \
+#define REPORT(severity, at, name, is_lenient) \
     va_list arguments; \
     va_start(arguments, format); \
-    report_at(p, severity, at, name, format, arguments); \
+    report_at(p, severity, at, name, is_lenient, format, arguments); \
     va_end(arguments)
 
 void error_at(Parser *p, const Token *at, const char *format, ...) {
-    REPORT(SEVERITY_ERROR, at, NULL);
+    REPORT(SEVERITY_ERROR, at, NULL, false);
 }
 
 Expr *reject(Parser *p, const Token *at, const char *format, ...) {
-    REPORT(SEVERITY_ERROR, at, NULL);
+    REPORT(SEVERITY_ERROR, at, NULL, false);
     return error_expr(p, at);
 }
 
 void note_at(Parser *p, const Token *at, const char *format, ...) {
-    REPORT(SEVERITY_NOTE, at, NULL);
+    REPORT(SEVERITY_NOTE, at, NULL, false);
 }
 
 void warning_at(Parser *p, const Token *at, const char *name, const char *format, ...) {
-    REPORT(warning_severity_at(p->unit->lexer, at, name, false), at, name);
+    REPORT(warning_severity_at(p->unit->lexer, at, name, false), at, name, false);
 }
 
 void lenient_warning_at(Parser *p, const Token *at, const char *name, const char *format, ...) {
-    REPORT(warning_severity_at(p->unit->lexer, at, name, true), at, name);
+    REPORT(warning_severity_at(p->unit->lexer, at, name, true), at, name, true);
 }
 
 static void stop_at_token(Parser *p) {
@@ -63,7 +63,7 @@ static void stop_at_token(Parser *p) {
 }
 
 void syntax_error(Parser *p, const char *format, ...) {
-    REPORT(SEVERITY_ERROR, p->at.token, NULL);
+    REPORT(SEVERITY_ERROR, p->at.token, NULL, false);
     stop_at_token(p);
 }
 
@@ -71,7 +71,7 @@ void stop_at_limit(Parser *p, const Token *at, const char *format, ...) {
     uint32_t quiet = p->quiet;
     p->quiet = 0;
     p->at.syntax_error = NULL;
-    REPORT(SEVERITY_ERROR, at, NULL);
+    REPORT(SEVERITY_ERROR, at, NULL, false);
     p->quiet = quiet;
     p->has_given_up = true;
     stop_at_token(p);

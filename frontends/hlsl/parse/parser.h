@@ -42,6 +42,7 @@ typedef struct ResolvedName {
 typedef struct KeptWarning {
     const Token *at;
     const char *name, *message; // a note has no name
+    bool is_lenient;
 } KeptWarning;
 
 typedef struct Parser {

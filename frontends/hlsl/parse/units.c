@@ -22,7 +22,8 @@ void resume_parse(Parser *p) {
     p->is_kept = false;
     vec_each(warning, &p->warnings) {
         if (warning->name)
-            warning_at(p, warning->at, warning->name, "%s", warning->message);
+            (warning->is_lenient ? lenient_warning_at : warning_at)(p, warning->at, warning->name, "%s",
+                                                                    warning->message);
         else
             note_at(p, warning->at, "%s", warning->message);
     }

@@ -4,6 +4,7 @@
 //     after:   define @main() { %y = %a * 3 }
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/minimum_precision.h"
 #include "ir/passes/control_flow/loop_pins.h"
 #include "ir/passes/optimize/common_values.h"
 #include "ir/passes/optimize/llvm_passes.h"
@@ -214,6 +215,7 @@ static void localize_globals(Module *module) {
 }
 
 static void inline_all(Module *module) {
+    settle_minimum_integers(module);
     bool has_precise = module_uses(module, OP_PRECISE);
     Inliner inliner = {module, .may_simplify = !has_precise && !has_wave_operations(module) &&
                                                module->options->opt_level > OPT_DEBUG};
