@@ -54,7 +54,7 @@ const FrontendRow *find_frontend(const char *name) {
     return NULL;
 }
 
-static const char *language_by_name(const Options *options) {
+const char *language_by_name(const Options *options) {
     const char *extension = path_extension(options->input);
     if (options->language)
         return options->language;

@@ -30,6 +30,7 @@ void compilation_close(Compilation *compilation);
 // Whether this build has the parts that the options name.
 bool has_parts_for(const Options *options);
 
+const char *language_by_name(const Options *options);                      // without a look at the content
 const char *language_of(const Options *options, const SourceFile *source); // as -x spells it
 const FrontendRow *find_frontend(const char *name);                        // NULL if there is none
 const TargetRow *find_target(const char *name);                            // NULL if there is none

@@ -66,10 +66,32 @@ static void add_library(Compilation *compilation, const char *path) {
         append_library(module, code, &added);
 }
 
+// A program of OpenCL C has only such files, and only it takes -include.
+static bool has_one_kind_of_input(Module *module, const Frontend *frontend) {
+    const Options *options = module->options;
+    if (options->forced_includes.count && !frontend->links_sources) {
+        report_error(module->diagnostics, (Location){.file = options->input},
+                     "-include is only for OpenCL C");
+        return false;
+    }
+    vec_each(path, &options->libraries) {
+        const Frontend *other = find_frontend(language_by_name(&(Options){.input = *path}))->frontend;
+        bool is_said_to_be = frontend->links_sources && options->language;
+        if (!is_said_to_be && (other && other->links_sources) != frontend->links_sources) {
+            report_error(module->diagnostics, (Location){.file = *path},
+                         "OpenCL C links only with OpenCL C source");
+            return false;
+        }
+    }
+    return true;
+}
+
 void read_input_modules(Compilation *compilation, const Frontend *frontend, const SourceFile *source) {
     Module *module = &compilation->module;
     const Options *options = module->options;
-    if (options->links && !options->preprocess_only) {
+    if (!has_one_kind_of_input(module, frontend))
+        return;
+    if (options->links && !options->preprocess_only && !frontend->links_sources) {
         read_library(compilation, frontend, source);
         vec_each(path, &options->libraries)
             if (!module->diagnostics->error_count)

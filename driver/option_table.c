@@ -105,7 +105,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-default-linkage", "KIND", "Whether a library exports functions that are not marked: internal (the default) or external", EVERYWHERE, set_default_linkage},
     {"-export-shaders-only", NULL, "A library exports no plain functions", EVERYWHERE, set_flag, OPTION(exports_only_shaders)},
     {"-exports", "NAME[;NAME]", "What a library exports", EVERYWHERE, add_exports},
-    {"--link", "FILE", "Link the input with this library: DXIL, HLSL or saved IR", EVERYWHERE & ~IN_BUILD, add_library, OPTION(libraries)},
+    {"--link", "FILE", "Link the input with this library: DXIL, HLSL or saved IR. OpenCL C takes more OpenCL C", EVERYWHERE & ~IN_BUILD, add_library, OPTION(libraries)},
     {"-link", NULL, "Link the libraries that the input names, with ; between them", IN_DXC, set_flag, OPTION(links)},
     {"-enable-payload-qualifiers", NULL, "Honour payload access qualifiers in lib_6_6", EVERYWHERE, set_flag, OPTION(enable_payload_qualifiers)},
     {"-disable-payload-qualifiers", NULL, "Ignore payload access qualifiers", EVERYWHERE, set_flag, OPTION(disable_payload_qualifiers)},
@@ -150,10 +150,11 @@ const OptionRow OPTION_TABLE[] = {
     {"-fvk-stage-io-order=", "ORDER", "Assign locations by decl (the default) or alpha", EVERYWHERE, set_stage_io_order},
 
     SECTION("OpenCL C"),
-    {"-cl-std=", "VERSION", "CL1.0, CL1.1, CL1.2 (the default), CL2.0 or CL3.0", EVERYWHERE, set_opencl_version},
+    {"-cl-std=", "VERSION", "CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL2.1, CL2.2 or CL3.0", EVERYWHERE, set_opencl_version},
     {"-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-no-signed-zeros -cl-mad-enable", NULL, "Relax arithmetic, as OpenCL defines it", EVERYWHERE, add_spelling, OPTION(opencl_flags)},
     {"-cl-single-precision-constant -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt", NULL, "Set precision, as OpenCL defines it", EVERYWHERE, add_spelling, OPTION(opencl_flags)},
     {"-cl-kernel-arg-info -cl-uniform-work-group-size -cl-strict-aliasing -cl-no-subgroup-ifp", NULL, "OpenCL's other build options", EVERYWHERE, add_spelling, OPTION(opencl_flags)},
+    {"-include", "FILE", "Read this header before the source", EVERYWHERE, add_text, OPTION(forced_includes)},
     {"--local", "X[,Y,Z]", "The group size of kernels that require none", EVERYWHERE, set_triple, OPTION(local_size), 1},
     {"--local-arg", "NAME=BYTES", "The size behind a local pointer argument", EVERYWHERE, add_local_size},
 

@@ -242,8 +242,9 @@ HANDLER(set_spirv_debug) {
 
 HANDLER(set_opencl_version) {
     return CHOOSE(&request->options.opencl_version, {"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120},
-                  {"CL2.0", 200}, {"CL3.0", 300}, {"cl1.0", 100}, {"cl1.1", 110}, {"cl1.2", 120},
-                  {"cl2.0", 200}, {"cl3.0", 300});
+                  {"CL2.0", 200}, {"CL2.1", 200}, {"CL2.2", 200}, {"CL3.0", 300}, {"cl1.0", 100},
+                  {"cl1.1", 110}, {"cl1.2", 120}, {"cl2.0", 200}, {"cl2.1", 200}, {"cl2.2", 200},
+                  {"cl3.0", 300});
 }
 
 HANDLER(add_local_size) {

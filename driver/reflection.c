@@ -220,6 +220,8 @@ static void add_entry(json_t *list, Module *module, const EntryPoint *entry) {
         json_object_set_new(
             object, "group_size_constants",
             json_pack("[iii]", all[constants[0]].id, all[constants[1]].id, all[constants[2]].id));
+    if (entry->sub_group_size)
+        json_object_set_new(object, "sub_group_size", json_integer(entry->sub_group_size));
     if (entry->wave_size_min)
         json_object_set_new(object, "wave_size",
                             json_pack("[ii]", entry->wave_size_min,

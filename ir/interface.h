@@ -276,6 +276,7 @@ typedef struct EntryPoint {
     uint32_t group_size[3];           // zeros if the launch decides
     uint32_t group_size_constants[3]; // indices of specialization constants that give it; or UNSET
     uint32_t wave_size_min, wave_size_max, wave_size_preferred;
+    uint32_t sub_group_size; // that a kernel requires, or 0
     // Of an exported or imported function: its result, then its parameters. Those with a resource are not
     // among the LLVM function's.
     Vec(KernelArgument) arguments;

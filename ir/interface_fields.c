@@ -110,7 +110,7 @@ static const RecordShape PORT_SHAPE =
 static const RecordShape ENTRY_SHAPE = SHAPE(
     &DEFAULT_ENTRY, STRING(name), STRING(mangled_name), ENUM(stage, STAGES), FIELD(function, FIELD_FUNCTION),
     BOOL(is_kernel), FIELD(group_size, FIELD_TRIPLE), FIELD(group_size_constants, FIELD_TRIPLE),
-    NUMBER(wave_size_min), NUMBER(wave_size_max), NUMBER(wave_size_preferred),
+    NUMBER(wave_size_min), NUMBER(wave_size_max), NUMBER(wave_size_preferred), NUMBER(sub_group_size),
     RECORDS(arguments, ARGUMENT_SHAPE), RECORDS(elements, ELEMENT_SHAPE), STRING(root_signature),
     BOOL(early_depth_stencil), BOOL(post_depth_coverage), BOOL(wave_ops_include_helper_lanes),
     ENUM(input_primitive, PRIMITIVES), ENUM(output_primitive, PRIMITIVES), NUMBER(max_vertices),

@@ -11,7 +11,7 @@
 static const char *const KERNEL_METADATA[] = {
     "kernel_arg_addr_space", "kernel_arg_access_qual", "kernel_arg_type",   "kernel_arg_base_type",
     "kernel_arg_type_qual",  "kernel_arg_name",        "kernel_arg_layout", "kernel_locations",
-    "reqd_work_group_size",  "work_group_size_hint",   "vec_type_hint",
+    "reqd_work_group_size",  "work_group_size_hint",   "vec_type_hint",     "intel_reqd_sub_group_size",
 };
 
 static const struct {
@@ -228,6 +228,7 @@ static void read_kernel(Module *module, LLVMValueRef function) {
     for (unsigned axis = 0; axis < 3; axis++)
         kernel->group_size[axis] =
             number_item(function_metadata(module, function, "reqd_work_group_size"), axis);
+    kernel->sub_group_size = number_item(function_metadata(module, function, "intel_reqd_sub_group_size"), 0);
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         read_argument(module, kernel, i);
 }
@@ -308,6 +309,9 @@ void write_kernel_metadata(Module *module, const EntryPoint *kernel) {
         }
         attach_list(module, kernel->function, ARGUMENT_LISTS[list].name, items, count);
     }
+    if (kernel->sub_group_size)
+        attach_list(module, kernel->function, "intel_reqd_sub_group_size",
+                    &(LLVMMetadataRef){LLVMValueAsMetadata(const_i32(module, kernel->sub_group_size))}, 1);
     if (!kernel->group_size[0])
         return;
     LLVMMetadataRef size[3];

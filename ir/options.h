@@ -88,6 +88,7 @@ typedef struct Options {
     StringVec libraries;
     StringVec defines; // NAME or NAME=VALUE; a leading '-' undefines (-U)
     StringVec include_folders;
+    StringVec forced_includes; // -include
     OptLevel opt_level;
     bool assembly;          // -S
     bool debug_info;        // -g, -Zi

@@ -9,6 +9,7 @@ typedef struct Frontend {
     void (*read)(Module *module, const SourceFile *source);
     bool preprocesses;      // and so calls takes_shortcut itself
     bool may_call_builtins; // OpenCL's, which the driver then links
+    bool links_sources;     // it reads the files of --link itself, which are in its language
     bool asks_for_vulkan;   // what it makes can depend on the trait is_vulkan
 } Frontend;
 

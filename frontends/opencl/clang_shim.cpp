@@ -19,6 +19,7 @@
 // Last, because Kiln's Vec macro would break Clang's headers.
 extern "C" {
 #include "frontends/opencl/clang_shim.h"
+#include "frontends/opencl/extensions.h"
 #include "frontends/opencl/source_limits.h"
 }
 
@@ -98,6 +99,8 @@ class DiagnosticForwarder : public DiagnosticConsumer {
         DiagnosticConsumer::HandleDiagnostic(level, info);
         SmallString<256> message;
         info.FormatDiagnostic(message);
+        if (level == DiagnosticsEngine::Warning && denies_added_extension(message.c_str()))
+            return;
         Location at = {};
         if (info.hasSourceManager() && info.getLocation().isValid()) {
             SourceManager &manager = info.getSourceManager();
@@ -110,7 +113,8 @@ class DiagnosticForwarder : public DiagnosticConsumer {
                                                                   : SEVERITY_NOTE;
         std::string flag = info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(info.getID()).str();
         run_callback([&] {
-            report(diagnostics, severity, at, flag.empty() ? nullptr : flag.c_str(), message.c_str());
+            report(diagnostics, severity, at, flag.empty() ? nullptr : flag.c_str(),
+                   name_missing_extension(diagnostics->arena, message.c_str()));
         });
     }
 };

@@ -2,7 +2,9 @@
 #include "frontends/opencl/frontend.h"
 
 #include "frontends/opencl/clang_shim.h"
+#include "frontends/opencl/extensions.h"
 #include "frontends/opencl/input_key.h"
+#include "frontends/opencl/programs.h"
 #include "ir/build.h"
 #include "ir/kernel_metadata.h"
 #include "support/embed.h"
@@ -34,15 +36,7 @@ static const char *const FIXED_ARGUMENTS[] = {
     "20",
     "-D__IMAGE_SUPPORT__=1",
     "-D__KILN__=1",
-    // What every target can do, and so what a source may test for.
-    ("-cl-ext=-all,+cl_khr_fp64,+cl_khr_fp16,+cl_khr_byte_addressable_store,+cl_khr_3d_image_writes,"
-     "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
-     "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,"
-     "+cl_khr_int64_extended_atomics,+cl_clang_storage_class_specifiers,+__opencl_c_fp64,+__opencl_c_images,"
-     "+__opencl_c_3d_image_writes,+__opencl_c_read_write_images,+__opencl_c_generic_address_space,"
-     "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
-     "+__opencl_c_atomic_scope_all_devices,+__opencl_c_work_group_collective_functions,"
-     "+__opencl_c_program_scope_global_variables"),
+    EXTENSIONS_ARGUMENT,
 };
 
 // Options that Clang's compiler proper takes, but acts on only with what its driver would add.
@@ -77,6 +71,10 @@ static void add_preprocessor_arguments(Arena *arena, const Options *options, Str
         vec_push(arena, arguments, "-I");
         vec_push(arena, arguments, *folder);
     }
+    vec_each(file, &options->forced_includes) {
+        vec_push(arena, arguments, "-include");
+        vec_push(arena, arguments, *file);
+    }
 }
 
 static void add_diagnostic_arguments(Module *module, StringVec *arguments) {
@@ -103,7 +101,7 @@ static void add_diagnostic_arguments(Module *module, StringVec *arguments) {
     }
 }
 
-static StringVec clang_arguments(Module *module, const SourceFile *source) {
+static StringVec clang_arguments(Module *module, const char *path) {
     Arena *arena = module->arena;
     const Options *options = module->options;
     uint32_t version = options->opencl_version ? options->opencl_version : DEFAULT_VERSION;
@@ -117,13 +115,12 @@ static StringVec clang_arguments(Module *module, const SourceFile *source) {
     if (options->opt_level <= OPT_DEBUG)
         vec_push(arena, &arguments, "-relaxed-aliasing");
     vec_push(arena, &arguments, "-main-file-name");
-    vec_push(arena, &arguments, path_file_name(source->path));
+    vec_push(arena, &arguments, path_file_name(path));
     vec_each(flag, &options->opencl_flags)
         add_build_option(arena, *flag, &arguments);
     add_preprocessor_arguments(arena, options, &arguments);
     add_diagnostic_arguments(module, &arguments);
-    vec_push(arena, &arguments,
-             source->path[0] == '-' ? arena_printf(arena, "./%s", source->path) : source->path);
+    vec_push(arena, &arguments, path[0] == '-' ? arena_printf(arena, "./%s", path) : path);
     return arguments;
 }
 
@@ -154,20 +151,37 @@ static void warn_of_double_literal(Module *module) {
             }
 }
 
+// Compiles and joins the files of --link. Returns whether any of them spells `double`.
+static bool add_other_files(Module *module, ClangJob job) {
+    bool names_double = false;
+    vec_each(path, &module->options->libraries) {
+        job.arguments = clang_arguments(module, *path);
+        ClangResult result = clang_compile(&job);
+        names_double |= result.names_double;
+        if (result.llvm)
+            join_program(module, result.llvm, *path);
+    }
+    return names_double;
+}
+
 static void read_opencl(Module *module, const SourceFile *source) {
-    SourceFile header = {BUILT_IN_FOLDER "/opencl-c-base.h", opencl_header_start,
-                         EMBEDDED_SIZE(opencl_header)};
-    ClangJob job = {module->context, module->diagnostics, clang_arguments(module, source), &header};
+    const char *text = arena_printf(module->arena, "%s#line 1\n%.*s", EXTENSIONS_PRELUDE,
+                                    (int)EMBEDDED_SIZE(opencl_header), opencl_header_start);
+    SourceFile header = {BUILT_IN_FOLDER "/opencl-c-base.h", text, strlen(text)};
+    ClangJob job = {module->context, module->diagnostics, clang_arguments(module, source->path), &header};
     if (module->options->preprocess_only) {
         clang_preprocess(&job, &module->preprocessed);
         return;
     }
-    if (module->shortcut && takes_opencl_shortcut(module, job))
+    if (module->shortcut && !module->options->links && takes_opencl_shortcut(module, job))
         return;
     ClangResult result = clang_compile(&job);
     if (!result.llvm)
         return;
     module_adopt(module, result.llvm);
+    result.names_double |= add_other_files(module, job);
+    if (module->diagnostics->error_count)
+        return;
     normalize_kernel_metadata(module);
     record_build_options(module);
     if (module->interface.entries.count == 0)
@@ -176,4 +190,5 @@ static void read_opencl(Module *module, const SourceFile *source) {
         warn_of_double_literal(module);
 }
 
-const Frontend opencl_frontend = {.read = read_opencl, .preprocesses = true, .may_call_builtins = true};
+const Frontend opencl_frontend = {
+    .read = read_opencl, .preprocesses = true, .may_call_builtins = true, .links_sources = true};

@@ -14,12 +14,12 @@
 
 #include <string.h>
 
-// The first three are also for the target that has the built-ins: its back end mistakes the scopes and
-// orders of atomics and fences.
-enum { MISTRANSLATED_FAMILIES = 3 };
-static const Builtin *const FAMILIES[] = {MISTRANSLATED_BUILTINS, FENCE_BUILTINS,  ATOMIC_BUILTINS,
-                                          WORK_ITEM_BUILTINS,     MEMORY_BUILTINS, MATH_BUILTINS,
-                                          IMAGE_BUILTINS,         PRINTF_BUILTINS};
+// The first four are also for the target that has the built-ins: its back end mistakes the scopes and
+// orders of atomics and fences, and few of its drivers have integer dot products.
+enum { MISTRANSLATED_FAMILIES = 4 };
+static const Builtin *const FAMILIES[] = {
+    MISTRANSLATED_BUILTINS, FENCE_BUILTINS,  ATOMIC_BUILTINS, INTEGER_DOT_BUILTINS, WORK_ITEM_BUILTINS,
+    SUB_GROUP_BUILTINS,     MEMORY_BUILTINS, MATH_BUILTINS,   IMAGE_BUILTINS,       PRINTF_BUILTINS};
 
 // libclc uses newer intrinsics than the dialect does, for what older ones mean too.
 static const struct {
@@ -197,7 +197,7 @@ void replace_intrinsics_with_libclc(Module *module, const char *const *names, si
 }
 
 static void lower_mistranslated_builtins(Module *module) {
-    BuiltinLinker linker = {module};
+    BuiltinLinker linker = {module, {LIBRARY_SUPPLEMENT}};
     ValueVec calls = {0};
     round_division_correctly(module); // a driver would need to be given the option again
     each_function(function, module->llvm)
@@ -208,9 +208,12 @@ static void lower_mistranslated_builtins(Module *module) {
         for (size_t family = 0; call.name.parameter_count && !result && family < MISTRANSLATED_FAMILIES;
              family++)
             result = lower_by_table(&call, FAMILIES[family]);
+        if (!result && call.name.parameter_count)
+            result = lower_by_table(&call, UNTRANSLATED_BUILTINS);
         if (result)
             replace_instruction(*instruction, call.type == module->void_type ? NULL : result);
     }
+    library_link(module, &linker.supplement);
 }
 
 const Pass mistranslated_builtins_pass = {"mistranslated_builtins", lower_mistranslated_builtins};

@@ -37,7 +37,8 @@ typedef struct Builtin {
 
 // Each table ends with an empty row.
 extern const Builtin WORK_ITEM_BUILTINS[], FENCE_BUILTINS[], ATOMIC_BUILTINS[], MEMORY_BUILTINS[],
-    MATH_BUILTINS[], IMAGE_BUILTINS[], PRINTF_BUILTINS[], MISTRANSLATED_BUILTINS[];
+    MATH_BUILTINS[], IMAGE_BUILTINS[], PRINTF_BUILTINS[], MISTRANSLATED_BUILTINS[], INTEGER_DOT_BUILTINS[],
+    SUB_GROUP_BUILTINS[], UNTRANSLATED_BUILTINS[];
 
 // The rounding modes of conversions, in the order that the supplement's functions take.
 typedef enum Rounding { ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN } Rounding;
@@ -64,8 +65,14 @@ void prepare_image_arguments(Module *module, EntryPoint *kernel);
 
 LLVMValueRef lower_async_copy(BuiltinCall *call);
 LLVMValueRef lower_wait(BuiltinCall *call);
+LLVMValueRef lower_convert_to_half(BuiltinCall *call);
+
+// The named address space that a generic pointer came from, or SPACE_GENERIC if only the run can tell.
+unsigned original_space(LLVMValueRef pointer);
 
 LLVMValueRef build_barrier(Module *module, uint32_t flags);
+// The BARRIER_* bits for the CLK_* flags that are the call's first argument.
+uint32_t fenced_memory(BuiltinCall *call, uint32_t global_flag);
 LLVMValueRef build_items_in_group(Module *module);
 // BARRIER_ALL_DEVICES if the call's memory scope may reach past the device on this target; otherwise 0.
 uint32_t scope_beyond_device(const BuiltinCall *call);

@@ -107,7 +107,7 @@ static LLVMValueRef lower_mul24(BuiltinCall *call) {
 }
 
 // Integers that a half can hold are exact as floats, so only the last step rounds.
-static LLVMValueRef lower_convert_to_half(BuiltinCall *call) {
+LLVMValueRef lower_convert_to_half(BuiltinCall *call) {
     Module *module = call->module;
     LLVMValueRef value = argument(call, 0);
     LLVMTypeRef as_float = same_shape(call->type, module->f32);

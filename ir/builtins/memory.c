@@ -138,8 +138,7 @@ static LLVMValueRef lower_prefetch(BuiltinCall *call) {
     return call->instruction;
 }
 
-// The named address space that a generic pointer came from, or SPACE_GENERIC if only the run can tell.
-static unsigned original_space(LLVMValueRef pointer) {
+unsigned original_space(LLVMValueRef pointer) {
     while (opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast)
         pointer = LLVMGetOperand(pointer, 0);
     return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));

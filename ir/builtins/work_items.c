@@ -68,7 +68,7 @@ LLVMValueRef build_barrier(Module *module, uint32_t flags) {
     return build_op(module, OP_BARRIER, NULL, const_i32(module, flags));
 }
 
-static uint32_t fenced_memory(BuiltinCall *call, uint32_t global_flag) {
+uint32_t fenced_memory(BuiltinCall *call, uint32_t global_flag) {
     LLVMValueRef given = call->arguments.items[0];
     uint64_t flags = LLVMIsAConstantInt(given) ? LLVMConstIntGetZExtValue(given) : UINT64_MAX;
     return (flags & (CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE) ? global_flag | scope_beyond_device(call)

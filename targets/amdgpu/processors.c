@@ -114,7 +114,8 @@ static uint32_t choose_wave_size(Module *module, const Processor *processor) {
         if (allows_wave_size(module, processor, candidates[i]))
             return candidates[i];
     report_error(module->diagnostics, entry->location,
-                 "%s has waves of %s lanes, which is not what the options and [WaveSize] allow",
+                 "%s has waves of %s lanes, which is not what the options and [WaveSize] or the sub-groups' "
+                 "size allow",
                  processor->name, processor->generation < FIRST_WAVE32_GENERATION ? "64" : "32 or 64");
     return 0;
 }

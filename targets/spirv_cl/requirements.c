@@ -1,6 +1,9 @@
 #include "targets/spirv_cl/requirements.h"
 
 #include "formats/spirv/instructions.h"
+#include "ir/build.h"
+
+#include <string.h>
 
 static const struct {
     SpvCapability capability;
@@ -13,8 +16,21 @@ static const struct {
     {SpvCapabilityImageBasic, "__opencl_c_images"},
     {SpvCapabilityImageReadWrite, "__opencl_c_read_write_images"},
     {SpvCapabilityGenericPointer, "__opencl_c_generic_address_space"},
-    {SpvCapabilityGroups, "__opencl_c_work_group_collective_functions"},
+    {SpvCapabilityGroupNonUniformVote, "cl_khr_subgroup_non_uniform_vote"},
+    {SpvCapabilityGroupNonUniformBallot, "cl_khr_subgroup_ballot"},
+    {SpvCapabilityGroupNonUniformArithmetic, "cl_khr_subgroup_non_uniform_arithmetic"},
+    {SpvCapabilityGroupNonUniformShuffle, "cl_khr_subgroup_shuffle"},
+    {SpvCapabilityGroupNonUniformShuffleRelative, "cl_khr_subgroup_shuffle_relative"},
+    {SpvCapabilityGroupNonUniformClustered, "cl_khr_subgroup_clustered_reduce"},
 };
+
+// One capability serves both kinds of group, so the names of the built-ins tell them apart.
+static bool calls_builtin(Module *module, const char *part) {
+    each_function(function, module->llvm)
+        if (LLVMIsDeclaration(function) && strstr(name_of(function), part))
+            return true;
+    return false;
+}
 
 static bool writes_3d_images(const Interface *interface) {
     vec_each(kernel, &interface->entries)
@@ -42,6 +58,10 @@ void record_opencl_requirements(Module *module, Bytes binary) {
         for (size_t i = 0; spirv_opcode(words + at) == SpvOpCapability && i < COUNT_OF(FEATURES); i++)
             if (FEATURES[i].capability == words[at + 1])
                 vec_push(arena, names, FEATURES[i].name);
+    if (calls_builtin(module, "work_group_"))
+        vec_push(arena, names, "__opencl_c_work_group_collective_functions");
+    if (calls_builtin(module, "sub_group"))
+        vec_push(arena, names, "cl_khr_subgroups");
     if (writes_3d_images(&module->interface))
         vec_push(arena, names, "cl_khr_3d_image_writes");
     if (has_global_variables(module))

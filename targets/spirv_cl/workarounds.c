@@ -8,7 +8,7 @@
 #include "formats/spirv/instructions.h"
 #include "ir/back_end/retarget_shim.h"
 #include "ir/build.h"
-#include "ir/builtins/mangling.h"
+#include "ir/builtins/lowering.h"
 #include "ir/llvm_shim.h"
 #include "ir/values.h"
 
@@ -107,6 +107,44 @@ static void expand_bit_reversals(Module *module) {
         }
 }
 
+// SPIR-V counts channel types and orders from 0, and the back end knows only the first query. So both become
+// that one, and repair_binary tells them apart by what is added.
+enum { FIRST_CHANNEL_ORDER = 0x10b0, FIRST_CHANNEL_TYPE = 0x10d0 };
+
+static void rebase_channel_query(Module *module, LLVMValueRef call) {
+    LLVMValueRef callee = called_function(call);
+    BuiltinName name = demangle_builtin(module->arena, name_of(callee));
+    bool asks_order = strcmp(name.base, "get_image_channel_order") == 0;
+    if (!asks_order && strcmp(name.base, "get_image_channel_data_type") != 0)
+        return;
+    name.base = "get_image_channel_data_type";
+    position_before(module, call);
+    LLVMValueRef index =
+        build_builtin_call(module, &name, module->i32, (LLVMValueRef[]){LLVMGetOperand(call, 0)});
+    LLVMValueRef first = const_i32(module, asks_order ? FIRST_CHANNEL_ORDER : FIRST_CHANNEL_TYPE);
+    replace_instruction(call,
+                        LLVMBuildFreeze(module->builder, build_binary(module, LLVMAdd, index, first), ""));
+}
+
+static void restore_order_queries(uint32_t *words, uint32_t count) {
+    enum { RESULT = 2, FIRST_OPERAND, SECOND_OPERAND };
+    uint32_t *query = NULL, word_type = 0, first_order = 0;
+    each_spirv_instruction(at, words, count) {
+        uint32_t *instruction = words + at;
+        SpvOp opcode = spirv_opcode(instruction);
+        if (opcode == SpvOpTypeInt && instruction[2] == 32)
+            word_type = instruction[1];
+        else if (opcode == SpvOpConstant && instruction[1] == word_type &&
+                 instruction[FIRST_OPERAND] == FIRST_CHANNEL_ORDER)
+            first_order = instruction[RESULT];
+        else if (opcode == SpvOpImageQueryFormat)
+            query = instruction;
+        else if (opcode == SpvOpIAdd && query && instruction[FIRST_OPERAND] == query[RESULT] &&
+                 instruction[SECOND_OPERAND] == first_order)
+            *query = spirv_first_word(SpvOpImageQueryOrder, spirv_length(query));
+    }
+}
+
 bool computes_with_halves(Module *module) {
     each_function(function, module->llvm)
         each_instruction_in(instruction, function)
@@ -122,6 +160,7 @@ bool computes_with_halves(Module *module) {
 void repair_binary(Bytes *binary, bool strips_names, bool has_halves) {
     enum { NULL_CONSTANT_WORDS = 3 };
     uint32_t *words = (uint32_t *)binary->items, count = binary->count / sizeof *words, kept = HEADER_WORDS;
+    restore_order_queries(words, count);
     each_spirv_instruction(at, words, count) {
         SpvOp opcode = spirv_opcode(words + at);
         if (strips_names && (opcode == SpvOpName || opcode == SpvOpMemberName))
@@ -145,8 +184,13 @@ static void avoid_back_end_faults(Module *module) {
     separate_width_changes(module);
     each_function(function, module->llvm)
         each_instruction_in(call, function)
-            if (called_function(call) && LLVMIsDeclaration(called_function(call)))
+            if (called_function(call) && LLVMIsDeclaration(called_function(call))) {
                 retype_builtin_pointers(module, call);
+                rebase_channel_query(module, call);
+            }
+    each_function(function, module->llvm)
+        if (LLVMIsDeclaration(function) && !LLVMGetFirstUse(function))
+            LLVMDeleteFunction(function);
 }
 
 const Pass avoid_back_end_faults_pass = {"avoid_back_end_faults", avoid_back_end_faults};

@@ -150,6 +150,7 @@ EFFECTS = [
     ("-fvk-support-nonzero-base-vertex", f"{VERTEX} -t spirv -S", "BuiltIn BaseVertex.*OpISub"),
     ("-fvk-stage-io-order=alpha", f"{VERTEX} -t spirv -S", "ALPHA Location 0"),
 
+    ("-include kernel.txt", "compile -x cl set.cfg -t llvm -P", "kernel void"),
     ("-cl-std=CL2.0", f"{KERNEL} -t llvm -P", "version = 200"),
     ("--local 4,2", f"{KERNEL} -t spirv -S", "LocalSize 4 2 1"),
     ("--local-arg spare=64", f"{KERNEL} -t dxil -S --local 1", r"\[16 x float\]"),

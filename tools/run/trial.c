@@ -153,6 +153,8 @@ static Status compile_again(Trial *trial, Launch *launch) {
     options.language = "dxil";
     options.has_profile = false;
     options.entry = NULL;
+    options.links = false;
+    options.libraries = options.forced_includes = (StringVec){0};
     Status status = compile_launch(trial, &options,
                                    &(SourceFile){options.input, first.code.items, first.code.count}, launch);
     if (status == STATUS_DONE)

@@ -18,6 +18,17 @@ uint kiln_double_to_half(double x, int rounding) {
     return round_to_half(words.hi >> 31, (int)field - 1023, fraction | (field ? 1 << 23 : 0), rounding);
 }
 
+// Toward zero, up or down. The bits that a double has no room for are cut from the magnitude.
+double kiln_long_to_double(ulong x, int is_signed, int rounding) {
+    bool is_negative = is_signed && (long)x < 0;
+    ulong magnitude = is_negative ? -x : x, unit = 1;
+    for (int bit = DBL_MANT_DIG; bit < 64; bit++)
+        unit <<= magnitude >> bit != 0;
+    bool grows = (magnitude & (unit - 1)) && rounding == (is_negative ? ROUND_DOWN : ROUND_UP);
+    double result = (double)(magnitude & -unit) + (grows ? (double)unit : 0.0);
+    return is_negative ? -result : result;
+}
+
 ushort kiln_half_nan(ushort code) {
     return code | HALF_QUIET_NAN;
 }

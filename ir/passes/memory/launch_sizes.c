@@ -64,7 +64,8 @@ static bool shows_groups(Module *module, LLVMValueRef instruction) {
     case OP_GROUP_SIZE: return !only_gives_global_size(module, instruction, OP_GROUP_COUNT);
     case OP_GROUP_COUNT: return !only_gives_global_size(module, instruction, OP_GROUP_SIZE);
     case OP_BARRIER: return op_constant(instruction, BARRIER_FLAGS) & BARRIER_SYNC;
-    default: return local_variable_of(module, instruction) != NULL;
+    default:
+        return op_is(op_of(module, instruction), FAMILIES_OF_WAVES) || local_variable_of(module, instruction);
     }
 }
 
