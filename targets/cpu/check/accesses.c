@@ -185,11 +185,10 @@ static void check_bulk_access(Instrumenter *instrumenter, LLVMValueRef call) {
 
 bool check_memory_access(Instrumenter *instrumenter, LLVMValueRef instruction) {
     if (LLVMIsALoadInst(instruction)) {
-        bool is_atomic = LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
-        check_value_access(
-            instrumenter, instruction,
-            (Site){.access = is_atomic ? ACCESS_ATOMIC_READ : ACCESS_READ, .is_observed = true},
-            LLVMTypeOf(instruction), NULL);
+        Site site = {.is_observed = LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic};
+        site.access = site.is_observed || map_get(&instrumenter->guesses, instruction) ? ACCESS_ATOMIC_READ
+                                                                                       : ACCESS_READ;
+        check_value_access(instrumenter, instruction, site, LLVMTypeOf(instruction), NULL);
     } else if (LLVMIsAStoreInst(instruction)) {
         bool is_atomic = LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
         LLVMValueRef value = LLVMGetOperand(instruction, 0);

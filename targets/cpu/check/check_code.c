@@ -32,6 +32,33 @@ static void inline_pointer_users(Module *module, LLVMValueRef function) {
             LLVMInstructionEraseFromParent(mark);
 }
 
+// A shader has no atomic load, so a loop around a compare-and-exchange must start from a plain read. That is
+// no race, since the loop goes on if the value was stale.
+static void find_guesses(Instrumenter *instrumenter) {
+    Module *module = instrumenter->module;
+    ValueVec waiting = {0};
+    each_instruction_in(atomic, instrumenter->function) {
+        Op op = op_of(module, atomic);
+        LLVMValueRef comparand = LLVMIsAAtomicCmpXchgInst(atomic) ? LLVMGetOperand(atomic, 1)
+                                 : op == OP_RAW_ATOMIC || op == OP_TEXTURE_ATOMIC
+                                     ? op_operand(atomic, ATOMIC_COMPARAND)
+                                     : NULL;
+        if (comparand)
+            vec_push(module->arena, &waiting, comparand);
+    }
+    while (waiting.count) {
+        LLVMValueRef value = vec_pop(&waiting);
+        if (map_get(&instrumenter->guesses, value))
+            continue;
+        map_put(module->arena, &instrumenter->guesses, value, value);
+        bool only_moves = LLVMIsAPHINode(value) || LLVMIsASelectInst(value) || LLVMIsABitCastInst(value) ||
+                          LLVMIsAExtractElementInst(value) || LLVMIsAInsertElementInst(value) ||
+                          LLVMIsAExtractValueInst(value);
+        for (int i = 0; only_moves && i < LLVMGetNumOperands(value); i++)
+            vec_push(module->arena, &waiting, LLVMGetOperand(value, (unsigned)i));
+    }
+}
+
 // NULL if it has no floats.
 static LLVMValueRef has_nan(Module *module, LLVMValueRef value, LLVMValueRef found) {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -95,7 +122,7 @@ static void check_instruction(Instrumenter *instrumenter, LLVMValueRef instructi
         call_hook(module, HOOK_BARRIER,
                   add_site(module, instruction, (Site){.flags = op_constant(instruction, BARRIER_FLAGS)}));
     else if (op != OP_NONE)
-        check_resource_use(module, instruction);
+        check_resource_use(module, instruction, map_get(&instrumenter->guesses, instruction));
     if (module->options->checks_nan)
         check_for_nan(module, instruction);
 }
@@ -110,6 +137,8 @@ static void check_entry(Module *module, const EntryPoint *entry) {
         if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction))
             check_vector_index(&instrumenter, instruction);
     find_unwritten_values(&instrumenter, promote_watched_variables(&instrumenter));
+    if (began_as_shaders(module))
+        find_guesses(&instrumenter);
     const Cfg cfg = cfg_build(module->arena, entry->function);
     ValueVec instructions = {0};
     vec_each(node, &cfg.nodes)

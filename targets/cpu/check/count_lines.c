@@ -50,6 +50,10 @@ static void count_lines(Module *module) {
         if (LLVMGetSubprogram(function) || entry_of(module, function))
             each_block(block, function)
                 count_block(module, &instances, block);
+    if (module->options->counts_lines && !module->check_plan->instances.count)
+        report_error(
+            module->diagnostics, (Location){.file = module->options->input},
+            "--coverage needs source lines, which DXIL has if it is compiled with -Zi -Qembed_debug");
 }
 
 const Pass count_lines_pass = {"count_lines", count_lines};

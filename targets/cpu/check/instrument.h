@@ -33,6 +33,7 @@ typedef struct Instrumenter {
     Map bases;            // by a pointer that may lead into several objects
     Map origins;          // by value: an i32, or NULL for 0, for each of its scalars. NULL if all are
     Map may_be_unwritten; // values
+    Map guesses;          // reads whose value an atomic operation compares
     ValueVec open_phis;
     LLVMValueRef buffer; // for origins
 } Instrumenter;
@@ -50,7 +51,7 @@ ScalarLayout scalar_layout(Module *module, LLVMTypeRef type);
 bool check_memory_access(Instrumenter *instrumenter, LLVMValueRef instruction); // if it is one
 
 // resources.c
-void check_resource_use(Module *module, LLVMValueRef call);
+void check_resource_use(Module *module, LLVMValueRef call, bool is_guess);
 
 // origins.c
 

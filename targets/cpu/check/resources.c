@@ -51,8 +51,9 @@ static void check_handle(Module *module, LLVMValueRef call, LLVMValueRef handle)
               may_differ ? index : build_op(module, OP_WAVE_READ_FIRST, module->i32, index));
 }
 
-static Site describe_access(Module *module, LLVMValueRef call, Op op) {
-    Site site = {.object = object_of_resource(module, op_operand(call, ACCESSED_HANDLE))};
+static Site describe_access(Module *module, LLVMValueRef call, Op op, bool is_guess) {
+    Site site = {.object = object_of_resource(module, op_operand(call, ACCESSED_HANDLE)),
+                 .access = is_guess ? ACCESS_ATOMIC_READ : ACCESS_READ};
     if (op == OP_RAW_STORE || op == OP_TEXTURE_STORE)
         site.access = ACCESS_WRITE;
     if (op == OP_RAW_ATOMIC || op == OP_TEXTURE_ATOMIC) {
@@ -65,8 +66,7 @@ static Site describe_access(Module *module, LLVMValueRef call, Op op) {
     return site;
 }
 
-static void check_buffer_access(Module *module, LLVMValueRef call, Op op, LLVMValueRef element) {
-    Site site = describe_access(module, call, op);
+static void check_buffer_access(Module *module, LLVMValueRef call, Op op, Site site, LLVMValueRef element) {
     LLVMTypeRef type = texel_type(LLVMTypeOf(op == OP_RAW_STORE ? op_operand(call, STORE_VALUE) : call));
     site.size = component_count(type) * component_bits(type) / 8;
     site.alignment = component_bits(type) == 16 ? 2 : 4;
@@ -75,8 +75,7 @@ static void check_buffer_access(Module *module, LLVMValueRef call, Op op, LLVMVa
               op_operand(call, count - 1), NULL, NULL);
 }
 
-static void check_texture_access(Module *module, LLVMValueRef call, Op op, LLVMValueRef element) {
-    Site site = describe_access(module, call, op);
+static void check_texture_access(Module *module, LLVMValueRef call, Op op, Site site, LLVMValueRef element) {
     site.may_be_outside = op == OP_TEXTURE_LOAD && !began_as_shaders(module);
     LLVMValueRef at[3] = {NULL},
                  coordinate = op_operand(call, op == OP_TEXTURE_LOAD    ? TEXTURE_LOAD_COORDINATE
@@ -94,7 +93,7 @@ static void check_texture_access(Module *module, LLVMValueRef call, Op op, LLVMV
     call_hook(module, HOOK_RESOURCE, add_site(module, call, site), element, at[0], at[1], at[2], level);
 }
 
-void check_resource_use(Module *module, LLVMValueRef call) {
+void check_resource_use(Module *module, LLVMValueRef call, bool is_guess) {
     Op op = op_of(module, call);
     position_before(module, call);
     for (unsigned i = 0; i < op_operand_count(call); i++)
@@ -102,6 +101,7 @@ void check_resource_use(Module *module, LLVMValueRef call) {
             check_handle(module, call, LLVMGetOperand(call, i));
     bool is_texel_access = op == OP_TEXTURE_LOAD || op == OP_TEXTURE_STORE || op == OP_TEXTURE_ATOMIC;
     if (is_texel_access || op_is(op, FAMILY_RAW))
-        (is_texel_access ? check_texture_access : check_buffer_access)(
-            module, call, op, op_operand(op_operand(call, ACCESSED_HANDLE), HANDLE_INDEX));
+        (is_texel_access ? check_texture_access
+                         : check_buffer_access)(module, call, op, describe_access(module, call, op, is_guess),
+                                                op_operand(op_operand(call, ACCESSED_HANDLE), HANDLE_INDEX));
 }
