@@ -25,13 +25,13 @@ class Fault:
     oclgrind_says: str
 
 
+# Not `bodies`, whose float2 Oclgrind 21.10 takes for uninitialized in every work-item.
 FAULTS = [
     Fault(Kernel("stencil", 512, (64, 4)), "y < n - 1", "y < n", "out of bounds", "Invalid read"),
     Fault(Kernel("product", 96, (16, 16)), "k < n; k++", "k <= n; k++", "out of bounds", "Invalid read"),
     Fault(Kernel("options", 1 << 17, (256,)), "out[id] = price", "out[id ? id : 1] = price", "data race", "data race"),
     Fault(Kernel("reduction", 1 << 16, (256,)), "sums[item] = id", "if (id) sums[item] = id", "is written", "Uninit"),
     Fault(Kernel("tiled_product", 96, (16, 16)), "tile_a[row][k]", "tile_a[row][k + 1]", "out of bounds", "exceeds"),
-    Fault(Kernel("bodies", 512, (256,)), "others[item] =", "others[item / 2 * 2] =", "data race", "data race"),
 ]
 
 
