@@ -149,6 +149,12 @@ const OptionRow OPTION_TABLE[] = {
     {"-fvk-support-nonzero-base-vertex", NULL, "SV_VertexID counts from the base vertex", EVERYWHERE, set_flag, OPTION(nonzero_base_vertex)},
     {"-fvk-stage-io-order=", "ORDER", "Assign locations by decl (the default) or alpha", EVERYWHERE, set_stage_io_order},
 
+    SECTION("Metal and GLSL"),
+    {"--msl-version", "VERSION", "2.1 to 2.4, or 3.0; by default 2.3", IN_LIBRARY | IN_COMPILE | IN_BUILD, set_msl_version},
+    {"--msl-ios", NULL, "Write Metal for iOS, not macOS", IN_LIBRARY | IN_COMPILE | IN_BUILD, set_flag, OPTION(is_for_ios)},
+    {"--glsl-version", "VERSION", "330, or 400 to 460 (the default); or 300es, 310es or 320es", IN_LIBRARY | IN_COMPILE | IN_BUILD, set_glsl_version},
+    {"--glsl-remap-depth", NULL, "Take a position's z from 0..w to OpenGL's -w..w", IN_LIBRARY | IN_COMPILE | IN_BUILD, set_flag, OPTION(remaps_depth)},
+
     SECTION("OpenCL C"),
     {"-cl-std=", "VERSION", "CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL2.1, CL2.2 or CL3.0", EVERYWHERE, set_opencl_version},
     {"-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-no-signed-zeros -cl-mad-enable", NULL, "Relax arithmetic, as OpenCL defines it", EVERYWHERE, add_spelling, OPTION(opencl_flags)},

@@ -170,6 +170,17 @@ HANDLER(set_hlsl_version) {
                   {"2021", 2021}, {"202x", 2029});
 }
 
+HANDLER(set_msl_version) {
+    return CHOOSE(&request->options.msl_version, {"2.1", 21}, {"2.2", 22}, {"2.3", 23}, {"2.4", 24},
+                  {"3.0", 30});
+}
+
+HANDLER(set_glsl_version) {
+    return CHOOSE(&request->options.glsl_version, {"330", 330}, {"400", 400}, {"410", 410}, {"420", 420},
+                  {"430", 430}, {"440", 440}, {"450", 450}, {"460", 460}, {"300es", 300}, {"310es", 310},
+                  {"320es", 320});
+}
+
 HANDLER(set_validator_version) {
     return CHOOSE(&request->options.validator_version, {"0.0", 0}, {"1.0", 100}, {"1.1", 101}, {"1.2", 102},
                   {"1.3", 103}, {"1.4", 104}, {"1.5", 105}, {"1.6", 106}, {"1.7", 107}, {"1.8", 108},

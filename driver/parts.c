@@ -9,6 +9,7 @@
 #include "targets/cpu/target.h"
 #include "targets/dxil/target.h"
 #include "targets/llvm/target.h"
+#include "targets/source/target.h"
 #include "targets/spirv/target.h"
 #include "targets/spirv_cl/target.h"
 

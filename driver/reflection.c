@@ -80,8 +80,23 @@ static json_t *describe_type(Module *module, const DataType *type, LayoutRule ru
     return object;
 }
 
+static void put_slots(json_t *list, const Module *module, const Resource *resource) {
+    const Resource *all = module->interface.resources.items;
+    vec_each(slot, &module->slots) {
+        if (&all[slot->resource] != resource)
+            continue;
+        json_t *object = json_pack("{ss sI}", "table", slot->table, "index", (json_int_t)slot->index);
+        put_text(object, "symbol", slot->symbol);
+        put_text(object, "sampler", slot->sampler == UNSET ? NULL : all[slot->sampler].name);
+        put_flag(object, "counter", slot->is_counter);
+        json_array_append_new(list, object);
+    }
+}
+
 static void put_binding(json_t *object, const Module *module, const Resource *resource) {
-    if (module->target->has_descriptor_sets) {
+    if (module->target->becomes_text) {
+        put_slots(put_list(object, "slots"), module, resource);
+    } else if (module->target->has_descriptor_sets) {
         put_number(object, "set", resource->is_push_constant ? UNSET : resource->vulkan_set);
         put_number(object, "binding", resource->is_push_constant ? UNSET : resource->vulkan_binding);
         put_number(object, "counter_binding", resource->vulkan_counter_binding);
@@ -212,7 +227,9 @@ static void add_entry(json_t *list, Module *module, const EntryPoint *entry) {
     json_t *object = add_named(list, entry->name);
     put_text(object, "stage", stage_name(entry->stage));
     put_text(object, "symbol",
-             module->target->is_vulkan ? module->options->spirv_entry_name : entry->mangled_name);
+             module->entry_symbol        ? module->entry_symbol
+             : module->target->is_vulkan ? module->options->spirv_entry_name
+                                         : entry->mangled_name);
     const uint32_t *constants = entry->group_size_constants;
     const SpecConstant *all = module->interface.spec_constants.items;
     put_triple(object, "group_size", entry->group_size);

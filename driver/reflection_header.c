@@ -173,9 +173,28 @@ static const char *scope_of(Header *header, uint32_t entry) {
                : "";
 }
 
+static void write_slots(Header *header, const char *scope, const Resource *resource) {
+    const Resource *all = header->module->interface.resources.items;
+    bool is_first = true;
+    vec_each(slot, &header->module->slots) {
+        if (&all[slot->resource] != resource)
+            continue;
+        const char *which = slot->sampler != UNSET ? all[slot->sampler].name
+                            : slot->is_counter     ? "COUNTER"
+                            : is_first             ? NULL
+                                                   : slot->table;
+        is_first &= which != NULL;
+        define(header, scope,
+               which ? arena_printf(header->arena, "%s_%s", resource->name, which) : resource->name, "_SLOT",
+               slot->index);
+    }
+}
+
 static void write_resource(Header *header, const Resource *resource) {
     const char *scope = scope_of(header, resource->kernel), *name = resource->name;
-    if (header->module->target->has_descriptor_sets && !resource->is_push_constant) {
+    if (header->module->target->becomes_text) {
+        write_slots(header, scope, resource);
+    } else if (header->module->target->has_descriptor_sets && !resource->is_push_constant) {
         define(header, scope, name, "_SET", resource->vulkan_set);
         define(header, scope, name, "_BINDING", resource->vulkan_binding);
         define(header, scope, name, "_COUNTER_BINDING", resource->vulkan_counter_binding);
@@ -219,8 +238,10 @@ static void write_argument_block(Header *header, const char *scope, const EntryP
 static void write_entry(Header *header, uint32_t index) {
     const Module *module = header->module;
     const EntryPoint *entry = &module->interface.entries.items[index];
-    const char *scope = scope_of(header, index),
-               *renamed = module->target->is_vulkan ? module->options->spirv_entry_name : NULL;
+    const char *scope = scope_of(header, index), *renamed = module->entry_symbol ? module->entry_symbol
+                                                            : module->target->is_vulkan
+                                                                ? module->options->spirv_entry_name
+                                                                : NULL;
     define_text(header, scope, "ENTRY_POINT", c_string(header->arena, renamed ? renamed : entry->name));
     for (int axis = 0; axis < 3 && entry->group_size[0]; axis++)
         define(header, scope, "GROUP_SIZE_", (char[]){"XYZ"[axis], 0}, entry->group_size[axis]);

@@ -8,6 +8,8 @@
     X("dxil", ".dxil", dxil_target, IN_EVERY_BUILD, .is_for_graphics_api = true, .has_pdb = true) AND \
     X("spirv", ".spv", spirv_target, IN_EVERY_BUILD, .is_for_graphics_api = true, .shifts_registers = true, .shadermake_extension = ".spirv") AND \
     X("spirv-cl", ".spv", spirv_cl_target, IN_FULL_BUILD, ) AND \
+    X("msl", ".metal", msl_target, IN_FULL_BUILD, .is_text = true) AND \
+    X("glsl", ".glsl", glsl_target, IN_FULL_BUILD, .is_text = true) AND \
     X("amdgpu", ".hsaco", amdgpu_target, IN_FULL_BUILD, .processor_prefix = "gfx") AND \
     X("cpu", ".o", cpu_target, IN_FULL_BUILD, .processor_prefix = "") OR \
     X("llvm", ".ll", llvm_target, IN_FULL_BUILD, .is_text = true)

@@ -18,6 +18,7 @@ static const char *const SYSTEM_VALUE_NAMES[] = {EACH_SYSTEM_VALUE(X)};
 const Resource DEFAULT_RESOURCE = {
     .register_number = UNSET,
     .register_space = UNSET,
+    .declared_binding = UNSET,
     .vulkan_set = UNSET,
     .vulkan_binding = UNSET,
     .vulkan_counter_binding = UNSET,

@@ -201,6 +201,7 @@ typedef struct Resource {
     uint32_t register_space;  // or UNSET
     // UNSET until the source or the Vulkan target assigns them.
     uint32_t vulkan_set, vulkan_binding, vulkan_counter_binding, input_attachment;
+    uint32_t declared_binding;   // the source's, where the target has put another in its place; or UNSET
     uint32_t vulkan_counter_set; // of a buffer from the heap; any other's counter is in its own set
     // The register that Vulkan's binding follows, where that is not Direct3D's. Else the class is UNSET.
     uint32_t vulkan_register_class, vulkan_register, vulkan_register_space;

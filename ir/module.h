@@ -31,6 +31,8 @@ typedef struct TargetTraits {
     bool lacks_exact_fma;       // for float; the built-in library then brings its own
     bool has_minimum_precision; // and computes its integers in 16 bits
     bool needs_one_entry;
+    bool becomes_text;              // with slots of its own, so no two resources may share a binding
+    bool has_only_standard_layouts; // std140 and std430
     bool
         keeps_nesting; // its consumers need the source's ifs and switches, with no jump threaded through them
     bool unrolls_by_hint;      // its drivers do, so a loop marked [unroll] may stay a loop
@@ -70,6 +72,17 @@ typedef struct Baseline {
     const char *key, *value;
 } Baseline;
 
+// Where a text target binds a resource.
+typedef struct TextSlot {
+    uint32_t resource;
+    const char *table; // as the reflection names it
+    uint32_t index;
+    uint32_t sampler; // the resource that a texture is paired with there, or UNSET
+    bool is_counter;
+    uint32_t variable;  // its id in the SPIR-V
+    const char *symbol; // by which OpenGL knows it, or NULL
+} TextSlot;
+
 typedef struct Module {
     Arena *arena;
     Sources *sources;
@@ -99,7 +112,9 @@ typedef struct Module {
     Shortcut *shortcut;          // or NULL
     StringVec required_features; // of a device, as the target's API names them
     Vec(Baseline) baselines;
-    StringVec print_formats; // of the records that the code writes
+    Vec(TextSlot) slots;
+    const char *entry_symbol; // in text
+    StringVec print_formats;  // of the records that the code writes
 
     // Whether the front end should give instructions debug locations. They cost time, so without -g
     // the driver asks for them only in a second run, when the first needed one for a message.

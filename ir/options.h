@@ -123,6 +123,8 @@ typedef struct Options {
     uint32_t auto_binding_space; // or UNSET
     const char *rootsig_define;
     PrintBuffer print_buffer;
+    uint32_t msl_version, glsl_version; // as 23 and 460, or 0
+    bool is_for_ios, remaps_depth;
     const char *binding_table_file, *binding_table_define;
     StringVec precise_outputs; // semantics
     uint32_t rootsig_version;  // 10 or 11

@@ -22,4 +22,7 @@ typedef struct Target {
     // Of a target whose output is input again; else NULL. A source that asks for Vulkan is compiled with each
     // answer, and this makes one output of the two. That of a compilation that failed is empty.
     Bytes (*join)(Module *module, Bytes plain, Bytes for_vulkan);
+    // The name of the target whose output this one turns into text; or NULL. It has that one's passes before
+    // its own, and that one's traits.
+    const char *translates;
 } Target;

@@ -10,7 +10,17 @@ import lit.Test
 import lit.TestRunner
 from ways import ways_of
 
-JUDGE_PROGRAMS = ["dxv", "dxc", "oclgrind", "spirv-cross", "vkd3d-compiler", "distccd", "fbuild", "gdb"]
+JUDGE_PROGRAMS = [
+    "dxv",
+    "dxc",
+    "oclgrind",
+    "spirv-cross",
+    "glslangValidator",
+    "vkd3d-compiler",
+    "distccd",
+    "fbuild",
+    "gdb",
+]
 JUDGES = [*JUDGE_PROGRAMS, "dxc-library", "vulkan", "opencl", "recent-spirv-tools"]
 
 

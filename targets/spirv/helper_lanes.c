@@ -48,12 +48,19 @@ static bool needs_discarded_lanes(Module *module, const EntryPoint *entry) {
     return false;
 }
 
-static bool always_demotes(const Options *options) {
-    return options->vulkan_version >= 13 || extension_is_named(options, DEMOTION);
+// OpenGL has no demotion.
+static bool may_demote(const Module *module) {
+    return !module->target->becomes_text &&
+           (module->options->vulkan_version >= 13 || extension_is_allowed(module->options, DEMOTION));
+}
+
+static bool always_demotes(const Module *module) {
+    return may_demote(module) &&
+           (module->options->vulkan_version >= 13 || extension_is_named(module->options, DEMOTION));
 }
 
 bool discard_demotes(Module *module) {
-    if (always_demotes(module->options))
+    if (always_demotes(module))
         return true;
     vec_each(entry, &module->interface.entries)
         if (entry->stage == STAGE_PIXEL && module_uses(module, OP_DISCARD) &&
@@ -124,7 +131,7 @@ static void defer_discards_in(Module *module, LLVMValueRef function) {
 }
 
 static void defer_discards(Module *module) {
-    if (always_demotes(module->options) || extension_is_allowed(module->options, DEMOTION))
+    if (may_demote(module))
         return;
     vec_each(entry, &module->interface.entries)
         if (entry->stage == STAGE_PIXEL && needs_discarded_lanes(module, entry))

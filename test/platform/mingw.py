@@ -15,7 +15,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 LINUX_ONLY = ["support/platform/posix", "tools/startup", "driver/library_wraps.c", "test"]
 # Of the system's headers only these libraries', which are the same on Windows, may be seen.
-LIBRARIES = "CL directx jansson.h jansson_config.h libpng16/* spirv spirv-tools vk_video vulkan yaml.h".split()
+LIBRARIES = (
+    "CL directx jansson.h jansson_config.h libpng16/* spirv spirv_cross spirv-tools vk_video vulkan yaml.h".split()
+)
 TEST = ROOT / "test/platform/platform_test.c"
 TESTED = ["support/platform/windows", *(f"support/{name}.c" for name in ["arena", "disk", "escape", "files", "vec"])]
 

@@ -243,7 +243,8 @@ static void add_loop(Rewirer *rewirer, const Statement *statement) {
     vec_each(from, &statement->node->predecessors)
         if (cfg_dominates(statement->node, *from) && !hint)
             hint = loop_hint(LLVMGetBasicBlockTerminator((*from)->block));
-    if (!rewirer->is_fresh) {
+    // naga cannot read a header that is also another loop's merge.
+    if (!rewirer->is_fresh || (rewirer->merged && rewirer->merged->continue_target)) {
         LLVMBasicBlockRef header = new_block(rewirer);
         branch_to(rewirer, header);
         enter(rewirer, header, true, NULL);

@@ -72,9 +72,13 @@ static Id write_derivative(Writer *writer, Op op, LLVMValueRef call) {
     Id own = result_type(writer, call),
        wide = type_id(writer, same_shape(LLVMTypeOf(call), writer->module->f32));
     Id x = operand_id(writer, call, 0);
-    need_capability(&writer->binary, SpvCapabilityDerivativeControl);
+    SpvOp opcode = DERIVATIVES[op];
+    if (writer->module->target->becomes_text && (op == OP_DDX_COARSE || op == OP_DDY_COARSE))
+        opcode = op == OP_DDX_COARSE ? SpvOpDPdx : SpvOpDPdy; // Metal and GLSL ES have no choice
+    else
+        need_capability(&writer->binary, SpvCapabilityDerivativeControl);
     writer->uses_derivatives = true;
-    Id result = emit(writer, DERIVATIVES[op], wide, own == wide ? x : emit(writer, SpvOpFConvert, wide, x));
+    Id result = emit(writer, opcode, wide, own == wide ? x : emit(writer, SpvOpFConvert, wide, x));
     return own == wide ? result : emit(writer, SpvOpFConvert, own, result);
 }
 

@@ -115,7 +115,9 @@ static void bind_by_table(Module *module, Resource *resource) {
 static void bind_as_declared(Binder *binder, Resource *resource) {
     const Options *options = binder->module->options;
     bool is_globals = strcmp(resource->name, "$Globals") == 0;
-    if (options->packs_bindings && !resource->is_combined_sampler) {
+    if (binder->module->target->becomes_text)
+        resource->declared_binding = resource->vulkan_binding;
+    if ((options->packs_bindings || binder->module->target->becomes_text) && !resource->is_combined_sampler) {
         resource->vulkan_set = options->packed_set;
         resource->vulkan_binding = resource->vulkan_counter_binding = UNSET;
     } else if (is_globals && options->globals_binding.binding != UNSET) {

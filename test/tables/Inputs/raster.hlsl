@@ -12,4 +12,7 @@ Varyings vs(uint vertex : SV_VertexID, uint instance : SV_InstanceID) {
     return result;
 }
 
+#ifdef COUNTS_LANES
+#define zulu zulu + WaveActiveBallot(input.zulu > 0).x
+#endif
 float ps(Varyings input) : SV_Target { return input.zulu + input.position.w; }
