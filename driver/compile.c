@@ -3,6 +3,7 @@
 #include "driver/chosen_passes.h"
 #include "driver/linking.h"
 #include "frontends/llvm/frontend.h"
+#include "frontends/spirv/frontend.h"
 #include "ir/verify.h"
 #include "support/encoding.h"
 #include "support/files.h"
@@ -60,6 +61,8 @@ const char *language_by_name(const Options *options) {
         return options->language;
     if (strcasecmp(extension, ".cl") == 0)
         return "cl";
+    if (strcasecmp(extension, ".spv") == 0)
+        return "spirv";
     return strcasecmp(extension, ".ll") == 0 || strcasecmp(extension, ".bc") == 0 ? "llvm" : "hlsl";
 }
 
@@ -70,7 +73,7 @@ static bool is_container(const SourceFile *source) {
 const char *language_of(const Options *options, const SourceFile *source) {
     if (!options->language && (is_container(source) || is_dxil_bitcode(source)))
         return "dxil";
-    return language_by_name(options);
+    return !options->language && is_spirv(source) ? "spirv" : language_by_name(options);
 }
 
 bool has_parts_for(const Options *options) {
@@ -307,7 +310,8 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
                                             : "no target is given"));
     if (!frontend)
         return usage_error(compilation,
-                           arena_printf(arena, "there is no language '%s'; -x takes hlsl, cl, dxil or llvm",
+                           arena_printf(arena,
+                                        "there is no language '%s'; -x takes hlsl, cl, dxil, spirv or llvm",
                                         options->language));
 
     const Target *whole =
@@ -318,7 +322,8 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
         return usage_error(compilation, problem);
 
     const Diagnostics clean = *diagnostics;
-    if (strcmp(frontend->name, "dxil") != 0 && !check_encodings(compilation, &clean))
+    bool is_binary = strcmp(frontend->name, "dxil") == 0 || strcmp(frontend->name, "spirv") == 0;
+    if (!is_binary && !check_encodings(compilation, &clean))
         return STATUS_BAD_INPUT;
     const Route route = {options, frontend->frontend, whole, pipeline, source};
     if (route.target->join && route.frontend->asks_for_vulkan && !options->preprocess_only)

@@ -19,7 +19,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-t --target", "TARGET", TARGET_NAMES_IN_PROSE, IN_LIBRARY | IN_COMPILE | IN_BUILD, set_text, OPTION(target)},
     {"-spirv", NULL, "Write Vulkan SPIR-V, like -t spirv", IN_LIBRARY | FILES, select_spirv},
     {"-o -Fo", "PATH", "Where the output goes; - is standard output", FILES | IN_BUILD, set_text, OPTION(output)},
-    {"-x", "LANGUAGE", "hlsl, cl, dxil or llvm, whatever the file is called", EVERYWHERE, set_text, OPTION(language)},
+    {"-x", "LANGUAGE", "hlsl, cl, dxil, spirv or llvm, whatever the file is called", EVERYWHERE, set_text, OPTION(language)},
     {"-E", "NAME", "The entry point or kernel", EVERYWHERE, set_text, OPTION(entry)},
     {"-D", "NAME[=VALUE]", "Define a macro", EVERYWHERE, add_text, OPTION(defines)},
     {"-U", "NAME", "Undefine a macro", EVERYWHERE, undefine_macro},
@@ -163,6 +163,12 @@ const OptionRow OPTION_TABLE[] = {
     {"-include", "FILE", "Read this header before the source", EVERYWHERE, add_text, OPTION(forced_includes)},
     {"--local", "X[,Y,Z]", "The group size of kernels that require none", EVERYWHERE, set_triple, OPTION(local_size), 1},
     {"--local-arg", "NAME=BYTES", "The size behind a local pointer argument", EVERYWHERE, add_local_size},
+
+    SECTION("SPIR-V input"),
+    {"--spec", "NAME=VALUE", "Set a specialization constant, by its name or its id", EVERYWHERE, add_text, OPTION(spec_constants)},
+    {"--zero-bases", NULL, "Every draw starts at vertex 0 and instance 0, so their indices need no shader model 6.8", EVERYWHERE, set_flag, OPTION(has_zero_bases)},
+    {"--tessellation", "WORDS", "What the other tessellation stage declares, such as triangles,equal_spacing,cw", EVERYWHERE, set_text, OPTION(tessellation)},
+    {"--patch-points", "N", "How many control points a tessellation stage receives", EVERYWHERE, set_number, OPTION(patch_points)},
 
     SECTION("AMDGPU and CPU"),
     {"-mcpu=", "NAME", "The processor, such as gfx1100 or gfx90a:xnack+", EVERYWHERE, set_text, OPTION(processor)},

@@ -4,6 +4,7 @@
 #include "frontends/hlsl/frontend.h"
 #include "frontends/llvm/frontend.h"
 #include "frontends/opencl/frontend.h"
+#include "frontends/spirv/frontend.h"
 #include "ir/builtins/builtins.h"
 #include "targets/amdgpu/target.h"
 #include "targets/cpu/target.h"
@@ -23,11 +24,8 @@ const bool IS_FULL_BUILD = false;
 #endif
 
 const FrontendRow FRONTENDS[] = {
-    {"hlsl", &hlsl_frontend},
-    {"cl", IN_FULL_BUILD(opencl_frontend)},
-    {"dxil", &dxil_frontend},
-    {"llvm", IN_FULL_BUILD(llvm_frontend)},
-    {0},
+    {"hlsl", &hlsl_frontend},   {"cl", IN_FULL_BUILD(opencl_frontend)}, {"dxil", &dxil_frontend},
+    {"spirv", &spirv_frontend}, {"llvm", IN_FULL_BUILD(llvm_frontend)}, {0},
 };
 
 #define X(name, extension, target, builds, ...) {name, extension, builds(target), __VA_ARGS__},

@@ -94,9 +94,11 @@ static void put_slots(json_t *list, const Module *module, const Resource *resour
 }
 
 static void put_binding(json_t *object, const Module *module, const Resource *resource) {
+    bool is_from_spirv =
+        resource->vulkan_binding != UNSET || resource->is_push_constant; // on the other targets
     if (module->target->becomes_text) {
         put_slots(put_list(object, "slots"), module, resource);
-    } else if (module->target->has_descriptor_sets) {
+    } else if (module->target->has_descriptor_sets || is_from_spirv) {
         put_number(object, "set", resource->is_push_constant ? UNSET : resource->vulkan_set);
         put_number(object, "binding", resource->is_push_constant ? UNSET : resource->vulkan_binding);
         put_number(object, "counter_binding", resource->vulkan_counter_binding);

@@ -168,6 +168,13 @@ typedef struct Options {
     uint32_t local_size[3];  // --local, or zeros
     Vec(LocalArgumentSize) local_argument_sizes;
 
+    // SPIR-V input
+    StringVec spec_constants;   // NAME=VALUE or ID=VALUE
+    StringVec launch_arguments; // of kiln run, of which some may name such a constant
+    bool has_zero_bases;
+    const char *tessellation; // or NULL
+    uint32_t patch_points;    // or 0
+
     // AMDGPU and CPU
     const char *processor;  // -mcpu, with any :xnack+ suffixes; or NULL
     uint32_t wave_size;     // --wave-size, -mwavefrontsize64 or -mno-wavefrontsize64; otherwise 0

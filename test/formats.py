@@ -56,9 +56,9 @@ class ValueTest(lit.formats.FileBasedTest):
 
     def execute(self, test, lit_config):
         path, way = test.getSourcePath(), test.path_in_suite[-1]
-        needed = ways_of(path)[way]
-        if needed not in test.config.available_features:
-            return lit.Test.Result(lit.Test.UNSUPPORTED, f"Not judged without {needed}")
+        for needed in [ways_of(path)[way], *(["glslangValidator"] if path.endswith(".comp") else [])]:
+            if needed not in test.config.available_features:
+                return lit.Test.Result(lit.Test.UNSUPPORTED, f"Not judged without {needed}")
         scratch = lit.TestRunner.getTempPaths(test)[1]
         os.makedirs(os.path.dirname(scratch), exist_ok=True)
         here = os.path.dirname(__file__)

@@ -3,7 +3,7 @@
     launch.py FILE SCRATCH WAY
 
 WAY is a device (cpu, vulkan or opencl); dxil, which runs the DXIL by reading it back; or dxv, which validates it.
-The file's comments say what to do:
+A .comp file is GLSL, which glslang turns into the input. The file's comments say what to do:
 
     // LAUNCH: --global 4 --arg In=1,2,3,4 --arg Out=zeros:4 --print Out     arguments of `kiln run`
     // EXPECT: 2 4 6 8          one for each --print; `?` stands for any value
@@ -65,9 +65,13 @@ def compile_options(arguments):
         for before, word in zip(["", *arguments], arguments)
         if not {before, word} & {"--global", "--arg", "--print", "--save", "--job"}
     ]
-    return kept if path.endswith(".cl") or "-T" in kept else [*kept, "-T", "cs_6_8"]
+    return kept if path.endswith((".cl", ".spv")) or "-T" in kept else [*kept, "-T", "cs_6_8"]
 
 
+source = path
+if path.endswith(".comp"):
+    path = f"{scratch}.spv"
+    subprocess.run(["glslangValidator", "--quiet", "--target-env", "vulkan1.2", source, "-o", path], check=True)
 results = []
 for level in ["-O0", "-O3"]:
     if way == "dxv":
@@ -77,7 +81,7 @@ for level in ["-O0", "-O3"]:
                 and succeeds(["dxv", scratch])
             )
         continue
-    where = ["--on", ways_of(path)[way], *(["--through", "dxil"] if way == "dxil" else [])]
+    where = ["--on", ways_of(source)[way], *(["--through", "dxil"] if way == "dxil" else [])]
     for arguments, expected in launches:
         results.append(succeeds(["kiln", "run", path, level, "--verify-each", *where, *arguments], expected))
 sys.exit(not (results and all(results)))

@@ -136,7 +136,7 @@ static void copy_instruction(Copier *copier, const uint32_t *instruction) {
     SpvOp op = spirv_opcode(instruction);
     copier->is_in_code |= op == SpvOpFunction;
     bool is_declaration = op == SpvOpCapability || op == SpvOpExecutionMode || op == SpvOpExecutionModeId;
-    if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer && spirv_length(instruction) > 1)
+    if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer && instruction[1] < copier->header[BOUND_WORD])
         copier->is_type[instruction[1]] = true;
     if (op == SpvOpEntryPoint)
         copier->has_mesh_stage |=

@@ -19,7 +19,7 @@ def add(target, content):
 
 def add_output(target, text, *options):
     result = subprocess.run([kiln, "compile", "-", *options, "-o", "-"], input=text.encode(), capture_output=True)
-    code = re.sub(rb"^;.*\n", b"", result.stdout, flags=re.M)
+    code = result.stdout if target == "spirv" else re.sub(rb"^;.*\n", b"", result.stdout, flags=re.M)
     if result.returncode == 0 and len(code) <= LONGEST_SEED:
         add(target, code)
 
@@ -36,6 +36,8 @@ def add_shader(text):
         add("hlsl", source)
         add("hlsl", source + "\n")
         add_saved_ir(source, f"-T{stage}_6_8", "-enable-16bit-types")
+        for level in ("-O0", "-O3") if stage != "lib" else ():
+            add_output("spirv", source, "-t", "spirv", level, f"-T{stage}_6_8", "-enable-16bit-types")
         for model in ("6_2", "6_8") if stage != "lib" else ():
             add_output("dxil", source, "-t", "dxil", "-S", f"-T{stage}_{model}", "-enable-16bit-types")
 

@@ -73,6 +73,17 @@ static void fuzz_dxil(Compilation *compilation, Bytes input) {
         compile_ir(compilation, "-xdxil", bitcode);
 }
 
+// A size is a multiple of 4, so the header's word for the generator picks the target and the level.
+static void fuzz_spirv(Compilation *compilation, Bytes input) {
+    enum { GENERATOR_BYTE = 8 };
+    static const char *const TARGET_WORDS[] = {"-tdxil", "-tspirv", "-tdxil", "-tllvm",
+                                               "-tdxil", "-tspirv", "-tcpu"};
+    uint8_t choice = input.count > GENERATOR_BYTE ? (uint8_t)input.items[GENERATOR_BYTE] : 0;
+    const char *words[] = {"-xspirv", TARGET_WORDS[choice % COUNT_OF(TARGET_WORDS)],
+                           choice % 3 ? "-O3" : "-O0", "--tessellation", "triangles,equal_spacing,cw"};
+    compile_text(compilation, words, COUNT_OF(words), input.items, input.count);
+}
+
 static void fuzz_root_signature(Compilation *compilation, Bytes input) {
     Bytes source = {0};
     bytes_append_text(&compilation->arena, &source, "#define SIGNATURE \"");
@@ -162,6 +173,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     } PARSERS[] = {{"hlsl", fuzz_hlsl},
                    {"saved_ir", fuzz_saved_ir},
                    {"dxil", fuzz_dxil},
+                   {"spirv", fuzz_spirv},
                    {"root_signature", fuzz_root_signature},
                    {"container", fuzz_container},
                    {"manifest", fuzz_manifest},

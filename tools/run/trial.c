@@ -65,6 +65,18 @@ static bool has_vulkan_bindings(const Job *job) {
     return false;
 }
 
+// Those of SPIR-V are set when it is read.
+static void fix_spec_constants(Arena *arena, const Request *request, const JobShader *shader,
+                               Options *options) {
+    options->launch_arguments = request->run.arguments;
+    options->spec_constants.capacity =
+        options->spec_constants.count; // so that the request's list stays as it is
+    for (uint32_t i = 0; shader && i < shader->constants.count; i++)
+        vec_push(arena, &options->spec_constants,
+                 arena_printf(arena, "%u=0x%llx", shader->constants.items[i].id,
+                              (unsigned long long)shader->constants.items[i].default_bits));
+}
+
 static Options options_for(Trial *trial, const SourceFile *source, const Job *job, const JobShader *shader) {
     const Request *request = trial->inputs->request;
     Options options = request->options;
@@ -90,6 +102,10 @@ static Options options_for(Trial *trial, const SourceFile *source, const Job *jo
         options.stage = shader ? shader->stage : options.has_profile ? options.stage : STAGE_COMPUTE;
         options.shader_model = options.has_profile ? options.shader_model : NEWEST_MODEL;
         options.has_profile = true;
+    } else if (is_language(&options, source, "spirv")) {
+        fix_spec_constants(&trial->host->arena, request, shader, &options);
+        if (request->run.through) // the way back to Vulkan converts no position, so neither may this
+            options.invert_y = options.dx_position_w = true;
     } else if (request->run.through) {
         fix_local_sizes(&trial->host->arena, request, &options);
     }
@@ -151,6 +167,8 @@ static Status compile_again(Trial *trial, Launch *launch) {
     Options options = *first.module->options;
     options.target = trial->device->target;
     options.language = "dxil";
+    options.invert_y = trial->inputs->request->options.invert_y;
+    options.dx_position_w = trial->inputs->request->options.dx_position_w;
     options.has_profile = false;
     options.entry = NULL;
     options.links = false;
@@ -187,8 +205,10 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
                      stage_name(shader->stage));
     if (job && !request->run.through && (!has_descriptor_sets || options.packs_bindings))
         assign_registers(launch->module);
+    bool by_vulkan_bindings = (has_descriptor_sets && !options.packs_bindings) ||
+                              (!has_descriptor_sets && is_language(&options, source, "spirv"));
     if (!size_launch(request, job, declared->entries.items, launch) ||
-        !(job ? bind_job(job, shader, declared, has_descriptor_sets && !options.packs_bindings, launch)
+        !(job ? bind_job(job, shader, declared, by_vulkan_bindings, launch)
               : bind_arguments(launch, declared, vec_last(&trial->compilations)->observer,
                                &request->run.arguments, &trial->arrays)))
         return STATUS_BAD_INPUT;

@@ -1,19 +1,10 @@
 // The types of textures and typed buffers, and the capabilities that they need.
+#include "formats/spirv/image_formats.h"
 #include "targets/spirv/writer.h"
 
 #include <strings.h>
 
 enum { DEPTH_UNKNOWN = 2, IS_SAMPLED = 1, IS_STORAGE = 2 };
-
-// In the order of SpvImageFormat, as [[vk::image_format]] spells them.
-static const char *const FORMAT_NAMES[] = {
-    "unknown", "rgba32f",    "rgba16f",     "r32f",      "rgba8",    "rgba8snorm", "rg32f",
-    "rg16f",   "r11g11b10f", "r16f",        "rgba16",    "rgb10a2",  "rg16",       "rg8",
-    "r16",     "r8",         "rgba16snorm", "rg16snorm", "rg8snorm", "r16snorm",   "r8snorm",
-    "rgba32i", "rgba16i",    "rgba8i",      "r32i",      "rg32i",    "rg16i",      "rg8i",
-    "r16i",    "r8i",        "rgba32ui",    "rgba16ui",  "rgba8ui",  "r32ui",      "rgb10a2ui",
-    "rg32ui",  "rg16ui",     "rg8ui",       "r16ui",     "r8ui",     "r64ui",      "r64i",
-};
 
 // By the declared texel, for one, two and four channels. dxc has none for bool and true 16-bit types.
 static const SpvImageFormat INFERRED_FORMATS[SCALAR_COUNT][3] = {
@@ -60,8 +51,8 @@ static Scalar declared_scalar(const Resource *resource) {
 }
 
 SpvImageFormat image_format(Writer *writer, const Resource *resource) {
-    for (size_t i = 0; resource->image_format && i < COUNT_OF(FORMAT_NAMES); i++)
-        if (strcasecmp(resource->image_format, FORMAT_NAMES[i]) == 0)
+    for (size_t i = 0; resource->image_format && i < COUNT_OF(SPIRV_IMAGE_FORMATS); i++)
+        if (strcasecmp(resource->image_format, SPIRV_IMAGE_FORMATS[i]) == 0)
             return (SpvImageFormat)i;
     if (resource->image_format)
         report_error(writer->module->diagnostics, resource->location, "there is no image format '%s'",
@@ -114,7 +105,8 @@ Id image_type(Writer *writer, const Resource *resource) {
     SpvImageFormat format = image_format(writer, resource);
     if (format && scalar_of_format(format) != sampled_scalar(resource))
         report_error(writer->module->diagnostics, resource->location,
-                     "the format %s does not hold the texels of '%s'", FORMAT_NAMES[format], resource->name);
+                     "the format %s does not hold the texels of '%s'", SPIRV_IMAGE_FORMATS[format],
+                     resource->name);
     need_capabilities(binary, resource, format);
     uint32_t use = resource->is_writable || resource->shape == SHAPE_SUBPASS ? IS_STORAGE : IS_SAMPLED;
     return state->image_type = shared_global(

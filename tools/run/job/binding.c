@@ -26,10 +26,23 @@ static Binding by_registers(const Job *job, const Resource *resource) {
     return binding;
 }
 
+// In SPIR-V input a counter is a buffer of its own.
+static Binding counters_of(const Job *job, const JobData *data) {
+    Binding binding = {0};
+    vec_each(datum, &data->data) {
+        Datum counter = {.bytes = (char *)&(*datum)->counter, .size = sizeof(*datum)->counter};
+        vec_push(job->arena, &binding, arena_copy(job->arena, &counter, sizeof counter));
+    }
+    return binding;
+}
+
 static Binding by_vulkan_binding(const Job *job, const Resource *resource) {
     vec_each(given, &job->resources)
         if (given->set == resource->vulkan_set && given->binding == resource->vulkan_binding)
             return given->data->data;
+    vec_each(given, &job->resources)
+        if (given->set == resource->vulkan_set && given->counter_binding == resource->vulkan_binding)
+            return counters_of(job, given->data);
     return (Binding){0};
 }
 

@@ -89,6 +89,7 @@ static void read_resources(Job *job, Node sets) {
             resource.heap_index = node_number(optional(node, "HeapIndex"), UNSET);
             resource.set = set_index;
             resource.binding = node_number(optional(vulkan, "Binding"), UNSET);
+            resource.counter_binding = node_number(optional(vulkan, "CounterBinding"), UNSET);
             if (resource.heap_index != UNSET && resource.heap_index > UINT16_MAX)
                 node_error(node, "a heap has at most %d descriptors", UINT16_MAX + 1);
             vec_push(job->arena, &job->resources, resource);

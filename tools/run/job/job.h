@@ -19,7 +19,7 @@ typedef struct JobResource {
     Location location;
     RegisterClass register_class;
     uint32_t register_number, register_space, heap_index; // or UNSET
-    uint32_t set, binding;                                // or UNSET
+    uint32_t set, binding, counter_binding;               // or UNSET
 } JobResource;
 
 typedef struct JobShader {
