@@ -20,6 +20,9 @@ class PreprocessorWatch : public clang::PPCallbacks {
                                      llvm::unique_function<void(const clang::Token &)> on_token = {});
 
     void stop(); // and silences Clang
+    bool has_stopped() const {
+        return is_stopped;
+    }
     void refuse(clang::SourceLocation at, const llvm::Twine &problem);
 
     uint64_t steps = 0, text_bytes = 0; // so far

@@ -22,6 +22,7 @@ typedef struct KeptMacro {
 typedef struct Word {
     Name name;
     uint32_t length;
+    bool has_been_macro;    // in any run
     uint32_t last_test;     // in the log, counted from one
     const Name *definition; // its text as a macro, in the run at hand; or NULL
     const KeptMacro *macro; // if a header defined it
@@ -31,10 +32,6 @@ typedef struct FoundFile {
     const char *path; // or NULL
     uint64_t identity;
 } FoundFile;
-
-typedef struct Effort {
-    uint64_t steps, text_bytes;
-} Effort;
 
 // What the preprocessor tells. Positions are those of Token.
 bool must_log_test(const Lexer *lexer, const Word *word); // allocates nothing

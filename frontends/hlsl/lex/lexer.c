@@ -62,6 +62,10 @@ const Name *lexer_intern(Lexer *lexer, const char *text, size_t length) {
     return &word->name;
 }
 
+void lexer_note_macro(Lexer *lexer, const char *name, size_t length) {
+    ((Word *)lexer_intern(lexer, name, length))->has_been_macro = true;
+}
+
 const Name *intern_name(Lexer *lexer, const char *text) {
     return lexer_intern(lexer, text, strlen(text));
 }

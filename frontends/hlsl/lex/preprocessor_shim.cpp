@@ -217,6 +217,10 @@ struct Observer : clang::PPCallbacks {
         else if (reason == ExitFile)
             lexer_leave_file(lexer);
     }
+    void MacroDefined(const clang::Token &name, const clang::MacroDirective *) override {
+        const clang::IdentifierInfo *macro = name.getIdentifierInfo();
+        run_callback([&] { lexer_note_macro(lexer, macro->getNameStart(), macro->getLength()); });
+    }
     void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef, bool,
                             clang::CharSourceRange name, clang::OptionalFileEntryRef file, llvm::StringRef,
                             llvm::StringRef, const clang::Module *, bool,
@@ -240,6 +244,8 @@ clang::LangOptions hlsl_language() {
 struct ClangPreprocessor {
     Lexer *lexer;
     HeaderObserver *headers = nullptr;
+    PreprocessorWatch *watch = nullptr;
+    bool must_see_each_word = false;
     Reporter reporter{lexer};
     clang::DiagnosticOptions diagnostic_options;
     clang::DiagnosticsEngine diagnostics{llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(),
@@ -258,6 +264,21 @@ struct ClangPreprocessor {
     explicit ClangPreprocessor(Lexer *lexer) : lexer(lexer) {
         language.MicrosoftExt = true;
         options.SourceDateEpoch = 0; // __DATE__ and __TIME__ would make each output differ
+    }
+
+    // Clang has just given a token. Unless that came from a macro, it stands right after it in a file.
+    void skip_plain_code() {
+        auto *file = static_cast<clang::Lexer *>(preprocessor.getCurrentLexer());
+        if (!file || must_see_each_word || watch->has_stopped())
+            return;
+        const char *text = file->getBufferLocation();
+        Effort effort{watch->steps, watch->text_bytes};
+        size_t read = lex_plain_code(lexer, text, file->getSourceLocation(text).getRawEncoding(), &effort);
+        if (!read)
+            return;
+        file->seek(unsigned(text + read - file->getBuffer().data()), false);
+        watch->steps = effort.steps;
+        watch->text_bytes = effort.text_bytes;
     }
 
     void add_include_folder(llvm::StringRef path) {
@@ -285,11 +306,16 @@ ClangPreprocessor *preprocessor_create(Lexer *lexer, const SourceFile *main_file
         self->preprocessor.addPPCallbacks(std::unique_ptr<LegacyPaste>(legacy));
     HeaderObserver *headers = self->headers =
         lexer_keeps_headers(lexer) ? attach_header_observer(lexer, self->preprocessor) : nullptr;
+    self->must_see_each_word = legacy != nullptr;
+    const clang::IdentifierInfo *poison =
+        &self->preprocessor.getIdentifierTable().getOwn("poison"); // of a pragma
     // Added later, it sees each macro first.
-    PreprocessorWatch *watch = PreprocessorWatch::attach(
+    PreprocessorWatch *watch = self->watch = PreprocessorWatch::attach(
         self->preprocessor,
         {MOST_STACK_BYTES, "macro arguments or #if expressions nest too deeply", legacy != nullptr},
-        [legacy, headers](const clang::Token &token) {
+        [self, legacy, headers, poison](const clang::Token &token) {
+            self->must_see_each_word |=
+                token.is(clang::tok::identifier) && token.getIdentifierInfo() == poison;
             if (headers)
                 observe_token(headers, token);
             if (legacy)
@@ -309,13 +335,16 @@ void preprocessor_destroy(ClangPreprocessor *preprocessor) {
 void preprocessor_run(ClangPreprocessor *preprocessor) {
     preprocessor->preprocessor.EnterMainSourceFile();
     clang::Token token;
-    do {
+    for (;;) {
         preprocessor->preprocessor.Lex(token);
         if (token.is(clang::tok::eof) && preprocessor->headers)
             observe_end(preprocessor->headers);
         resume_escape();
-    } while (lexer_take_token(preprocessor->lexer,
-                              translate(preprocessor->lexer, preprocessor->preprocessor, token)));
+        if (!lexer_take_token(preprocessor->lexer,
+                              translate(preprocessor->lexer, preprocessor->preprocessor, token)))
+            return;
+        preprocessor->skip_plain_code();
+    }
 }
 
 Location preprocessor_location(const ClangPreprocessor *preprocessor, uint32_t position) {

@@ -27,7 +27,16 @@ typedef struct FileSpan {
 } FileSpan;
 FileSpan preprocessor_span(const ClangPreprocessor *preprocessor, uint32_t position, const FileSpan *last);
 
+// What counts against frontends/limits.h.
+typedef struct Effort {
+    uint64_t steps, text_bytes;
+} Effort;
+
 // What the preprocessor asks of its caller.
+// Takes the tokens from `text`, which is at `position`, for as long as they are plain. Returns the bytes
+// read.
+size_t lex_plain_code(Lexer *lexer, const char *text, uint32_t position, Effort *effort);
+void lexer_note_macro(Lexer *lexer, const char *name, size_t length);
 bool lexer_keeps_headers(const Lexer *lexer);
 bool lexer_follows_line_directives(const Lexer *lexer);
 bool lexer_expands_pasted_arguments(const Lexer *lexer);
