@@ -218,6 +218,26 @@ static void lower_mistranslated_builtins(Module *module) {
 
 const Pass mistranslated_builtins_pass = {"mistranslated_builtins", lower_mistranslated_builtins};
 
+// Events, queues and the like. No built-in that Kiln has looks at one.
+static bool is_inert(LLVMTypeRef type) {
+    static const char *const NAMES[] = {"spirv.Event", "spirv.DeviceEvent", "spirv.Queue", "spirv.ReserveId"};
+    for (size_t i = 0; LLVMGetTypeKind(type) == LLVMTargetExtTypeKind && i < COUNT_OF(NAMES); i++)
+        if (strcmp(LLVMGetTargetExtTypeName(type), NAMES[i]) == 0)
+            return true;
+    return false;
+}
+
+// No code generator has values of these types, and only the optimizer would take them away.
+static void drop_inert_values(Module *module) {
+    each_function(function, module->llvm)
+        each_instruction_in(instruction, function) {
+            if (LLVMIsAStoreInst(instruction) && is_inert(LLVMTypeOf(LLVMGetOperand(instruction, 0))))
+                replace_instruction(instruction, NULL);
+            else if (is_inert(LLVMTypeOf(instruction)))
+                replace_instruction(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
+        }
+}
+
 static void link_builtins(Module *module) {
     bool has_kernels = false;
     vec_each(entry, &module->interface.entries)
@@ -237,6 +257,7 @@ static void link_builtins(Module *module) {
     // The supplement has barriers and ids, which targets lower only in a kernel's own body.
     if (has_supplement && !run_inner_pass(module, &inline_all_pass))
         return;
+    drop_inert_values(module);
     library_link(module, &linker.libclc);
     settle_intrinsics(module);
     each_function(function, module->llvm)
