@@ -101,10 +101,10 @@ static void refuse_imported_functions(Module *module) {
 
 static void repair_spirv(Module *module) {
     const Notes *notes = module->target_state;
-    refuse_imported_functions(module);
     repair_binary(&module->output, module->options->strip_debug, notes->has_halves);
     if (notes->markers.files.count)
         module->output = markers_to_lines(module->arena, &notes->markers, module->output);
+    refuse_imported_functions(module); // the markers were calls to one
 }
 
 const Pass repair_spirv_pass = {"repair_spirv", repair_spirv, .is_chained = true};
