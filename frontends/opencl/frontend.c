@@ -2,6 +2,7 @@
 #include "frontends/opencl/frontend.h"
 
 #include "frontends/opencl/clang_shim.h"
+#include "frontends/opencl/component_stores.h"
 #include "frontends/opencl/extensions.h"
 #include "frontends/opencl/input_key.h"
 #include "frontends/opencl/programs.h"
@@ -182,6 +183,7 @@ static void read_opencl(Module *module, const SourceFile *source) {
     result.names_double |= add_other_files(module, job);
     if (module->diagnostics->error_count)
         return;
+    narrow_component_stores(module);
     normalize_kernel_metadata(module);
     record_build_options(module);
     if (module->interface.entries.count == 0)
