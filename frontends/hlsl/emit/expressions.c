@@ -45,7 +45,8 @@ static Place emit_conditional(Emitter *e, const Expr *expr) {
     const Expr *arms[] = {expr->right, expr->third};
     if (LLVMIsAConstantInt(condition))
         return snapshot(e, emit_place(e, arms[LLVMIsNull(condition)]));
-    if (is_single_value(expr->type) && is_speculatable(arms[0]) && is_speculatable(arms[1]))
+    if (is_single_value(expr->type) && !e->module->options->counts_lines && is_speculatable(arms[0]) &&
+        is_speculatable(arms[1]))
         return emit_selection(e, expr, condition);
     bool has_phi = is_single_value(expr->type) && !has_rows(expr->type);
     Place result =
@@ -53,9 +54,12 @@ static Place emit_conditional(Emitter *e, const Expr *expr) {
     LLVMBasicBlockRef blocks[] = {append_block(e, "true"), append_block(e, "false")};
     LLVMValueRef values[COUNT_OF(arms)];
     Label join = {0};
+    const Token *decided_at = e->at;
     LLVMBuildCondBr(e->builder, condition, blocks[0], blocks[1]);
     for (size_t i = 0; i < COUNT_OF(arms); i++) {
         continue_in(e, blocks[i]);
+        // The arm that && and || imply has their token, whose line may be that of the other arm.
+        move_to_token(e, arms[i]->at == expr->at ? decided_at : arms[i]->at);
         if (has_phi)
             values[i] = emit_number(e, arms[i]);
         else if (result.kind)
@@ -66,6 +70,7 @@ static Place emit_conditional(Emitter *e, const Expr *expr) {
         jump_to_label(e, &join, "chosen");
     }
     place_label(e, &join);
+    move_to_token(e, decided_at);
     if (!has_phi)
         return result;
     LLVMValueRef phi = LLVMBuildPhi(e->builder, LLVMTypeOf(values[0]), "");

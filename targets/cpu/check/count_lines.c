@@ -21,7 +21,8 @@ static LineInstance *instance_of(Module *module, KeyMap *instances, LLVMValueRef
     return instance;
 }
 
-// A jump often has the line of whatever came before it, so it counts only on a line with nothing else.
+// A jump often has the line of whatever came before it, or of an operator such as ||, so it counts only on a
+// line with nothing else.
 static void count_block(Module *module, KeyMap *instances, LLVMBasicBlockRef block) {
     uint32_t counter = module->check_plan->counter_count++;
     each_instruction(instruction, block) {
@@ -29,7 +30,7 @@ static void count_block(Module *module, KeyMap *instances, LLVMBasicBlockRef blo
             LLVMIsAAllocaInst(instruction) || LLVMIsAUnreachableInst(instruction))
             continue;
         LineInstance *instance = instance_of(module, instances, instruction);
-        bool is_jump = LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction);
+        bool is_jump = LLVMIsABranchInst(instruction);
         if (instance->only_jumps && !is_jump)
             *instance = (LineInstance){instance->line};
         if (instance->only_jumps == is_jump &&
