@@ -15,3 +15,6 @@ void replace_intrinsics_with_libclc(Module *module, const char *const *names, si
 // back end translates wrongly. The second gives each image argument the texel type of its uses.
 extern const Pass mistranslated_builtins_pass;
 extern const Pass settle_image_types_pass;
+
+// Metadata on the fence that a sub-group passes after it has met, for the checker of races.
+#define ENDS_SUB_GROUP_BARRIER "kiln.sub_group_barrier"

@@ -1,7 +1,9 @@
 // The built-ins of cl_khr_subgroups and of the extensions that build on it.
+#include "ir/builtins/builtins.h"
 #include "ir/builtins/lowering.h"
 #include "ir/builtins/sub_group_lanes.h"
 #include "ir/guard.h"
+#include "ir/values.h"
 
 #include <string.h>
 
@@ -83,7 +85,7 @@ static LLVMValueRef lower_barrier(BuiltinCall *call) {
     build_barrier(module, flags);
     LLVMValueRef is_first = LLVMBuildIsNull(module->builder, sub_group_local_id(&group), "");
     Guard guard = begin_guard(module, call->instruction, build_op(module, OP_WAVE_ANY, module->i1, is_first));
-    build_barrier(module, flags);
+    set_metadata_list(module, build_barrier(module, flags), ENDS_SUB_GROUP_BARRIER, NULL, 0);
     end_guard(module, &guard, NULL, NULL);
     return call->instruction;
 }

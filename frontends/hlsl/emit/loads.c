@@ -167,8 +167,9 @@ static LLVMValueRef select_components(Emitter *e, const Place *place, LLVMValueR
                                                 LLVMConstVector(parts, count), "");
 }
 
-static bool loads_components(const Place *place) {
-    bool is_narrow = place->type->columns == 1 || place->whole->kind == TYPE_MATRIX;
+static bool loads_components(const Emitter *e, const Place *place) {
+    bool is_narrow = place->type->columns == 1 || place->whole->kind == TYPE_MATRIX ||
+                     e->module->options->checks; // other threads may be writing the other components
     if (place->kind == PLACE_BUFFER)
         return is_narrow && (!place->is_uniform || place->whole->kind == TYPE_MATRIX);
     return is_narrow && is_shared_memory(place);
@@ -177,7 +178,7 @@ static bool loads_components(const Place *place) {
 LLVMValueRef load_place(Emitter *e, Place place) {
     if (!place.whole)
         return load_whole(e, &place);
-    if (!place.bit_field && loads_components(&place)) {
+    if (!place.bit_field && loads_components(e, &place)) {
         LLVMValueRef parts[MAX_COMPONENTS];
         for (uint32_t i = 0; i < place.type->columns; i++)
             parts[i] = load_place(e, component_address(e, place, i));

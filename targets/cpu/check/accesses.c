@@ -135,6 +135,8 @@ static void check_value_access(Instrumenter *instrumenter, LLVMValueRef access, 
                  origins = NULL;
     if (stored ? given != NULL : may_read_unwritten(LLVMGetOperand(access, operand))) {
         site.scalars = scalar_layout(module, type);
+        if (LLVMIsALoadInst(access) && site.scalars.count == 1)
+            keep_used_bytes(access, site.scalars.items);
         origins = origins_buffer(instrumenter, site.scalars.count);
     }
     position_before(module, access);

@@ -4,9 +4,12 @@
 //     after:   %x = load checker.access(site, %tile[%i], 4);  checker.barrier(site); barrier()
 #include "targets/cpu/check/instrument.h"
 
+#include "ir/builtins/builtins.h"
 #include "ir/passes/optimize/llvm_passes.h"
 #include "ir/values.h"
 #include "targets/cpu/group_function.h"
+
+#include <string.h>
 
 static bool takes_pointer(LLVMValueRef callee) {
     for (unsigned i = 0; i < LLVMCountParams(callee); i++)
@@ -15,13 +18,17 @@ static bool takes_pointer(LLVMValueRef callee) {
     return false;
 }
 
-// Some of the built-in library's functions give a result through a pointer.
-static void inline_pointer_users(Module *module, LLVMValueRef function) {
+static bool picks_components(LLVMValueRef callee) {
+    return strstr(name_of(callee), "shuffle") || strstr(name_of(callee), "select");
+}
+
+// Some of the built-in library's functions give a result through a pointer, or ignore a part of an operand.
+static void inline_library_calls(Module *module, LLVMValueRef function) {
     for (bool has_inlined = true; has_inlined;) {
         ValueVec calls = {0};
         each_instruction_in(call, function)
             if (called_function(call) && !LLVMIsDeclaration(called_function(call)) &&
-                takes_pointer(called_function(call)))
+                (takes_pointer(called_function(call)) || picks_components(called_function(call))))
                 vec_push(module->arena, &calls, call);
         has_inlined = false;
         vec_each(call, &calls)
@@ -111,6 +118,16 @@ static void check_for_nan(Module *module, LLVMValueRef instruction) {
                   build_binary(module, LLVMAnd, is_made, LLVMBuildNot(module->builder, was_given, "")));
 }
 
+static void check_barrier(Instrumenter *instrumenter, LLVMValueRef barrier) {
+    Module *module = instrumenter->module;
+    LLVMValueRef site = add_site(module, barrier, (Site){.flags = op_constant(barrier, BARRIER_FLAGS)});
+    if (LLVMGetMetadata(barrier, LLVMGetMDKindIDInContext(module->context, ENDS_SUB_GROUP_BARRIER,
+                                                          strlen(ENDS_SUB_GROUP_BARRIER))))
+        call_hook(module, HOOK_WAVE_BARRIER, site, build_nullary_op(module, OP_WAVE_LANE_COUNT, module->i32));
+    else
+        call_hook(module, HOOK_BARRIER, site, build_rounds(instrumenter, barrier));
+}
+
 static void check_instruction(Instrumenter *instrumenter, LLVMValueRef instruction) {
     Module *module = instrumenter->module;
     if (check_memory_access(instrumenter, instruction))
@@ -119,8 +136,7 @@ static void check_instruction(Instrumenter *instrumenter, LLVMValueRef instructi
     position_before(module, instruction);
     Op op = op_of(module, instruction);
     if (op == OP_BARRIER)
-        call_hook(module, HOOK_BARRIER,
-                  add_site(module, instruction, (Site){.flags = op_constant(instruction, BARRIER_FLAGS)}));
+        check_barrier(instrumenter, instruction);
     else if (op != OP_NONE)
         check_resource_use(module, instruction, map_get(&instrumenter->guesses, instruction));
     if (module->options->checks_nan)
@@ -129,10 +145,11 @@ static void check_instruction(Instrumenter *instrumenter, LLVMValueRef instructi
 
 static void check_entry(Module *module, const EntryPoint *entry) {
     Instrumenter instrumenter = {module, entry->function};
-    inline_pointer_users(module, entry->function);
+    inline_library_calls(module, entry->function);
     run_llvm_pass(module, LLVM_PASS_REMOVE_UNREACHABLE, entry->function);
     separate_allocas(module, LLVMGetEntryBasicBlock(entry->function));
     find_declarations(&instrumenter);
+    split_swizzled_loads(module, entry->function);
     each_instruction_in(instruction, entry->function)
         if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction))
             check_vector_index(&instrumenter, instruction);
@@ -140,6 +157,7 @@ static void check_entry(Module *module, const EntryPoint *entry) {
     if (began_as_shaders(module))
         find_guesses(&instrumenter);
     const Cfg cfg = cfg_build(module->arena, entry->function);
+    instrumenter.cfg = &cfg;
     ValueVec instructions = {0};
     vec_each(node, &cfg.nodes)
         each_instruction(instruction, (*node)->block)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/build.h"
+#include "ir/cfg.h"
 #include "ir/ops.h"
 #include "ir/pass.h"
 #include "targets/cpu/check/plan.h"
@@ -34,6 +35,8 @@ typedef struct Instrumenter {
     Map origins;          // by value: an i32, or NULL for 0, for each of its scalars. NULL if all are
     Map may_be_unwritten; // values
     Map guesses;          // reads whose value an atomic operation compares
+    Map rounds;           // a counter, by the node of its loop's header
+    const Cfg *cfg;
     ValueVec open_phis;
     LLVMValueRef buffer; // for origins
 } Instrumenter;
@@ -49,6 +52,15 @@ ScalarLayout scalar_layout(Module *module, LLVMTypeRef type);
 
 // accesses.c
 bool check_memory_access(Instrumenter *instrumenter, LLVMValueRef instruction); // if it is one
+
+// used_parts.c
+
+void split_swizzled_loads(Module *module, LLVMValueRef function); // of memory that work-items share
+void keep_used_bytes(LLVMValueRef load, ScalarBytes *bytes);      // changes only those of a lone integer
+
+// rounds.c
+// A hash of the round that each loop around `instruction` is in.
+LLVMValueRef build_rounds(Instrumenter *instrumenter, LLVMValueRef instruction);
 
 // resources.c
 void check_resource_use(Module *module, LLVMValueRef call, bool is_guess);

@@ -184,6 +184,91 @@ static LLVMValueRef origin_of_operands(const Instrumenter *instrumenter, LLVMVal
     return origin;
 }
 
+// Where one lane's written condition decides a vote, the others do not matter.
+static LLVMValueRef origin_of_vote(Module *module, LLVMValueRef vote, LLVMValueRef own,
+                                   LLVMValueRef of_wave) {
+    LLVMValueRef decides = op_operand(vote, WAVE_CONDITION);
+    if (op_of(module, vote) == OP_WAVE_ALL)
+        decides = LLVMBuildNot(module->builder, decides, "");
+    decides = build_binary(module, LLVMAnd, decides, LLVMBuildIsNull(module->builder, own, ""));
+    return choose(module, build_op(module, OP_WAVE_ANY, module->i1, decides), NULL, of_wave);
+}
+
+static LLVMValueRef origin_across(Module *module, LLVMValueRef origin, unsigned direction) {
+    return either(module, origin,
+                  build_op(module, OP_QUAD_SWAP, module->i32, origin, const_i32(module, direction)));
+}
+
+// Takes the origin of a lane's own operands, and gives one among all the lanes that the operation combines.
+static LLVMValueRef origin_among_lanes(Module *module, LLVMValueRef call, LLVMValueRef own) {
+    LLVMValueRef greatest = const_i32(module, REDUCE_UMAX);
+    switch (own ? op_of(module, call) : OP_NONE) {
+    case OP_WAVE_ANY:
+    case OP_WAVE_ALL:
+        return origin_of_vote(module, call, own,
+                              build_op(module, OP_WAVE_REDUCE, module->i32, own, greatest));
+    case OP_WAVE_ALL_EQUAL:
+    case OP_WAVE_BALLOT:
+    case OP_WAVE_COUNT_BITS:
+    case OP_WAVE_MATCH:
+    case OP_WAVE_REDUCE: return build_op(module, OP_WAVE_REDUCE, module->i32, own, greatest);
+    case OP_WAVE_PREFIX:
+    case OP_WAVE_PREFIX_COUNT_BITS: return build_op(module, OP_WAVE_PREFIX, module->i32, own, greatest);
+    case OP_WAVE_MULTI_PREFIX:
+        return build_op(module, OP_WAVE_MULTI_PREFIX, module->i32, own, greatest,
+                        op_operand(call, WAVE_MULTI_PREFIX_MASK));
+    case OP_WAVE_MULTI_COUNT_BITS:
+        return build_op(module, OP_WAVE_MULTI_PREFIX, module->i32, own, greatest,
+                        op_operand(call, WAVE_MULTI_COUNT_BITS_MASK));
+    case OP_QUAD_VOTE: return origin_across(module, origin_across(module, own, 0), 1);
+    default: return own;
+    }
+}
+
+static unsigned columns_of(LLVMValueRef matrix) {
+    return component_count(LLVMGetElementType(LLVMTypeOf(matrix)));
+}
+
+// A vector is a row on the left, and a column on the right.
+static LLVMValueRef origin_of_product(const Instrumenter *instrumenter, LLVMValueRef product, unsigned at) {
+    LLVMValueRef left = op_operand(product, MATRIX_MUL_LEFT), right = op_operand(product, MATRIX_MUL_RIGHT),
+                 origin = NULL;
+    unsigned columns = is_vector_type(LLVMTypeOf(right)) ? 1 : columns_of(right),
+             terms = scalars_in(right) / columns;
+    for (unsigned i = 0; i < terms; i++) {
+        origin =
+            either(instrumenter->module, origin, origin_at(instrumenter, left, at / columns * terms + i));
+        origin =
+            either(instrumenter->module, origin, origin_at(instrumenter, right, i * columns + at % columns));
+    }
+    return origin;
+}
+
+// The scalars of the operand whose bits are in this one.
+static LLVMValueRef origin_of_cast(const Instrumenter *instrumenter, LLVMValueRef cast, unsigned at) {
+    LLVMValueRef operand = LLVMGetOperand(cast, 0), origin = NULL;
+    unsigned from = scalars_in(operand), to = scalars_in(cast);
+    for (unsigned i = at * from / to; i * to < (at + 1) * from; i++)
+        origin = either(instrumenter->module, origin, origin_at(instrumenter, operand, i));
+    return origin;
+}
+
+static LLVMValueRef origin_of_operation(const Instrumenter *instrumenter, LLVMValueRef instruction,
+                                        unsigned at) {
+    Op op = op_of(instrumenter->module, instruction);
+    if (reads_other_lane(op))
+        return origin_from_lane(instrumenter, instruction, at);
+    if (op == OP_MATRIX_MUL)
+        return origin_of_product(instrumenter, instruction, at);
+    if (op == OP_TRANSPOSE) {
+        LLVMValueRef matrix = LLVMGetOperand(instruction, 0);
+        unsigned rows = columns_of(instruction);
+        return origin_at(instrumenter, matrix, at % rows * columns_of(matrix) + at / rows);
+    }
+    return origin_among_lanes(instrumenter->module, instruction,
+                              origin_of_operands(instrumenter, instruction, at));
+}
+
 static LLVMValueRef origin_of_scalar(const Instrumenter *instrumenter, LLVMValueRef instruction,
                                      unsigned at) {
     Module *module = instrumenter->module;
@@ -217,9 +302,8 @@ static LLVMValueRef origin_of_scalar(const Instrumenter *instrumenter, LLVMValue
     }
     case LLVMAnd:
     case LLVMOr: return origin_of_logic(instrumenter, instruction, at);
-    default:
-        return (reads_other_lane(op_of(module, instruction)) ? origin_from_lane : origin_of_operands)(
-            instrumenter, instruction, at);
+    case LLVMBitCast: return origin_of_cast(instrumenter, instruction, at);
+    default: return origin_of_operation(instrumenter, instruction, at);
     }
 }
 

@@ -14,7 +14,8 @@
     X(INDEX, index)       /* site, index, length */ \
     X(UNIFORM, uniform)   /* site, index, that of the wave's first lane */ \
     X(USE, use)           /* site, origin */ \
-    X(BARRIER, barrier)   /* site */ \
+    X(BARRIER, barrier)   /* site, a hash of the rounds of the loops around it */ \
+    X(WAVE_BARRIER, wave_barrier) /* site, lanes in a wave */ \
     X(NAN, nan)           /* site, whether it made one */ \
     X(COUNT, count)       /* counter */
 // clang-format on

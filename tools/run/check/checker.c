@@ -75,9 +75,14 @@ static void on_use(uint64_t site, uint64_t origin) {
         report_unwritten(&checker, site_at(site), (uint32_t)origin, site_at(site)->text);
 }
 
-static void on_barrier(uint64_t site) {
+static void on_barrier(uint64_t site, uint64_t rounds) {
     finish_write();
-    pass_barrier(&checker, site_at(site));
+    pass_barrier(&checker, site_at(site), rounds);
+}
+
+static void on_wave_barrier(uint64_t site, uint64_t wave_size) {
+    finish_write();
+    pass_wave_barrier(&checker, site_at(site), (uint32_t)wave_size);
 }
 
 static void on_nan(uint64_t site, uint64_t is_made) {

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-// A record is a time, and below it a site.
-enum { SITE_BITS = 24, WORD_SHIFT = 2 };
+// A record is a time, below it the work-item's phase, and below that a site.
+enum { SITE_BITS = 24, LAST_PHASE = 15, TIME_SHIFT = SITE_BITS + 4, WORD_SHIFT = 2 };
 
 // Two accesses of one kind, by different work-items if there were such. One of them then races with any
 // other.
@@ -40,14 +40,24 @@ static void raise_to(Time *time, Time least) {
     *time = least > *time ? least : *time;
 }
 
+// The last phase stands for all later ones, which can hide a race but never make one up.
+static bool is_before_wave_barrier(const Checker *checker, uint64_t record, Memory memory) {
+    unsigned phase = checker->items[checker->item].phases[memory];
+    if (phase <= (record >> SITE_BITS & LAST_PHASE) && phase != LAST_PHASE)
+        return false;
+    uint64_t item = ((record >> TIME_SHIFT) - checker->group_start) % checker->item_count;
+    return item / checker->wave_size == checker->item / checker->wave_size;
+}
+
 static bool comes_first(const Checker *checker, uint64_t record, Memory memory) {
-    Time time = record >> SITE_BITS;
+    Time time = record >> TIME_SHIFT;
     const Horizon *seen = &checker->items[checker->item].seen;
     if (time < checker->group_start)
         return memory == MEMORY_OF_GROUP || time <= seen->earlier_groups;
     return time < checker->settled[memory] || time == checker->now || time <= seen->own_group[memory] ||
            (time < checker->stretch_start &&
-            (time - checker->group_start) % checker->item_count == checker->item);
+            (time - checker->group_start) % checker->item_count == checker->item) ||
+           is_before_wave_barrier(checker, record, memory);
 }
 
 static uint64_t group_at(const Checker *checker, Time time) {
@@ -64,7 +74,7 @@ static void report_race(Checker *checker, const Touch *touch, uint64_t record) {
     Finding *finding = count_finding(checker, PROBLEM_RACE, touch->object, touch->site, other);
     if (!finding)
         return;
-    Time time = record >> SITE_BITS;
+    Time time = record >> TIME_SHIFT;
     bool is_group_memory = checked_object(checker, touch->object)->kind == OBJECT_GROUP;
     const char *why = time < checker->group_start      ? "in another group"
                       : time >= checker->stretch_start ? "with no barrier in between"
@@ -165,7 +175,9 @@ void check_for_race(Checker *checker, const Touch *touch, Memory memory) {
         synchronize(checker, touch, memory);
     const History *history = history_for(checker, touch);
     uint64_t first = touch->offset >> history->shift, end = (touch->offset + touch->size) >> history->shift,
-             record = checker->now << SITE_BITS | (uint64_t)(touch->site - checker->plan->sites.items);
+             record = checker->now << TIME_SHIFT |
+                      (uint64_t)checker->items[checker->item].phases[memory] << SITE_BITS |
+                      (uint64_t)(touch->site - checker->plan->sites.items);
     for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++) {
         const Records *records = CONFLICTS[access] >> kind & 1 ? history->records[kind] : NULL;
         for (uint64_t at = first; records && at < end; at++) {
@@ -187,6 +199,20 @@ static bool covers(const Site *barrier, Memory memory) {
                                       : BARRIER_DEVICE_MEMORY | BARRIER_DEVICE_MEMORY_IN_GROUP);
 }
 
+static void compare_rounds(Checker *checker, const Site *barrier) {
+    uint32_t running = checker->item;
+    for (checker->item = 1; checker->item < checker->item_count; checker->item++) {
+        Finding *finding = checker->items[checker->item].rounds == checker->items->rounds
+                               ? NULL
+                               : count_finding(checker, PROBLEM_BARRIER, UNKNOWN_OBJECT, barrier, barrier);
+        if (finding)
+            finding->message =
+                arena_printf(checker->arena, "%s reaches this barrier in another round of a loop than %s",
+                             own_work_item_text(checker, checker->item), own_work_item_text(checker, 0));
+    }
+    checker->item = running;
+}
+
 // What any work-item has fenced or seen, all have seen after the barrier.
 static void release_group(Checker *checker, const Site *barrier) {
     Horizon seen = {0};
@@ -197,16 +223,21 @@ static void release_group(Checker *checker, const Site *barrier) {
         for (int memory = 0; memory < MEMORY_COUNT; memory++)
             raise_to(&seen.own_group[memory], item->fenced[memory]);
     }
+    compare_rounds(checker, barrier);
     checker->stretch_start += checker->item_count;
     for (int memory = 0; memory < MEMORY_COUNT; memory++)
         raise_to(&checker->settled[memory],
                  covers(barrier, memory) ? checker->stretch_start : seen.own_group[memory] + 1);
-    for (uint32_t i = 0; i < checker->item_count; i++)
-        checker->items[i] = (WorkItem){.seen.earlier_groups = seen.earlier_groups};
+    for (uint32_t i = 0; i < checker->item_count; i++) {
+        WorkItem next = {.seen.earlier_groups = seen.earlier_groups};
+        for (int memory = 0; memory < MEMORY_COUNT; memory++)
+            next.phases[memory] = covers(barrier, memory) ? 0 : checker->items[i].phases[memory];
+        checker->items[i] = next;
+    }
     checker->waiting_count = 0;
 }
 
-void pass_barrier(Checker *checker, const Site *site) {
+void pass_barrier(Checker *checker, const Site *site, uint64_t rounds) {
     WorkItem *item = &checker->items[checker->item];
     for (int memory = 0; memory < MEMORY_COUNT; memory++)
         if (covers(site, memory))
@@ -214,8 +245,16 @@ void pass_barrier(Checker *checker, const Site *site) {
     if (!(site->flags & BARRIER_SYNC))
         return;
     item->waits_at = site;
+    item->rounds = rounds;
     if (++checker->waiting_count == checker->item_count)
         release_group(checker, site);
+}
+
+void pass_wave_barrier(Checker *checker, const Site *site, uint32_t wave_size) {
+    uint8_t *phases = checker->items[checker->item].phases;
+    checker->wave_size = wave_size;
+    for (int memory = 0; memory < MEMORY_COUNT; memory++)
+        phases[memory] += covers(site, memory) && phases[memory] < LAST_PHASE;
 }
 
 void report_missed_barrier(Checker *checker) {

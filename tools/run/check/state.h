@@ -15,9 +15,11 @@ typedef struct Horizon {
 } Horizon;
 
 typedef struct WorkItem {
-    Horizon seen;              // through atomic operations
-    Time fenced[MEMORY_COUNT]; // its last fence
-    const Site *waits_at;      // a barrier, or NULL
+    Horizon seen;                 // through atomic operations
+    Time fenced[MEMORY_COUNT];    // its last fence
+    const Site *waits_at;         // a barrier, or NULL
+    uint64_t rounds;              // a hash of those of the loops around it
+    uint8_t phases[MEMORY_COUNT]; // the sub-group barriers since the group's last
 } WorkItem;
 
 // One access, to an object that holds it.
@@ -64,6 +66,7 @@ typedef struct Checker {
     uint64_t *counters;
 
     uint32_t item_count, item, waiting_count;
+    uint32_t wave_size; // once a sub-group has passed a barrier
     WorkItem *items;
     char **addresses, **own_addresses; // of each object, for each work-item and for this one
     Vec(Time) group_starts;
@@ -112,7 +115,8 @@ void check_resource_index(Checker *checker, const Site *site, uint32_t index, ui
 // races.c
 void check_for_race(Checker *checker, const Touch *touch, Memory memory);
 void judge_overwrite(Checker *checker); // before the next access
-void pass_barrier(Checker *checker, const Site *site);
+void pass_barrier(Checker *checker, const Site *site, uint64_t rounds);
+void pass_wave_barrier(Checker *checker, const Site *site, uint32_t wave_size);
 void report_missed_barrier(Checker *checker);
 
 // unwritten.c
