@@ -321,6 +321,9 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
     if (problem)
         return usage_error(compilation, problem);
 
+    if (options->spec_constants.count && strcmp(frontend->name, "spirv") != 0)
+        return usage_error(compilation, "--spec is only for SPIR-V input");
+
     const Diagnostics clean = *diagnostics;
     bool is_binary = strcmp(frontend->name, "dxil") == 0 || strcmp(frontend->name, "spirv") == 0;
     if (!is_binary && !check_encodings(compilation, &clean))

@@ -91,6 +91,7 @@ typedef struct Reader {
     Id *ids;
     uint32_t bound;
     KeyMap decorations, member_names;
+    KeyMap aliases, storage_buffers; // by binding
     Vec(const uint32_t *) entry_points, modes, variables;
     const uint32_t *entry_point;
     EntryPoint *entry;

@@ -6,8 +6,13 @@
 #include <string.h>
 
 // Each stage must come to the same registers alone, and an array's would run into the next binding's. So it
-// has a space of its own.
-enum { PUSH_CONSTANT_SPACE = 999, SPACES_PER_BINDING = 1000, MOST_BINDINGS = 4 * 1000 * 1000 };
+// has a space of its own, and so has each further variable that shows the same descriptors as another type.
+enum {
+    PUSH_CONSTANT_SPACE = 999,
+    SPACES_PER_BINDING = 1000,
+    SPACES_PER_ALIAS = 10 * 1000 * 1000,
+    MOST_ALIASES = 400
+};
 enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT };
 
 // On the variable, or on its block's members.
@@ -41,8 +46,8 @@ static void describe_image(Reader *r, Resource *resource, const Type *image) {
     resource->is_writable = image->words[IMAGE_SAMPLED] == 2 && resource->shape != SHAPE_SUBPASS;
     if (resource->shape == SHAPE_SUBPASS && !is_for_vulkan(r))
         resource->shape = SHAPE_2D;
+    const char *name = resource->image_format = SPIRV_IMAGE_FORMATS[format];
     if (resource->is_writable) {
-        const char *name = resource->image_format = SPIRV_IMAGE_FORMATS[format];
         if (format != SpvImageFormatUnknown) {
             channels = 0;
             for (const char *letter = "rgba"; *letter; letter++)
@@ -53,6 +58,9 @@ static void describe_image(Reader *r, Resource *resource, const Type *image) {
         if (resource->is_multisampled)
             need_model(r, 67, "a multisampled storage image");
         if (resource->shape == SHAPE_CUBE) { // its texels have the coordinates of the faces' layers
+            if (is_for_vulkan(r))
+                refuse_module(r, "'%s' is a storage cube, which is not supported for Vulkan output",
+                              resource->name);
             resource->shape = SHAPE_2D;
             resource->is_arrayed = true;
         }
@@ -74,19 +82,22 @@ static void describe_block(Reader *r, Resource *resource, const uint32_t *variab
     resource->type = describe_constants(r, block, resource->name);
 }
 
-static void bind(Reader *r, Resource *resource, uint32_t id) {
+static void give_register(Reader *r, Resource *resource) {
     if (resource->is_push_constant) {
         resource->register_number = 0;
         resource->register_space = PUSH_CONSTANT_SPACE;
         return;
     }
-    uint32_t set = resource->vulkan_set = decoration(r, id, UNSET, SpvDecorationDescriptorSet, 0);
-    uint32_t binding = resource->vulkan_binding = decoration(r, id, UNSET, SpvDecorationBinding, 0);
-    if (set >= PUSH_CONSTANT_SPACE || binding >= MOST_BINDINGS)
-        refuse_module(r, "'%s' has a set from %d on, or a binding from %d on", resource->name,
-                      PUSH_CONSTANT_SPACE, MOST_BINDINGS);
+    uint32_t set = resource->vulkan_set, binding = resource->vulkan_binding;
+    uint64_t space = set + (resource->array_length ? ((uint64_t)binding + 1) * SPACES_PER_BINDING : 0);
+    const uint32_t key[] = {set, binding, resource_register_class(resource), resource->array_length != 0};
+    uint32_t alias = (uint32_t)keymap_get_number(&r->aliases, key, sizeof key);
+    keymap_put_number(r->arena, &r->aliases, key, sizeof key, alias + 1);
+    if (set >= PUSH_CONSTANT_SPACE || binding == UNSET || space >= SPACES_PER_ALIAS || alias >= MOST_ALIASES)
+        refuse_module(r, "no register stands for '%s', at set %u and binding %u", resource->name, set,
+                      binding);
     resource->register_number = resource->array_length ? 0 : binding;
-    resource->register_space = set + (resource->array_length ? (binding + 1) * SPACES_PER_BINDING : 0);
+    resource->register_space = (uint32_t)space + alias * SPACES_PER_ALIAS;
 }
 
 // A block without an instance name goes by its type's.
@@ -95,24 +106,32 @@ static const char *resource_name(Reader *r, uint32_t id, const Type *type) {
     return own && *own ? own : of_type && *of_type ? of_type : arena_printf(r->arena, "resource%u", id);
 }
 
-// Several blocks may describe one storage buffer.
-static uint32_t find_twin(const Interface *interface, const Resource *resource) {
-    vec_each(other, &interface->resources)
-        if (resource->kind == RESOURCE_RAW_BUFFER && other->kind == resource->kind &&
-            other->vulkan_set == resource->vulkan_set && other->vulkan_binding == resource->vulkan_binding &&
-            other->array_length == resource->array_length && other->is_writable == resource->is_writable)
-            return other - interface->resources.items;
-    return interface->resources.count;
+// Several blocks may describe one storage buffer, which is then one resource.
+static uint32_t add_resource(Reader *r, Resource resource) {
+    Interface *interface = &r->module->interface;
+    const uint32_t key[] = {resource.vulkan_set, resource.vulkan_binding, resource.array_length,
+                            resource.is_writable};
+    bool is_raw = resource.kind == RESOURCE_RAW_BUFFER;
+    uint32_t twin = is_raw ? (uint32_t)keymap_get_number(&r->storage_buffers, key, sizeof key) : 0;
+    if (twin)
+        return twin - 1;
+    give_register(r, &resource);
+    vec_push(r->arena, &interface->resources, resource);
+    if (is_raw)
+        keymap_put_number(r->arena, &r->storage_buffers, key, sizeof key, interface->resources.count);
+    return interface->resources.count - 1;
 }
 
 // It follows its texture in the interface.
-static void add_combined_sampler(Reader *r, const Resource *texture, uint32_t id) {
+static void add_combined_sampler(Reader *r, const Resource *texture) {
     Resource *sampler =
         interface_add_resource(r->arena, &r->module->interface,
                                arena_printf(r->arena, "%s_sampler", texture->name), RESOURCE_SAMPLER);
     sampler->location = texture->location;
     sampler->array_length = texture->array_length;
-    bind(r, sampler, id);
+    sampler->vulkan_set = texture->vulkan_set;
+    sampler->vulkan_binding = texture->vulkan_binding;
+    give_register(r, sampler);
 }
 
 void declare_resource(Reader *r, const uint32_t *variable) {
@@ -138,16 +157,17 @@ void declare_resource(Reader *r, const uint32_t *variable) {
     }
     bool is_combined = type->kind == SpvOpTypeSampledImage && resource.shape != SHAPE_BUFFER;
     resource.holds_sampler = is_combined && is_for_vulkan(r);
-    bind(r, &resource, id);
-    uint32_t index = find_twin(interface, &resource);
-    if (index == interface->resources.count)
-        vec_push(r->arena, &interface->resources, resource);
+    if (!resource.is_push_constant) {
+        resource.vulkan_set = decoration(r, id, UNSET, SpvDecorationDescriptorSet, 0);
+        resource.vulkan_binding = decoration(r, id, UNSET, SpvDecorationBinding, 0);
+    }
+    uint32_t index = add_resource(r, resource);
     interface->resources.items[index].is_coherent |=
         resource.is_writable &&
         (r->is_all_coherent || has_quality(r, id, type, SpvDecorationCoherent, false) ||
          has_quality(r, id, type, SpvDecorationVolatile, false));
     if (is_combined && !resource.holds_sampler)
-        add_combined_sampler(r, &resource, id);
+        add_combined_sampler(r, &resource);
     define_pointer(r, variable, (Place){PLACE_DESCRIPTOR, whole, .resource = index});
 }
 

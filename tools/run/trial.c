@@ -167,6 +167,7 @@ static Status compile_again(Trial *trial, Launch *launch) {
     Options options = *first.module->options;
     options.target = trial->device->target;
     options.language = "dxil";
+    options.spec_constants.count = 0;
     options.invert_y = trial->inputs->request->options.invert_y;
     options.dx_position_w = trial->inputs->request->options.dx_position_w;
     options.has_profile = false;
