@@ -281,7 +281,8 @@ static const Target *after_its_base(Arena *arena, const Target *text, const Opti
     vec_push(arena, &steps, {0});
     Target whole = {base->traits, steps.items};
     whole.traits.becomes_text = whole.traits.needs_one_entry = true;
-    whole.traits.has_spec_constants = false;
+    whole.traits.has_spec_constants = whole.traits.has_byte_stores = whole.traits.has_device_addresses =
+        false;
     Options *adapted = arena_copy(arena, *options, sizeof **options);
     adapted->assembly = false;
     if (text->traits.has_only_standard_layouts && adapted->vulkan_layout == VULKAN_LAYOUT_RELAXED)

@@ -163,6 +163,10 @@ const OptionRow OPTION_TABLE[] = {
     {"-include", "FILE", "Read this header before the source", EVERYWHERE, add_text, OPTION(forced_includes)},
     {"--local", "X[,Y,Z]", "The group size of kernels that require none", EVERYWHERE, set_triple, OPTION(local_size), 1},
     {"--local-arg", "NAME=BYTES", "The size behind a local pointer argument", EVERYWHERE, add_local_size},
+    {"--push-constants", NULL, "A kernel's values are push constants, or root constants", EVERYWHERE, set_flag, OPTION(push_constants)},
+    {"--hardware-samplers", NULL, "On DXIL and Vulkan, bound samplers do a kernel's linear filtering", EVERYWHERE, set_flag, OPTION(hardware_samplers)},
+    {"--device-addresses", NULL, "On Vulkan, global pointers are device addresses, which buffers may hold", EVERYWHERE, set_flag, OPTION(device_addresses)},
+    {"--narrowest-store", "BITS", "What the device can store to a buffer: 8, 16 or 32. By default 32, or 16 in a kernel with halves", EVERYWHERE, set_narrowest_store},
 
     SECTION("SPIR-V input"),
     {"--spec", "NAME=VALUE", "Set a specialization constant, by its name or its id", EVERYWHERE, add_text, OPTION(spec_constants)},
@@ -185,6 +189,7 @@ const OptionRow OPTION_TABLE[] = {
     {"--job", "FILE", "Take data and expected results from a pipeline in YAML", IN_RUN, set_text, AT(run.job)},
     {"--through", "dxil", "Compile to DXIL first, and run that", IN_RUN, set_text, AT(run.through)},
     {"--global", "X[,Y,Z]", "How many work-items or threads", IN_RUN, set_triple, AT(run.global_size), 0},
+    {"--offset", "X[,Y,Z]", "A kernel's global offset", IN_RUN, set_global_offset},
     {"--arg", "NAME=VALUE", "Set an argument, resource or constant", IN_RUN, add_text, AT(run.arguments)},
     {"--print", "NAME", "Print a buffer's elements afterwards", IN_RUN, add_text, AT(run.prints)},
     {"--save", "NAME=FILE", "Save a buffer or texture as .npy, .png or .bin", IN_RUN, add_text, AT(run.saves)},

@@ -23,7 +23,7 @@ typedef struct RunOptions {
     const char *on, *device, *job;
     const char *through;
     StringVec more_inputs; // the other stages of a draw
-    uint32_t global_size[3];
+    uint32_t global_size[3], global_offset[3];
     StringVec arguments, prints, saves;
     uint32_t repeat, ulp;
     const char *epsilon;

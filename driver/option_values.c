@@ -258,6 +258,20 @@ HANDLER(set_opencl_version) {
                   {"cl3.0", 300});
 }
 
+HANDLER(set_narrowest_store) {
+    return CHOOSE(&request->options.narrowest_store, {"8", 8}, {"16", 16}, {"32", 32});
+}
+
+HANDLER(set_global_offset) {
+    char *rest = arena_strdup(arena, values[0]);
+    for (int axis = 0; axis < 3; axis++) {
+        const char *part = strsep(&rest, ",");
+        if (!parse_number(part ? part : "0", &request->run.global_offset[axis]))
+            return "expected one to three numbers, separated by commas";
+    }
+    return rest ? "expected at most three numbers" : NULL;
+}
+
 HANDLER(add_local_size) {
     char *bytes = arena_strdup(arena, values[0]);
     LocalArgumentSize size = {strsep(&bytes, "="), 0};

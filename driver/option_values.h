@@ -10,8 +10,8 @@ OptionHandler set_flag, clear_flag, set_constant, set_text, add_text, add_to_lis
 OptionHandler select_spirv, undefine_macro, set_profile, set_hlsl_version, follow_direct3d_9,
     set_validator_version, set_rootsig_version, set_denorm, set_default_linkage, set_vulkan_environment,
     add_binding_shift, add_register_binding, set_stage_io_order, set_opencl_version, add_local_size,
-    add_exports, add_library, set_spirv_debug, set_separate_debug, set_wave_size, set_checks,
-    set_print_buffer, set_msl_version, set_glsl_version, set_encoding;
+    add_exports, add_library, set_spirv_debug, set_separate_debug, set_wave_size, set_narrowest_store,
+    set_global_offset, set_checks, set_print_buffer, set_msl_version, set_glsl_version, set_encoding;
 
 // Decimal, or hexadecimal after 0x.
 bool parse_number(const char *text, uint32_t *number);

@@ -108,6 +108,8 @@ static void put_binding(json_t *object, const Module *module, const Resource *re
         put_flag(object, "push_constant", resource->is_push_constant);
         put_flag(object, "shader_record", resource->is_shader_record);
     }
+    put_flag(object, "root_constants",
+             !module->target->has_descriptor_sets && resource->is_push_constant && resource->kernel != UNSET);
     if (resource->register_number != UNSET) {
         put_text(object, "register_class", (char[]){"tubs"[resource_register_class(resource)], 0});
         put_number(object, "register", resource->register_number);
@@ -126,6 +128,8 @@ static void add_resource(json_t *list, Module *module, const Resource *resource)
     json_object_set_new(object, "used", json_boolean(resource->is_used));
     put_flag(object, "writable", resource->is_writable);
     put_flag(object, "counter", resource->has_counter);
+    put_text(object, "addressing",
+             resource->sampler_state ? sampler_addressing_name(resource->sampler_state) : NULL);
     put_flag(object, "heap", resource->is_from_heap);
     put_number(object, "count",
                resource->array_length == UNBOUNDED ? 0
@@ -254,6 +258,20 @@ static void add_entry(json_t *list, Module *module, const EntryPoint *entry) {
         add_argument(arguments, module, entry, argument);
 }
 
+uint32_t length_without_last_zeros(Bytes bytes) {
+    while (bytes.count && !bytes.items[bytes.count - 1])
+        bytes.count--;
+    return bytes.count;
+}
+
+static json_t *describe_program_variables(Arena *arena, Bytes content) {
+    Bytes digits = {0};
+    for (uint32_t i = 0, count = length_without_last_zeros(content); i < count; i++)
+        bytes_printf(arena, &digits, "%02x", (uint8_t)content.items[i]);
+    return json_pack("{sI ss}", "size", (json_int_t)content.count, "initial_bytes",
+                     digits.count ? digits.items : "");
+}
+
 Bytes reflect_as_json(Module *module) {
     const Interface *interface = &module->interface;
     json_t *root = json_pack("{si ss}", "version", REFLECTION_VERSION, "target", module->options->target);
@@ -277,6 +295,9 @@ Bytes reflect_as_json(Module *module) {
     json_t *formats = module->print_formats.count ? put_list(root, "print_formats") : NULL;
     vec_each(format, &module->print_formats)
         json_array_append_new(formats, json_string(*format));
+    if (interface->program_variables.count)
+        json_object_set_new(root, "program_variables",
+                            describe_program_variables(module->arena, interface->program_variables));
     char *text = json_dumps(root, JSON_INDENT(2));
     Bytes file = {0};
     bytes_printf(module->arena, &file, "%s\n", text);

@@ -13,3 +13,5 @@ Bytes reflect_as_header(Module *module, const char *prefix);
 
 // Whether reflection lists it: the host binds it, and the code uses it or --keep-unused keeps it.
 bool is_reflected(const Module *module, const Resource *resource);
+
+uint32_t length_without_last_zeros(Bytes bytes);

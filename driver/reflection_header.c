@@ -1,21 +1,13 @@
 // Reflection as a header for C and C++. Structs are packed and padded by hand, so that no C compiler's
 // own rules matter.
-#include "driver/reflection.h"
+#include "driver/reflection_header.h"
+
 #include "ir/kernel_signature.h"
 #include "ir/passes/memory/pointer_identities.h"
 #include "support/c_text.h"
 
 #include <ctype.h>
 #include <string.h>
-
-typedef struct Header {
-    Module *module;
-    Arena *arena;
-    const char *prefix;
-    Bytes constants, structs;
-    Map struct_names[LAYOUT_RULE_COUNT];
-    KeyMap taken;
-} Header;
 
 typedef struct Field {
     const char *name;
@@ -50,13 +42,13 @@ static const char *global_name(Header *header, const char *scope, const char *na
         arena_printf(header->arena, "%s_%s%s%s", header->prefix, scope, name + (*name == '$'), suffix));
 }
 
-static void define(Header *header, const char *scope, const char *name, const char *suffix, uint32_t value) {
+void define_number(Header *header, const char *scope, const char *name, const char *suffix, uint32_t value) {
     if (value != UNSET)
         bytes_printf(header->arena, &header->constants, "#define %s %u\n",
                      global_name(header, scope, name, suffix), value);
 }
 
-static void define_text(Header *header, const char *scope, const char *name, const char *text) {
+void define_text(Header *header, const char *scope, const char *name, const char *text) {
     bytes_printf(header->arena, &header->constants, "#define %s %s\n", global_name(header, scope, name, ""),
                  text);
 }
@@ -165,8 +157,7 @@ static const char *struct_name(Header *header, const DataType *type, LayoutRule 
     return name;
 }
 
-// With several entry points, what belongs to one has its name in front.
-static const char *scope_of(Header *header, uint32_t entry) {
+const char *header_scope(Header *header, uint32_t entry) {
     const Interface *interface = &header->module->interface;
     return entry != UNSET && interface->entries.count > 1
                ? arena_printf(header->arena, "%s_", interface->entries.items[entry].name)
@@ -184,30 +175,30 @@ static void write_slots(Header *header, const char *scope, const Resource *resou
                             : is_first             ? NULL
                                                    : slot->table;
         is_first &= which != NULL;
-        define(header, scope,
-               which ? arena_printf(header->arena, "%s_%s", resource->name, which) : resource->name, "_SLOT",
-               slot->index);
+        define_number(header, scope,
+                      which ? arena_printf(header->arena, "%s_%s", resource->name, which) : resource->name,
+                      "_SLOT", slot->index);
     }
 }
 
 static void write_resource(Header *header, const Resource *resource) {
-    const char *scope = scope_of(header, resource->kernel), *name = resource->name;
+    const char *scope = header_scope(header, resource->kernel), *name = resource->name;
     if (header->module->target->becomes_text) {
         write_slots(header, scope, resource);
     } else if (header->module->target->has_descriptor_sets && !resource->is_push_constant) {
-        define(header, scope, name, "_SET", resource->vulkan_set);
-        define(header, scope, name, "_BINDING", resource->vulkan_binding);
-        define(header, scope, name, "_COUNTER_BINDING", resource->vulkan_counter_binding);
+        define_number(header, scope, name, "_SET", resource->vulkan_set);
+        define_number(header, scope, name, "_BINDING", resource->vulkan_binding);
+        define_number(header, scope, name, "_COUNTER_BINDING", resource->vulkan_counter_binding);
     } else if (!header->module->target->has_descriptor_sets && resource->register_number != UNSET) {
-        define(header, scope, name, "_REGISTER", resource->register_number);
-        define(header, scope, name, "_SPACE",
-               resource->register_space == UNSET ? 0 : resource->register_space);
+        define_number(header, scope, name, "_REGISTER", resource->register_number);
+        define_number(header, scope, name, "_SPACE",
+                      resource->register_space == UNSET ? 0 : resource->register_space);
     }
     if (!resource->type || !resource_is_buffer(resource))
         return;
     uint32_t stride = layout_element_stride(&header->module->layouts, resource->type, resource->layout);
     if (!resource_is_buffer_of_rows(resource))
-        define(header, scope, name, "_STRIDE", stride);
+        define_number(header, scope, name, "_STRIDE", stride);
     if (resource_is_buffer_of_rows(resource))
         write_struct(header, global_name(header, scope, name, ""),
                      fields_of(header, resource->type, resource->layout), resource->layout, stride);
@@ -223,7 +214,7 @@ static void write_argument_block(Header *header, const char *scope, const EntryP
         const KernelArgument *argument = &entry->arguments.items[i];
         const DataType *type =
             argument->kind == ARGUMENT_VALUE ? argument->type : data_vector(header->arena, SCALAR_U64, 1);
-        define(header, scope, argument->name, "_INDEX", i);
+        define_number(header, scope, argument->name, "_INDEX", i);
         if (argument->offset == UNSET)
             continue;
         if (argument->kind == ARGUMENT_LOCAL && i + 1 < entry->arguments.count &&
@@ -238,20 +229,25 @@ static void write_argument_block(Header *header, const char *scope, const EntryP
 static void write_entry(Header *header, uint32_t index) {
     const Module *module = header->module;
     const EntryPoint *entry = &module->interface.entries.items[index];
-    const char *scope = scope_of(header, index), *renamed = module->entry_symbol ? module->entry_symbol
-                                                            : module->target->is_vulkan
-                                                                ? module->options->spirv_entry_name
-                                                                : NULL;
+    const char *scope = header_scope(header, index), *renamed = module->entry_symbol ? module->entry_symbol
+                                                                : module->target->is_vulkan
+                                                                    ? module->options->spirv_entry_name
+                                                                    : NULL;
     define_text(header, scope, "ENTRY_POINT", c_string(header->arena, renamed ? renamed : entry->name));
     for (int axis = 0; axis < 3 && entry->group_size[0]; axis++)
-        define(header, scope, "GROUP_SIZE_", (char[]){"XYZ"[axis], 0}, entry->group_size[axis]);
+        define_number(header, scope, "GROUP_SIZE_", (char[]){"XYZ"[axis], 0}, entry->group_size[axis]);
+    if (entry->wave_size_min) {
+        define_number(header, scope, "WAVE_SIZE_MIN", "", entry->wave_size_min);
+        define_number(header, scope, "WAVE_SIZE_MAX", "",
+                      entry->wave_size_max ? entry->wave_size_max : entry->wave_size_min);
+    }
     vec_each(argument, &entry->arguments) {
         if (argument->local_bytes)
-            define(header, scope, argument->name, "_BYTES", argument->local_bytes);
+            define_number(header, scope, argument->name, "_BYTES", argument->local_bytes);
         if (argument->spec_constant != UNSET) {
-            define(header, scope, argument->name, "_LENGTH_ID",
-                   module->interface.spec_constants.items[argument->spec_constant].id);
-            define(header, scope, argument->name, "_LENGTH_UNIT", argument->local_stride);
+            define_number(header, scope, argument->name, "_LENGTH_ID",
+                          module->interface.spec_constants.items[argument->spec_constant].id);
+            define_number(header, scope, argument->name, "_LENGTH_UNIT", argument->local_stride);
         }
     }
     if (find_launch_word(entry, LAUNCH_IDENTITY, 0))
@@ -275,6 +271,16 @@ static void write_print_formats(Header *header) {
         define_text(header, "", "PRINT_FORMATS", list.items);
 }
 
+static void write_program_variables(Header *header, Bytes content) {
+    enum { BYTES_IN_A_LINE = 24 };
+    Bytes text = {0};
+    for (uint32_t i = 0, count = length_without_last_zeros(content); i < count || !i; i++)
+        bytes_printf(header->arena, &text, "%s%u,", i % BYTES_IN_A_LINE ? "" : "\\\n    ",
+                     (uint8_t)content.items[i]);
+    define_number(header, "", "PROGRAM_VARIABLES_SIZE", "", content.count);
+    define_text(header, "", "PROGRAM_VARIABLES_BYTES", text.items);
+}
+
 Bytes reflect_as_header(Module *module, const char *prefix) {
     Arena *arena = module->arena;
     Header header = {module, arena, c_identifier(arena, prefix)};
@@ -286,12 +292,16 @@ Bytes reflect_as_header(Module *module, const char *prefix) {
             write_resource(&header, resource);
     vec_each(constant, &interface->spec_constants)
         if (!strchr(constant->name, '.')) // the length of a local argument, which its entry point has
-            define(&header, "", constant->name, "_ID", constant->id);
+            define_number(&header, "", constant->name, "_ID", constant->id);
     vec_each(baseline, &module->baselines)
         write_baseline(&header, baseline);
     vec_each(feature, &module->required_features)
-        define(&header, "NEEDS_", *feature, "", 1);
+        define_number(&header, "NEEDS_", *feature, "", 1);
     write_print_formats(&header);
+    if (module->target->has_descriptor_sets && !module->target->becomes_text)
+        write_vulkan_lists(&header);
+    if (interface->program_variables.count)
+        write_program_variables(&header, interface->program_variables);
     Bytes file = {0};
     bytes_printf(arena, &file,
                  "/* Generated by Kiln for the target %s; reflection version %d. */\n#pragma once\n\n"

@@ -101,12 +101,56 @@ bool is_memory_pointer(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) != SPACE_HANDLE;
 }
 
+// The largest power of two that is known to divide an index.
+static uint32_t index_alignment(LLVMValueRef index, unsigned depth) {
+    enum { MOST_DEPTH = 6 };
+    if (LLVMIsAConstantInt(index))
+        return common_alignment(LARGEST_ALIGNMENT, LLVMConstIntGetZExtValue(index));
+    LLVMOpcode opcode = depth < MOST_DEPTH ? LLVMGetInstructionOpcode(index) : 0;
+    if (opcode == LLVMZExt || opcode == LLVMSExt)
+        return index_alignment(LLVMGetOperand(index, 0), depth + 1);
+    if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMMul && opcode != LLVMShl && opcode != LLVMAnd)
+        return 1;
+    LLVMValueRef second = LLVMGetOperand(index, 1);
+    uint64_t left = index_alignment(LLVMGetOperand(index, 0), depth + 1),
+             right = index_alignment(second, depth + 1);
+    if (opcode == LLVMShl)
+        right = LLVMIsAConstantInt(second) ? (uint64_t)1 << (LLVMConstIntGetZExtValue(second) & 31) : 1;
+    return common_alignment(LARGEST_ALIGNMENT, opcode == LLVMAnd ? (left > right ? left : right)
+                                               : opcode == LLVMMul || opcode == LLVMShl ? left * right
+                                                                                        : left | right);
+}
+
+// As in `bytes[4 * i]`.
+static uint32_t alignment_by_indices(const Address *address) {
+    uint32_t alignment = common_alignment(LARGEST_ALIGNMENT, address->constant);
+    vec_each(term, &address->terms)
+        alignment = common_alignment(alignment, (uint64_t)term->stride * index_alignment(term->index, 0));
+    return alignment;
+}
+
+// Kernels cast into packed records, as in `*(uint *)&blocks[i].bytes[2]`, since their devices allowed it.
+static bool belies_alignment(const Address *address, uint32_t promised) {
+    enum { WORD_SIZE = 4 };
+    int64_t unit = promised < WORD_SIZE ? promised : WORD_SIZE;
+    vec_each(term, &address->terms)
+        if (term->stride > unit && term->stride % unit)
+            return true;
+    return address->constant % unit != 0;
+}
+
 Access describe_access(Module *module, LLVMValueRef instruction) {
     int pointer = pointer_operand(instruction);
     Access access = {
         instruction,
         LLVMTypeOf(LLVMIsALoadInst(instruction) ? instruction : LLVMGetOperand(instruction, !pointer)),
         address_of(module, LLVMGetOperand(instruction, pointer))};
+    if (!module->began_as_shaders) {
+        access.address.alignment = alignment_by_indices(&access.address);
+        if ((LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+            belies_alignment(&access.address, LLVMGetAlignment(instruction)))
+            return access;
+    }
     // Every object starts at offset 0, so what the access promises holds for the offset too.
     if (access.address.terms.count && LLVMGetAlignment(instruction) > access.address.alignment)
         access.address.alignment = LLVMGetAlignment(instruction);

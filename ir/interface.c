@@ -85,6 +85,15 @@ KernelArgument *interface_add_argument(Arena *arena, EntryPoint *entry, const ch
     return &vec_last(&entry->arguments);
 }
 
+const char *sampler_addressing_name(uint32_t bits) {
+    switch (bits & SAMPLER_ADDRESS_MASK) {
+    case SAMPLER_CLAMP_TO_BORDER: return "clamp_to_border";
+    case SAMPLER_REPEAT: return "repeat";
+    case SAMPLER_MIRROR: return "mirrored_repeat";
+    default: return "clamp_to_edge";
+    }
+}
+
 const char *stage_name(Stage stage) {
     return STAGE_NAMES[stage];
 }

@@ -120,7 +120,8 @@
     X(COUNTER, "counter") \
     X(PRINTF_BUFFER, "printf_buffer") \
     X(IDENTITY, "identity") \
-    X(OPAQUE_IMAGES, "opaque_images")
+    X(OPAQUE_IMAGES, "opaque_images") \
+    X(PROGRAM_VARIABLES, "program_variables")
 // clang-format on
 
 #define X(name, text, traits) RESOURCE_##name,
@@ -321,6 +322,8 @@ typedef struct Interface {
     uint32_t validator_version; // that input DXIL recorded, or 0
     bool is_library;
     bool native_16bit_types;
+    bool has_program_variables; // that are not constant
+    Bytes program_variables; // the first content of the buffer that holds them, on a target without pointers
     Vec(EntryPoint) entries;
     Vec(EntryPoint) imports; // the functions that a library calls and does not define
     Vec(Resource) resources; // in order of declaration, used or not
@@ -353,9 +356,10 @@ KernelArgument *interface_add_argument(Arena *arena, EntryPoint *entry, const ch
 // A copy whose resources, entry points and arguments stay as they are when the original changes.
 Interface interface_copy(Arena *arena, const Interface *interface);
 
-const char *stage_name(Stage stage);          // "cs", "raygeneration"
-bool stage_has(Stage stage, uint32_t traits); // any of these StageTraits
-Stage profile_named(const char *prefix);      // "cs", "lib", "rootsig"; or STAGE_COUNT
+const char *sampler_addressing_name(uint32_t bits); // "repeat", as Vulkan calls it
+const char *stage_name(Stage stage);                // "cs", "raygeneration"
+bool stage_has(Stage stage, uint32_t traits);       // any of these StageTraits
+Stage profile_named(const char *prefix);            // "cs", "lib", "rootsig"; or STAGE_COUNT
 const char *system_value_name(SystemValue value);
 SystemValue system_value_named(const char *semantic); // in any case, without an index; or SV_NONE
 

@@ -138,12 +138,12 @@ static const RecordShape SUBOBJECT_SHAPE =
 #define RECORD Interface
 const RecordShape INTERFACE_SHAPE =
     SHAPE(&(const Interface){0}, NUMBER(shader_model), NUMBER(validator_version), BOOL(is_library),
-          BOOL(native_16bit_types), RECORDS(entries, ENTRY_SHAPE), RECORDS(imports, ENTRY_SHAPE),
-          RECORDS(resources, RESOURCE_SHAPE), RECORDS(spec_constants, SPEC_CONSTANT_SHAPE),
-          RECORDS(subobjects, SUBOBJECT_SHAPE), LIST(strings, FIELD_STRING), STRING(root_signature),
-          FIELD(root_signature_blob, FIELD_BYTES), LIST(spirv_capabilities, FIELD_NUMBER),
-          LIST(spirv_extensions, FIELD_STRING), LIST(spirv_types, FIELD_TYPE), BOOL(ieee_strict),
-          LIST(opencl_flags, FIELD_STRING));
+          BOOL(native_16bit_types), BOOL(has_program_variables), FIELD(program_variables, FIELD_BYTES),
+          RECORDS(entries, ENTRY_SHAPE), RECORDS(imports, ENTRY_SHAPE), RECORDS(resources, RESOURCE_SHAPE),
+          RECORDS(spec_constants, SPEC_CONSTANT_SHAPE), RECORDS(subobjects, SUBOBJECT_SHAPE),
+          LIST(strings, FIELD_STRING), STRING(root_signature), FIELD(root_signature_blob, FIELD_BYTES),
+          LIST(spirv_capabilities, FIELD_NUMBER), LIST(spirv_extensions, FIELD_STRING),
+          LIST(spirv_types, FIELD_TYPE), BOOL(ieee_strict), LIST(opencl_flags, FIELD_STRING));
 #undef RECORD
 
 size_t field_size(FieldKind kind) {

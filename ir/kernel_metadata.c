@@ -244,9 +244,12 @@ void normalize_kernel_metadata(Module *module) {
         for (size_t i = 0; i < COUNT_OF(KERNEL_METADATA); i++)
             LLVMGlobalEraseMetadata(function, metadata_kind(module, KERNEL_METADATA[i]));
     }
-    each_global(global, module->llvm)
+    each_global(global, module->llvm) {
         if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) == LLVMExternalLinkage)
             LLVMSetLinkage(global, LLVMInternalLinkage);
+        module->interface.has_program_variables |=
+            LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_GLOBAL && !LLVMIsGlobalConstant(global);
+    }
 }
 
 static const char *spell_type(Module *module, const KernelArgument *argument) {

@@ -37,6 +37,8 @@ typedef struct TargetTraits {
         keeps_nesting; // its consumers need the source's ifs and switches, with no jump threaded through them
     bool unrolls_by_hint;      // its drivers do, so a loop marked [unroll] may stay a loop
     bool has_vector_variables; // flatten_memory may leave an array of vectors
+    bool has_byte_stores;      // raw_store_part, on a device with such storage
+    bool has_device_addresses; // and so resources of the kind `pointee`
     bool has_debug_copies;     // a debugger reads a variable from memory that is written only for it
     // Whether it takes this call to an arithmetic operation, which expand_math then leaves. NULL takes none.
     bool (*has_math)(struct Module *module, LLVMValueRef call);

@@ -167,6 +167,8 @@ typedef struct Options {
     StringVec opencl_flags;  // the other -cl-* options, as they were spelled
     uint32_t local_size[3];  // --local, or zeros
     Vec(LocalArgumentSize) local_argument_sizes;
+    bool device_addresses, push_constants, hardware_samplers;
+    uint32_t narrowest_store; // in bits, or 0
 
     // SPIR-V input
     StringVec spec_constants;   // NAME=VALUE or ID=VALUE

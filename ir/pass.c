@@ -23,6 +23,10 @@ bool began_as_shaders(const Module *module) {
     return module->began_as_shaders;
 }
 
+bool began_as_kernels(const Module *module) {
+    return !module->began_as_shaders;
+}
+
 bool validates(const Module *module) {
     return !module->options->skip_validation;
 }

@@ -26,7 +26,8 @@ bool run_pass(Module *module, const Pass *pass);
 bool run_inner_pass(Module *module, const Pass *pass); // as a part of the pass that is running
 
 // Conditions for steps.
-bool began_as_shaders(const Module *module); // as opposed to kernels
+bool began_as_shaders(const Module *module);
+bool began_as_kernels(const Module *module);
 bool validates(const Module *module);
 bool wants_assembly(const Module *module);
 

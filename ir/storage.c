@@ -79,6 +79,8 @@ static void store_piece(Module *module, const Storage *storage, const Address *a
         storage->store(module, storage, address, piece);
         return;
     }
+    if (storage->store_part && storage->store_part(module, storage, address, piece))
+        return;
     LLVMValueRef position = position_in_unit(module, storage, address);
     LLVMValueRef mask =
         shift(module, LLVMShl, resize(module, LLVMConstAllOnes(LLVMTypeOf(piece)), unit), position);

@@ -15,6 +15,9 @@ typedef struct Storage {
     // Takes integers, and gives the old value. `compare` is NULL but for ATOMIC_COMPARE_EXCHANGE.
     LLVMValueRef (*update)(Module *module, const struct Storage *storage, const Address *address,
                            Atomic atomic, LLVMValueRef value, LLVMValueRef compare);
+    // Takes an integer that is narrower than a unit, and returns false if it has no such store. Or NULL.
+    bool (*store_part)(Module *module, const struct Storage *storage, const Address *address,
+                       LLVMValueRef value);
 } Storage;
 
 LLVMValueRef load_from_storage(Module *module, const Storage *storage, Address address, LLVMTypeRef type);

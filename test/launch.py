@@ -63,7 +63,7 @@ def compile_options(arguments):
     kept = [
         word
         for before, word in zip(["", *arguments], arguments)
-        if not {before, word} & {"--global", "--arg", "--print", "--save", "--job"}
+        if not {before, word} & {"--global", "--offset", "--arg", "--print", "--save", "--job"}
     ]
     return kept if path.endswith((".cl", ".spv")) or "-T" in kept else [*kept, "-T", "cs_6_8"]
 

@@ -21,6 +21,7 @@ typedef struct Image {
     LLVMValueRef handle;
     unsigned axes, coordinates; // the second counts the layer too
     LLVMValueRef size, border;  // where the code must test for the border; otherwise NULL
+    LLVMValueRef sampler;       // the handle of one that filters in hardware, or NULL
 } Image;
 
 // A sampler's bits pass for Clang's sampler type through this call, as a constant sampler's do.
@@ -134,6 +135,7 @@ void prepare_image_arguments(Module *module, EntryPoint *kernel) {
         if (argument->kind == ARGUMENT_IMAGE && argument->resource == UNSET)
             add_image_resource(module, kernel, i);
     }
+    add_sampler_resources(module, kernel);
     if (module->target->lacks_image_borders)
         add_opaque_image_words(module, kernel);
     if (has_samplers)
@@ -267,6 +269,14 @@ static LLVMValueRef blend_taps(Module *module, const Image *image, LLVMTypeRef t
     return build_binary(module, LLVMFAdd, terms[TAP_FIRST], terms[TAP_SECOND]);
 }
 
+static LLVMValueRef filter(BuiltinCall *call, const Image *image, LLVMTypeRef texel, const LLVMValueRef *taps,
+                           LLVMValueRef *place, bool is_linear) {
+    if (is_linear && image->sampler)
+        return sample_in_hardware(call, image->handle, image->sampler, image_size(call->module, image),
+                                  image->axes);
+    return blend_taps(call->module, image, texel, taps, place, is_linear ? image->axes : 0);
+}
+
 static LLVMValueRef choose_filter(BuiltinCall *call, const Image *image, LLVMTypeRef texel,
                                   const LLVMValueRef *taps, LLVMValueRef *place, LLVMValueRef is_linear) {
     Module *module = call->module;
@@ -280,7 +290,7 @@ static LLVMValueRef choose_filter(BuiltinCall *call, const Image *image, LLVMTyp
     LLVMValueRef texels[2];
     for (unsigned linear = 0; linear < 2; linear++) {
         LLVMPositionBuilderAtEnd(builder, blocks[linear]);
-        texels[linear] = blend_taps(module, image, texel, taps, place, linear ? image->axes : 0);
+        texels[linear] = filter(call, image, texel, taps, place, linear);
         LLVMBuildBr(builder, after);
     }
     position_before(module, call->instruction);
@@ -300,8 +310,13 @@ static LLVMValueRef sample_image(BuiltinCall *call, Image *image, LLVMTypeRef te
         image->size = size;
         image->border = build_border(module, image->resource, texel);
     }
-    if (!can_filter)
+    if (can_filter) {
+        image->sampler =
+            hardware_sampler_for(module, entry_of(module, function_of(call->instruction)), sampler);
+        image->resource = handle_resource(module, image->handle); // the list may have moved
+    } else {
         sampler = build_binary(module, LLVMAnd, sampler, const_i32(module, ~(uint32_t)SAMPLER_LINEAR));
+    }
     for (unsigned axis = 0; axis < image->coordinates; axis++) {
         LLVMValueRef at = build_component(module, coordinate, axis),
                      extent = build_component(module, size, axis);
@@ -320,8 +335,7 @@ static LLVMValueRef sample_image(BuiltinCall *call, Image *image, LLVMTypeRef te
         module->builder, build_binary(module, LLVMAnd, sampler, const_i32(module, SAMPLER_LINEAR)), "");
     if (can_filter && !LLVMIsConstant(is_linear))
         return choose_filter(call, image, texel, taps, place, is_linear);
-    return blend_taps(module, image, texel, taps, place,
-                      can_filter && !LLVMIsNull(is_linear) ? image->axes : 0);
+    return filter(call, image, texel, taps, place, can_filter && !LLVMIsNull(is_linear));
 }
 
 static LLVMValueRef lower_read_image(BuiltinCall *call) {

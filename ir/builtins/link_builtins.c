@@ -10,6 +10,7 @@
 #include "ir/builtins/builtins.h"
 
 #include "ir/builtins/lowering.h"
+#include "ir/passes/memory/program_variables.h"
 #include "ir/passes/passes.h"
 
 #include <string.h>
@@ -242,9 +243,14 @@ static void link_builtins(Module *module) {
     bool has_kernels = false;
     vec_each(entry, &module->interface.entries)
         has_kernels |= entry->is_kernel;
-    // Inlining first shows each call its actual images, samplers, strings and address spaces.
-    if (!has_kernels || !run_inner_pass(module, &inline_all_pass))
+    if (!has_kernels)
         return;
+    ProgramVariables variables =
+        module->target->has_pointers ? (ProgramVariables){0} : lay_out_program_variables(module);
+    // Inlining first shows each call its actual images, samplers, strings and address spaces.
+    if (!run_inner_pass(module, &inline_all_pass))
+        return;
+    pass_program_variables(module, &variables);
     BuiltinLinker linker = {module, {LIBRARY_SUPPLEMENT}, {LIBRARY_LIBCLC}};
     if (!module->target->has_pointers)
         round_division_correctly(module);

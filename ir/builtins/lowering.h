@@ -63,6 +63,12 @@ LLVMValueRef build_half_bits(BuiltinCall *call, LLVMValueRef value, const char *
 // Gives each image argument its resource, and replaces each sampler parameter with its bits.
 void prepare_image_arguments(Module *module, EntryPoint *kernel);
 
+// For --hardware-samplers. The second gives a handle, or NULL where the code must filter.
+void add_sampler_resources(Module *module, const EntryPoint *kernel);
+LLVMValueRef hardware_sampler_for(Module *module, const EntryPoint *kernel, LLVMValueRef bits);
+LLVMValueRef sample_in_hardware(BuiltinCall *call, LLVMValueRef image, LLVMValueRef sampler,
+                                LLVMValueRef size, unsigned axes);
+
 LLVMValueRef lower_async_copy(BuiltinCall *call);
 LLVMValueRef lower_wait(BuiltinCall *call);
 LLVMValueRef lower_convert_to_half(BuiltinCall *call);

@@ -20,8 +20,24 @@ static LLVMValueRef component_address(BuiltinCall *call, LLVMTypeRef vector, uns
     return element_address(module, component_type(vector), base, index);
 }
 
-// Component by component, because the address is aligned for no more. Back ends merge them again.
+// A target without pointers can then move whole words, where the address shows that they are aligned.
+static bool moves_as_one(BuiltinCall *call) {
+    unsigned space = original_space(vec_last(&call->arguments));
+    return !call->module->target->has_pointers && space != SPACE_PRIVATE && space != SPACE_LOCAL;
+}
+
+static LLVMValueRef with_alignment(BuiltinCall *call, LLVMValueRef access, LLVMTypeRef vector) {
+    bool is_whole_aligned = call->row->number;
+    LLVMSetAlignment(access,
+                     (unsigned)type_size(call->module, is_whole_aligned ? vector : component_type(vector)));
+    return access;
+}
+
+// Otherwise component by component, because the address is aligned for no more. Back ends merge them again.
 static LLVMValueRef load_vector(BuiltinCall *call, LLVMTypeRef type) {
+    if (moves_as_one(call))
+        return with_alignment(
+            call, LLVMBuildLoad2(call->module->builder, type, component_address(call, type, 0), ""), type);
     LLVMValueRef components[MAX_WIDTH];
     for (unsigned i = 0; i < component_count(type); i++)
         components[i] =
@@ -31,6 +47,10 @@ static LLVMValueRef load_vector(BuiltinCall *call, LLVMTypeRef type) {
 
 static LLVMValueRef store_vector(BuiltinCall *call, LLVMValueRef value) {
     Module *module = call->module;
+    if (moves_as_one(call))
+        return with_alignment(
+            call, LLVMBuildStore(module->builder, value, component_address(call, LLVMTypeOf(value), 0)),
+            LLVMTypeOf(value));
     for (unsigned i = 0; i < component_count(LLVMTypeOf(value)); i++)
         LLVMBuildStore(module->builder, build_component(module, value, i),
                        component_address(call, LLVMTypeOf(value), i));

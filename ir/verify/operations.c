@@ -423,6 +423,9 @@ static bool do_operands_agree(const Call *call) {
     case OP_RAW_ATOMIC:
     case OP_TEXTURE_ATOMIC: return has_fitting_atomic(call);
     case OP_RAW_STORE: return component_count(type_at(call, STORE_VALUE)) <= MOST_CHANNELS;
+    case OP_RAW_STORE_PART:
+        return module->target->has_byte_stores && (op_constant(value, RAW_STORE_PART_BITS) == 8 ||
+                                                   op_constant(value, RAW_STORE_PART_BITS) == 16);
     case OP_WAVE_REDUCE:
     case OP_WAVE_PREFIX:
     case OP_WAVE_MULTI_PREFIX:

@@ -22,10 +22,6 @@ void initialize_native_target(void) {
     do_once(&once, initialize_once);
 }
 
-static bool began_as_kernels(const Module *module) {
-    return !began_as_shaders(module);
-}
-
 static bool checks_bounds(const Module *module) {
     return (began_as_shaders(module) || module->options->check_bounds) && !module->options->checks;
 }

@@ -46,6 +46,7 @@ static const PassStep PIPELINE[] = {
     {&legalize_intrinsics_pass},
     {&flatten_memory_pass},
     {&legalize_types_pass},
+    {&split_wide_integers_pass, OPT_1, began_as_kernels},
     {&release_loop_pins_pass},
     {&spread_minimum_precision_pass},
     {&narrow_minimum_precision_pass},

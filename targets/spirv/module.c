@@ -88,6 +88,8 @@ static void classify_resources(Writer *writer) {
             const Resource *resource = handle_resource(module, op_operand(LLVMGetUser(use), ACCESSED_HANDLE));
             ResourceState *state = resource_state(writer, resource);
             state->is_raw |= needs_words && resource_is_buffer(resource);
+            writer->stores_bytes |=
+                op == OP_RAW_STORE_PART && op_constant(LLVMGetUser(use), RAW_STORE_PART_BITS) == 8;
             state->has_atomics |= op == OP_TEXTURE_ATOMIC;
         }
     }

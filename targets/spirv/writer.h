@@ -24,8 +24,9 @@ typedef struct ResourceState {
         LLVMValueRef handle;
         const CfgNode *node;
         Id id;
-    } loaded;      // the last descriptor
-    Variable wide; // the same buffer as 64-bit words, for atomics on them
+    } loaded;           // the last descriptor
+    Variable wide;      // the same buffer as 64-bit words, for atomics on them
+    Variable narrow[2]; // and as 8-bit and 16-bit units, for stores
 } ResourceState;
 
 typedef struct Writer {
@@ -41,7 +42,7 @@ typedef struct Writer {
     Id *spec_constants;
     bool has_group_size_builtin;
     Map pointer_rules; // by id, where there are any
-    bool uses_addresses, has_memory_model;
+    bool uses_addresses, stores_bytes, has_memory_model;
     bool has_float_controls;
     bool demotes; // a discarded pixel goes on as a helper
 
@@ -168,12 +169,15 @@ Id load_descriptor(Writer *writer, LLVMValueRef handle);
 Id mark_nonuniform(Writer *writer, LLVMValueRef handle, Id id);
 Variable *main_variable(Writer *writer, const Resource *resource);
 Variable *counter_variable(Writer *writer, const Resource *resource);
+Variable *narrow_variable(Writer *writer, const Resource *resource, uint32_t bits);
 Variable *wide_variable(Writer *writer, const Resource *resource);
 
 // block_types.c
 Id data_type_id(Writer *writer, const DataType *type, const Resource *resource);
 Id block_type(Writer *writer, const Resource *resource, Scalar word); // of a raw buffer's words
 Id counter_block_type(Writer *writer);
+Id narrow_block_type(Writer *writer, const Resource *resource, uint32_t bits);
+Id stored_integer_type(Writer *writer, uint32_t bits);
 Id pointee_block_type(Writer *writer, const Resource *pointee);
 bool has_layout(const Resource *resource);
 bool has_matrix_type(const DataType *type); // otherwise it is a vector, or an array of stored vectors

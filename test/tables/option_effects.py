@@ -156,6 +156,11 @@ EFFECTS = [
 
     ("-include kernel.txt", "compile -x cl set.cfg -t llvm -P", "kernel void"),
     ("-cl-std=CL2.0", f"{KERNEL} -t llvm -P", "version = 200"),
+    ("--push-constants", "compile texels.cl -t spirv -S", "PushConstant"),
+    ("--device-addresses", f"{KERNEL} -t spirv -S", "PhysicalStorageBuffer64"),
+    ("--hardware-samplers", "compile texels.cl -t spirv -S", "OpImageSampleExplicitLod"),
+    ("--narrowest-store 8", "compile texels.cl -t spirv -S", "StorageBuffer8BitAccess"),
+    ("--offset 2", RUN_KERNEL + " -D 'INDEX=get_global_id(0)'", "status 1\n.*'data'"),
     ("--local 4,2", f"{KERNEL} -t spirv -S", "LocalSize 4 2 1"),
     ("--local-arg spare=64", f"{KERNEL} -t dxil -S --local 1", r"\[16 x float\]"),
 

@@ -1,16 +1,16 @@
 """Runs Kiln beside its peers and prints ratios. From the project's root:
 
-    python3 -m tools.benchmark [compilers] [engines] [scaling] [build] [farm] [cpu] [check] [driver]
+    python3 -m tools.benchmark [compilers] [engines] [scaling] [build] [farm] [cpu] [check] [driver] [porting]
 
-It needs GNU time, and on PATH dxc (compilers, engines, build, driver) and Kiln's Clang; `farm` needs distcc, `cpu` PoCL,
-`check` Oclgrind, and `driver` a C compiler and Mesa's RADV, selected with VK_ICD_FILENAMES.
+It needs GNU time, and on PATH dxc (compilers, engines, build, driver, porting) and Kiln's Clang; `farm` needs distcc, `cpu` PoCL,
+`check` Oclgrind, and `driver` and `porting` a C compiler and Mesa's RADV, selected with VK_ICD_FILENAMES.
 """
 from __future__ import annotations
 
 import argparse
 import os
 
-from . import checker, compilers, cpu_kernels, driver, engines, farm, scaling, shader_set
+from . import checker, compilers, cpu_kernels, driver, engines, farm, porting, scaling, shader_set
 
 PARTS = {
     "compilers": compilers.report,
@@ -21,6 +21,7 @@ PARTS = {
     "cpu": cpu_kernels.report,
     "check": checker.report,
     "driver": driver.report,
+    "porting": porting.report,
 }
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

@@ -19,7 +19,13 @@ SHADERS = [
     *((SOURCES / "shade.hlsl", "main", f"-DMODEL={n} -DTAPS={n + 1} -DFOG={n % 4}") for n in range(5)),
 ]
 # Each kind's VkDescriptorType, if it is read and if it is written.
-DESCRIPTORS = {"sampler": (0, 0), "texture": (2, 3), "constant_buffer": (6, 6), "structured_buffer": (7, 7)}
+DESCRIPTORS = {
+    "sampler": (0, 0),
+    "texture": (2, 3),
+    "constant_buffer": (6, 6),
+    "structured_buffer": (7, 7),
+    "raw_buffer": (7, 7),
+}
 
 
 def bindings(reflection: Path) -> list[str]:

@@ -9,6 +9,7 @@
 #include "tools/build/coordinator.h"
 #include "tools/build/farm/fastbuild.h"
 #include "tools/build/index.h"
+#include "tools/build/kernel_lists.h"
 #include "tools/build/ninja.h"
 #include "tools/build/pdbs.h"
 
@@ -189,6 +190,11 @@ int build_command(int argc, char **argv) {
     Diagnostics diagnostics = {.arena = &arena, .sources = &sources};
     plan.manifest =
         read_manifest(&diagnostics, sources_add_text(&sources, path, text.items, text.count), &plan.request);
+    if (!diagnostics.error_count && lists_kernels(&plan)) {
+        if (!has_parts_for(&(Options){.input = path, .target = "llvm", .language = "cl"}))
+            return hand_over_to_full_build();
+        expand_kernel_lists(&diagnostics, &plan);
+    }
     Jobs jobs = list_jobs(&diagnostics, &plan);
     const BuildOptions *build = &plan.request.build;
     bool writes_graph = (build->ninja || build->fastbuild) && !build->gathers && !build->packs;

@@ -57,6 +57,7 @@ Jobs list_jobs(Diagnostics *diagnostics, const Plan *plan) {
                  plan_job_count(plan)};
     DigestIndex by_output = digest_index(&index_arena, &jobs.items->output, sizeof(JobState), jobs.count);
     const ManifestLine *reported = NULL;
+    jobs.needs_full_build = plan->has_kernel_lists; // this is then the full program, which lacks no part
     for (uint32_t number = 0; number < plan->manifest.permutation_count; number++) {
         const ManifestLine *line = manifest_line_of(&plan->manifest, number);
         Arena scratch = {0};

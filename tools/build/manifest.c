@@ -289,17 +289,24 @@ static void split(Splitter *splitter, const char *text, bool varies) {
 }
 
 // The last braces of a line change fastest.
-ManifestWords manifest_words(Arena *arena, const ManifestLine *line, uint32_t permutation) {
-    uint32_t *chosen = arena_array(arena, uint32_t, line->pieces.count);
+ManifestLine manifest_choice(Arena *arena, const ManifestLine *line, uint32_t permutation) {
+    ManifestLine chosen = {line->location};
+    vec_each(piece, &line->pieces)
+        vec_push(arena, &chosen.pieces, *piece);
     for (uint32_t i = line->pieces.count, rest = permutation - line->first_permutation; i-- > 0;) {
-        chosen[i] = rest % line->pieces.items[i].choices.count;
-        rest /= line->pieces.items[i].choices.count;
+        ManifestPiece *piece = &chosen.pieces.items[i];
+        uint32_t count = piece->choices.count;
+        *piece = (ManifestPiece){{piece->choices.items + rest % count, 1}, piece->is_chosen || count > 1};
+        rest /= count;
     }
+    return chosen;
+}
+
+ManifestWords manifest_words(Arena *arena, const ManifestLine *line, uint32_t permutation) {
+    ManifestLine chosen = manifest_choice(arena, line, permutation);
     Splitter splitter = {arena};
-    for (uint32_t i = 0; i < line->pieces.count; i++) {
-        const StringVec *choices = &line->pieces.items[i].choices;
-        split(&splitter, choices->items[chosen[i]], choices->count > 1);
-    }
+    vec_each(piece, &chosen.pieces)
+        split(&splitter, piece->choices.items[0], piece->is_chosen);
     end_word(&splitter);
     return splitter.words;
 }

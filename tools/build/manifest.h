@@ -9,6 +9,7 @@ enum { MOST_PERMUTATIONS = 1000000 };
 // Text without braces is a piece with one choice.
 typedef struct ManifestPiece {
     StringVec choices;
+    bool is_chosen; // it has one choice left of several
 } ManifestPiece;
 
 typedef struct ManifestLine {
@@ -34,3 +35,5 @@ typedef Vec(ManifestWord) ManifestWords;
 
 const ManifestLine *manifest_line_of(const Manifest *manifest, uint32_t permutation);
 ManifestWords manifest_words(Arena *arena, const ManifestLine *line, uint32_t permutation);
+// A line with just that one of its permutations.
+ManifestLine manifest_choice(Arena *arena, const ManifestLine *line, uint32_t permutation);

@@ -128,6 +128,8 @@ static void put_regeneration(Graph *graph, Arena *arena, const Plan *plan) {
         put_path(graph, ninja);
     put(graph, ": configure");
     put_path(graph, path_join(arena, plan->base_folder, plan->request.options.input));
+    vec_each(source, &plan->listed_sources)
+        put_path(graph, path_join(arena, plan->base_folder, *source));
 }
 
 bool write_ninja(const Jobs *jobs, const StringVec *arguments) {

@@ -19,6 +19,8 @@ typedef struct Plan {
     Vec(const TargetRow *) targets;
     uint32_t shard, shard_count; // from 0
     Manifest manifest;
+    bool has_kernel_lists;
+    StringVec listed_sources; // the files that decide which kernels `-E *` stands for
 } Plan;
 
 // A job is one permutation for one target. Jobs are numbered by permutation, then by target.

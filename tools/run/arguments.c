@@ -160,6 +160,15 @@ static const char *read_kernel_argument(Binder *binder, const KernelArgument *ar
     return problem;
 }
 
+void bind_kernel_value(Launch *launch, const KernelArgument *argument, const char *value, Binding *binding) {
+    Arena *arena = launch->module->arena;
+    Binder binder = {launch, launch->module, arena, .source_layouts = {arena}, .arrays = &(NamedArrays){0}};
+    Datum *datum = NULL;
+    if (check(&binder, argument->name, argument->type_name ? argument->type_name : "argument",
+              argument->location, read_kernel_argument(&binder, argument, value, &datum)))
+        vec_push(arena, binding, datum);
+}
+
 // The global or constant pointer that `value` names, or UNSET.
 static uint32_t buffer_named(const EntryPoint *kernel, const char *value) {
     for (uint32_t i = 0; value && strcmp(value, "null") != 0 && i < kernel->arguments.count; i++)

@@ -241,6 +241,7 @@ static bool run_kernel(Launch *launch, KilnCpuKernel *kernel, const KilnCpuInfo 
         workers[i] =
             (Worker){&job, allocate_aligned(arena, scratch_bytes), .group.work_dim = launch->work_dim};
         memcpy(workers[i].group.count, groups, sizeof launch->group_count);
+        memcpy(workers[i].group.global_offset, launch->global_offset, sizeof launch->global_offset);
         memcpy(workers[i].group.size, size, sizeof launch->group_size);
     }
     if (launch->module->check_plan)

@@ -74,7 +74,7 @@ typedef struct Launch {
     Binding *resources, *arguments;
     Vec(Relocation) relocations;
     uint64_t *spec_values; // by index into the interface's constants
-    uint32_t group_count[3], group_size[3], work_dim;
+    uint32_t group_count[3], group_size[3], global_offset[3], work_dim;
     const struct Draw *draw;         // NULL for compute
     const struct Launch *next_stage; // of a draw
     const char *device_name;         // --device: part of a name, or an index; or NULL

@@ -26,8 +26,20 @@ static uint32_t identity_of(const Launch *launch, uint32_t index) {
     return datum->is_null ? IDENTITY_NULL : count == 1 ? IDENTITY_DISTINCT : first + 1;
 }
 
+static void supply_program_variables(Launch *launch) {
+    Arena *arena = launch->module->arena;
+    const KernelArgument *argument = find_launch_word(launch->entry, LAUNCH_PROGRAM_VARIABLES, 0);
+    if (!argument)
+        return;
+    Bytes first = launch->module->interface.program_variables;
+    Datum buffer = {arena_copy(arena, first.items, first.count), first.count};
+    vec_push(arena, &launch->arguments[argument - launch->entry->arguments.items],
+             arena_copy(arena, &buffer, sizeof buffer));
+}
+
 void supply_launch_words(Launch *launch) {
     const EntryPoint *kernel = launch->entry;
+    supply_program_variables(launch);
     for (uint32_t i = 0, images = 0; i < kernel->arguments.count; i++) {
         const KernelArgument *argument = &kernel->arguments.items[i],
                              *word = identity_argument(kernel, argument);

@@ -231,10 +231,11 @@ static bool run_kernel(Session *session) {
         local[axis] = launch->group_size[axis];
         global[axis] = local[axis] * launch->group_count[axis];
     }
+    const size_t offset[] = {launch->global_offset[0], launch->global_offset[1], launch->global_offset[2]};
     for (uint32_t run = 0; run < launch->repeat; run++) {
         double start = monotonic_seconds();
         cl_int status = session->clEnqueueNDRangeKernel(session->queue, session->kernel,
-                                                        launch->resources ? 3 : launch->work_dim, NULL,
+                                                        launch->resources ? 3 : launch->work_dim, offset,
                                                         global, local, 0, NULL, NULL);
         if (!check(session, status ? status : session->clFinish(session->queue), "run the kernel"))
             return false;

@@ -15,6 +15,35 @@ static void place_value(Launch *launch, const KernelArgument *argument, const vo
     memcpy(binding->items[0]->bytes + argument->offset, value, size < room ? size : room);
 }
 
+static void place_address(Launch *launch, const KernelArgument *argument, const Datum *target) {
+    place_value(launch, argument, "", 0);
+    if (!target->is_null)
+        vec_push(
+            launch->module->arena, &launch->relocations,
+            {launch->resources[argument->resource].items[0], argument->offset, target->bytes, target->size});
+}
+
+// They filter linearly, and take the addressing from the bits of a constant or an argument.
+static void bind_hardware_samplers(Launch *launch) {
+    static const AddressMode MODES[SAMPLER_ADDRESS_MASK + 1] = {[SAMPLER_CLAMP_TO_BORDER] = ADDRESS_BORDER,
+                                                                [SAMPLER_REPEAT] = ADDRESS_REPEAT,
+                                                                [SAMPLER_MIRROR] = ADDRESS_MIRROR};
+    Module *module = launch->module;
+    for (uint32_t i = 0; i < module->interface.resources.count; i++) {
+        const Resource *resource = &module->interface.resources.items[i];
+        if (resource->kind != RESOURCE_SAMPLER)
+            continue;
+        uint32_t bits = resource->sampler_state;
+        const Datum *given =
+            resource->argument == UNSET ? NULL : launch->arguments[resource->argument].items[0];
+        if (given && given->size >= sizeof bits)
+            memcpy(&bits, given->bytes, sizeof bits);
+        Datum *sampler = arena_new(module->arena, Datum);
+        sampler->sampler = (SamplerState){true, true, .address = MODES[bits & SAMPLER_ADDRESS_MASK]};
+        vec_push(module->arena, &launch->resources[i], sampler);
+    }
+}
+
 void bind_kernel_as_shader(Launch *launch) {
     const EntryPoint *entry = launch->entry;
     launch->resources =
@@ -26,6 +55,10 @@ void bind_kernel_as_shader(Launch *launch) {
             place_value(launch, argument, launch->group_count, sizeof launch->group_count);
         else if (argument->launch_value == LAUNCH_WORK_DIM)
             place_value(launch, argument, &launch->work_dim, sizeof launch->work_dim);
+        else if (argument->launch_value == LAUNCH_GLOBAL_OFFSET)
+            place_value(launch, argument, launch->global_offset, sizeof launch->global_offset);
+        else if (datum && argument->kind == ARGUMENT_GLOBAL && argument->offset != UNSET)
+            place_address(launch, argument, datum);
         else if (datum && argument->kind == ARGUMENT_VALUE)
             place_value(launch, argument, datum->bytes, datum->size);
         else if (datum && argument->spec_constant != UNSET)
@@ -37,6 +70,7 @@ void bind_kernel_as_shader(Launch *launch) {
     for (int axis = 0; axis < 3; axis++)
         if (entry->group_size_constants[axis] != UNSET)
             launch->spec_values[entry->group_size_constants[axis]] = launch->group_size[axis];
+    bind_hardware_samplers(launch);
     launch->arguments = NULL;
 }
 

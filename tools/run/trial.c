@@ -77,8 +77,22 @@ static void fix_spec_constants(Arena *arena, const Request *request, const JobSh
                               (unsigned long long)shader->constants.items[i].default_bits));
 }
 
-static Options options_for(Trial *trial, const SourceFile *source, const Job *job, const JobShader *shader) {
-    const Request *request = trial->inputs->request;
+// What a job says of one launch overrides the command line.
+static const Request *request_for(Trial *trial, const JobShader *shader) {
+    Request *request = arena_copy(&trial->host->arena, trial->inputs->request, sizeof *request);
+    if (!shader)
+        return request;
+    memcpy(request->run.global_size, shader->global_size, sizeof shader->global_size);
+    if (shader->local_size[0])
+        memcpy(request->options.local_size, shader->local_size, sizeof shader->local_size);
+    if (shader->global_offset[0] || shader->global_offset[1] || shader->global_offset[2])
+        memcpy(request->run.global_offset, shader->global_offset, sizeof shader->global_offset);
+    request->run.arguments = shader->arguments;
+    return request;
+}
+
+static Options options_for(Trial *trial, const Request *request, const SourceFile *source, const Job *job,
+                           const JobShader *shader) {
     Options options = request->options;
     options.input = source->path;
     if (!options.processor && trial->device == &cpu_device)
@@ -94,10 +108,10 @@ static Options options_for(Trial *trial, const SourceFile *source, const Job *jo
     options.target = request->run.through ? request->run.through : trial->device->target;
     options.packs_bindings =
         !job || !has_vulkan_bindings(job) || request->run.through || is_language(&options, source, "dxil");
-    if (shader && (!options.entry || shader->stage != STAGE_COMPUTE))
+    if (shader && (!options.entry || shader->stage != STAGE_COMPUTE || job->shaders.count > 1))
         options.entry = shader->entry;
     ask_for_print_buffer(trial, job, &options);
-    options.packed_set = shader ? (uint32_t)(shader - job->shaders.items) : 0;
+    options.packed_set = shader && job->draw ? (uint32_t)(shader - job->shaders.items) : 0;
     if (is_language(&options, source, "hlsl")) {
         options.stage = shader ? shader->stage : options.has_profile ? options.stage : STAGE_COMPUTE;
         options.shader_model = options.has_profile ? options.shader_model : NEWEST_MODEL;
@@ -149,14 +163,22 @@ static bool size_launch(const Request *request, const Job *job, const EntryPoint
     if (!job && declared->stage != STAGE_COMPUTE)
         report_error(diagnostics, declared->location,
                      "'%s' is not a compute shader: describe a draw with --job", declared->name);
-    launch->work_dim = job || global[2] ? 3 : global[1] ? 2 : 1;
-    for (int axis = 0; axis < 3 && !diagnostics->error_count; axis++) {
-        uint32_t items = global[axis] ? global[axis] : 1;
-        launch->group_count[axis] = job ? job->group_count[axis] : items / size[axis];
-        if (!job && items % size[axis])
+    bool counts_groups = job && !global[0];
+    launch->work_dim = counts_groups || global[2] ? 3 : global[1] ? 2 : 1;
+    for (uint32_t axis = 0; axis < 3 && !diagnostics->error_count; axis++) {
+        uint32_t items = global[axis] ? global[axis] : 1, offset = request->run.global_offset[axis];
+        launch->group_count[axis] = counts_groups ? job->group_count[axis] : items / size[axis];
+        launch->global_offset[axis] = offset;
+        if (!counts_groups && items % size[axis])
             report_error(diagnostics, declared->location,
-                         "--global must be a multiple of the group size, %u,%u,%u, but has %u in %c", size[0],
-                         size[1], size[2], items, "xyz"[axis]);
+                         "%s must be a multiple of the group size, %u,%u,%u, but has %u in %c",
+                         job ? "GlobalSize" : "--global", size[0], size[1], size[2], items, "xyz"[axis]);
+        else if (offset && (!declared->is_kernel || axis >= launch->work_dim))
+            report_error(diagnostics, declared->location,
+                         "only the dimensions of a kernel's launch take an offset");
+        else if (offset && offset + (uint64_t)launch->group_count[axis] * size[axis] > INT32_MAX)
+            report_error(diagnostics, declared->location, "the offset takes ids in %c past 2^31",
+                         "xyz"[axis]);
     }
     return !diagnostics->error_count;
 }
@@ -183,10 +205,10 @@ static Status compile_again(Trial *trial, Launch *launch) {
 
 static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launch *launch) {
     const RunInputs *inputs = trial->inputs;
-    const Request *request = inputs->request;
     const SourceFile *source = &inputs->sources.items[inputs->sources.count > 1 ? index : 0];
     const JobShader *shader = job ? &job->shaders.items[index] : NULL;
-    Options options = options_for(trial, source, job, shader);
+    const Request *request = request_for(trial, shader);
+    Options options = options_for(trial, request, source, job, shader);
     Status status = compile_launch(trial, &options, source, launch);
     if (status == STATUS_DONE && job && launch->module->target->has_descriptor_sets &&
         !options.packs_bindings && options.vulkan_layout == VULKAN_LAYOUT_RELAXED &&
@@ -204,6 +226,9 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     if (shader && declared->entries.items[0].stage != shader->stage)
         report_error(launch->module->diagnostics, (Location){source->path}, "the job needs a %s shader here",
                      stage_name(shader->stage));
+    if (job && job->shaders.count > 1 && declared->has_program_variables)
+        report_error(launch->module->diagnostics, (Location){source->path},
+                     "a job cannot keep variables at program scope from one launch to the next");
     if (job && !request->run.through && (!has_descriptor_sets || options.packs_bindings))
         assign_registers(launch->module);
     bool by_vulkan_bindings = (has_descriptor_sets && !options.packs_bindings) ||
@@ -231,23 +256,25 @@ static Status read_trial_job(Trial *trial, Job *job) {
     if (inputs->sources.count > 1 && inputs->sources.count != job->shaders.count)
         report_error(diagnostics, file, "the job has %u shaders: give one input for all, or one for each",
                      job->shaders.count);
+    else if (inputs->request->run.coverage && job->shaders.count > 1)
+        report_error(diagnostics, file, "--coverage takes a job of one shader");
     else if ((trial->is_unavailable = job->draw && trial->device != &vulkan_device))
         report_error(diagnostics, file, "the job draws, which needs --on vulkan");
     return diagnostics->error_count ? STATUS_BAD_INPUT : STATUS_DONE;
 }
 
-Status run_trial(Trial *trial) {
+// One dispatch, or all the stages of a draw.
+static Status run_shaders(Trial *trial, const Job *job, uint32_t first, uint32_t count) {
     const RunOptions *run = &trial->inputs->request->run;
-    trial->host = new_compilation(trial);
-    Job *job = run->job ? arena_new(&trial->host->arena, Job) : NULL;
-    Status status = job ? read_trial_job(trial, job) : STATUS_DONE;
-    uint32_t count = job ? job->shaders.count : 1;
+    Status status = STATUS_DONE;
     Launch *launches = arena_array(&trial->host->arena, Launch, count);
+    trial->has_run = false;
+    trial->prints = NULL;
     for (uint32_t i = 0; i < count && status == STATUS_DONE; i++) {
         launches[i] = (Launch){.next_stage = i + 1 < count ? &launches[i + 1] : NULL,
                                .device_name = run->device,
                                .repeat = run->repeat ? run->repeat : 1};
-        status = prepare_launch(trial, job, i, &launches[i]);
+        status = prepare_launch(trial, job, first + i, &launches[i]);
     }
     if (status != STATUS_DONE)
         return status;
@@ -261,10 +288,22 @@ Status run_trial(Trial *trial) {
     LaunchResult result = trial->device == &cpu_device ? cpu_device.run(launches)
                                                        : run_isolated(trial->device, launches, &written);
     trial->is_unavailable = result == LAUNCH_UNAVAILABLE;
-    trial->seconds = launches->seconds;
+    trial->seconds += launches->seconds;
     trial->has_run = result == LAUNCH_DONE;
     trial->coverage = launches->coverage;
-    bool is_right =
-        trial->has_run && show_prints(trial) && (!job || check_results(job, &trial->host->diagnostics));
-    return is_right && !launches->module->diagnostics->error_count ? STATUS_DONE : STATUS_BAD_INPUT;
+    return trial->has_run && show_prints(trial) && !launches->module->diagnostics->error_count
+               ? STATUS_DONE
+               : STATUS_BAD_INPUT;
+}
+
+Status run_trial(Trial *trial) {
+    const RunOptions *run = &trial->inputs->request->run;
+    trial->host = new_compilation(trial);
+    Job *job = run->job ? arena_new(&trial->host->arena, Job) : NULL;
+    Status status = job ? read_trial_job(trial, job) : STATUS_DONE;
+    uint32_t count = job ? job->shaders.count : 1, together = job && job->draw ? count : 1;
+    for (uint32_t first = 0; first < count && status == STATUS_DONE; first += together)
+        status = run_shaders(trial, job, first, together);
+    return status == STATUS_DONE && job && !check_results(job, &trial->host->diagnostics) ? STATUS_BAD_INPUT
+                                                                                          : status;
 }

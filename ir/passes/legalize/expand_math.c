@@ -282,6 +282,21 @@ static LLVMValueRef expand_to_half(Module *module, LLVMTypeRef type, LLVMValueRe
                         by_constant(module, LLVMAnd, by_constant(module, LLVMLShr, bits, 16), HALF_SIGN));
 }
 
+// From halves of words, so that it needs no wider type.
+static LLVMValueRef expand_high_product(Module *module, LLVMValueRef a, LLVMValueRef b) {
+    LLVMValueRef a_low = by_constant(module, LLVMAnd, a, 0xffff),
+                 a_high = by_constant(module, LLVMLShr, a, 16),
+                 b_low = by_constant(module, LLVMAnd, b, 0xffff),
+                 b_high = by_constant(module, LLVMLShr, b, 16);
+    LLVMValueRef sum = by_constant(module, LLVMLShr, build_binary(module, LLVMMul, a_low, b_low), 16);
+    LLVMValueRef first = build_binary(module, LLVMAdd, sum, build_binary(module, LLVMMul, a_high, b_low));
+    sum = by_constant(module, LLVMAnd, first, 0xffff);
+    LLVMValueRef second = build_binary(module, LLVMAdd, sum, build_binary(module, LLVMMul, a_low, b_high));
+    sum = build_binary(module, LLVMMul, a_high, b_high);
+    sum = build_binary(module, LLVMAdd, sum, by_constant(module, LLVMLShr, first, 16));
+    return build_binary(module, LLVMAdd, sum, by_constant(module, LLVMLShr, second, 16));
+}
+
 static LLVMValueRef expand(const Expander *expander, Op op, LLVMTypeRef type, const LLVMValueRef *operands) {
     Module *module = expander->module;
     LLVMBuilderRef builder = module->builder;
@@ -321,6 +336,7 @@ static LLVMValueRef expand(const Expander *expander, Op op, LLVMTypeRef type, co
         x = LLVMBuildTrunc(builder, x, same_shape(type, module->i16), "");
         return LLVMBuildFPExt(builder, LLVMBuildBitCast(builder, x, same_shape(type, module->f16), ""), type,
                               "");
+    case OP_UMUL_HIGH: return expand_high_product(module, x, operands[1]);
     case OP_DOT2_ADD: return expand_dot2_add(expander, x, operands[1], operands[2]);
     default: return expand_byte_sum(module, op, x, operands[1], operands[2]);
     }

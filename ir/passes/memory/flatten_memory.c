@@ -224,8 +224,7 @@ static LLVMValueRef update_element(Module *module, const Storage *storage, const
         LLVMBuildAtomicCmpXchg(module->builder, pointer, compare, value, relaxed, relaxed, false), 0, "");
 }
 
-// Returns false if the constant holds anything but numbers.
-static bool write_constant(Module *module, LLVMValueRef constant, uint8_t *bytes) {
+bool write_constant(Module *module, LLVMValueRef constant, uint8_t *bytes) {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (LLVMIsAConstantExpr(constant) &&
         LLVMIsAConstantExpr(constant = llvm_fold_constant(module->llvm, constant)))

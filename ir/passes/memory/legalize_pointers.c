@@ -276,8 +276,10 @@ static void legalize_access(Legalizer *legalizer, LLVMValueRef access) {
         if (space == SPACE_GENERIC || space == LLVMGetPointerAddressSpace(LLVMTypeOf(*object)))
             vec_push(module->arena, &objects, *object);
     if (!objects.count) {
-        report_error_at(module, access,
-                        "this pointer comes from no argument or variable, and this target has no addresses");
+        report_error_at(module, access, "this pointer comes from no argument or variable%s",
+                        module->target->has_device_addresses
+                            ? "; a pointer from a buffer needs --device-addresses"
+                            : ", and this target has no addresses");
         return;
     }
     Split split = split_before(legalizer, pointer, access);

@@ -5,17 +5,20 @@
 #include "ir/passes/memory/pointers_to_buffers.h"
 
 #include "ir/kernel_signature.h"
+#include "ir/passes/memory/device_addresses.h"
 #include "ir/passes/memory/group_accesses.h"
 #include "ir/passes/memory/launch_sizes.h"
 #include "ir/passes/memory/pointer_identities.h"
 #include "ir/storage.h"
 
 enum { WORD_SIZE = 4, ROW_SIZE = 16, MOST_COMPONENTS = 4 };
+enum { MOST_ROOT_CONSTANT_BYTES = 240 }; // of a root signature's 256, the rest is for its tables
 
 typedef struct Buffer {
     Storage storage;
     LLVMValueRef handle;
-    uint32_t start; // of a value in the constant buffer
+    uint32_t start;           // of a value in the constant buffer
+    uint32_t narrowest_store; // in bits
 } Buffer;
 
 typedef struct Converter {
@@ -26,7 +29,7 @@ typedef struct Converter {
     uint32_t constants; // the resource
     DataType *constants_type;
     uint32_t next_binding, next_registers[REGISTER_CLASS_COUNT];
-    bool has_device_fence;
+    bool has_device_fence, has_halves;
 } Converter;
 
 // Byte offsets are rounded down to a word, as Storage expects.
@@ -66,6 +69,25 @@ static void store_raw(Module *module, const Storage *storage, const Address *add
                  build_slice(module, value, first, chunk_length(count - first)), const_i32(module, 0),
                  word_offset(module, &at));
     }
+}
+
+static bool store_raw_part(Module *module, const Storage *storage, const Address *address,
+                           LLVMValueRef value) {
+    const Buffer *buffer = (const Buffer *)storage;
+    uint32_t bits = component_bits(LLVMTypeOf(value));
+    if (bits < buffer->narrowest_store || (bits == 8 && !module->target->has_byte_stores))
+        return false;
+    LLVMValueRef offset = build_offset(module, address, 1), zero = const_i32(module, 0);
+    if (module->target->has_byte_stores) {
+        handle_resource(module, buffer->handle)->may_alias = true; // with itself, under another type
+        build_op(module, OP_RAW_STORE_PART, NULL, buffer->handle,
+                 LLVMBuildZExt(module->builder, value, module->i32, ""), const_i32(module, bits), zero,
+                 offset);
+    } else {
+        module->interface.native_16bit_types = true;
+        build_op(module, OP_RAW_STORE, NULL, buffer->handle, value, zero, offset);
+    }
+    return true;
 }
 
 static LLVMValueRef update_raw(Module *module, const Storage *storage, const Address *address, Atomic atomic,
@@ -140,28 +162,42 @@ static void convert_pointer(Converter *converter, KernelArgument *argument, cons
     resource->argument = argument - converter->kernel->arguments.items;
     bind(converter, resource);
     argument->resource = module->interface.resources.count - 1;
-    Buffer buffer = {{WORD_SIZE, true, load_raw, store_raw, update_raw},
-                     build_handle(module, argument->resource, NULL)};
+    Buffer buffer = {{WORD_SIZE, true, load_raw, store_raw, update_raw, store_raw_part},
+                     build_handle(module, argument->resource, NULL),
+                     .narrowest_store = module->options->narrowest_store};
+    if (!buffer.narrowest_store) // halves need a device with 16-bit types anyway
+        buffer.narrowest_store = converter->has_halves ? 16 : 32;
     lower_accesses(module, &buffer.storage, group);
+}
+
+// What the constant buffer holds of an argument. Of a pointer, that is its device address.
+static const DataType *constant_type(Module *module, const KernelArgument *argument) {
+    return argument->kind == ARGUMENT_GLOBAL ? data_vector(module->arena, SCALAR_U64, 1) : argument->type;
 }
 
 static void add_constant(Converter *converter, KernelArgument *argument, uint32_t offset) {
     Module *module = converter->module;
+    const DataType *type = constant_type(module, argument);
     argument->resource = converter->constants;
     argument->offset = offset;
-    data_add_member(module->arena, converter->constants_type, argument->name, argument->type)->offset =
-        offset;
-    uint32_t end =
-        align_up(offset + layout_of(&module->layouts, argument->type, LAYOUT_OPENCL)->size, ROW_SIZE);
+    data_add_member(module->arena, converter->constants_type, argument->name, type)->offset = offset;
+    uint32_t end = align_up(offset + layout_of(&module->layouts, type, LAYOUT_OPENCL)->size, ROW_SIZE);
     converter->constants_type->size =
         end > converter->constants_type->size ? end : converter->constants_type->size;
 }
 
-// A struct that the kernel changes gets a private copy.
+static bool has_varying_index(const AccessGroup *group) {
+    vec_each(access, &group->accesses)
+        if (access->address.terms.count)
+            return true;
+    return false;
+}
+
+// A struct that the kernel changes gets a private copy. So does one that it indexes, in push constants.
 static void convert_struct(Converter *converter, const KernelArgument *argument, LLVMTypeRef type,
                            const AccessGroup *group) {
     Module *module = converter->module;
-    if (!writes(group)) {
+    if (!writes(group) && !(module->options->push_constants && has_varying_index(group))) {
         Buffer buffer = {{WORD_SIZE, .load = load_constants},
                          build_handle(module, converter->constants, NULL),
                          argument->offset};
@@ -183,7 +219,8 @@ static void convert_arguments(Converter *converter) {
         const AccessGroup none = {parameter}, *group = map_get(&converter->groups, parameter);
         group = group ? group : &none;
         position_at_start(module, converter->kernel->function);
-        if (is_buffer_argument(argument)) {
+        bool is_address = argument->kind == ARGUMENT_GLOBAL && module->options->device_addresses;
+        if (is_buffer_argument(argument) && !is_address) {
             convert_pointer(converter, argument, group);
         } else if (argument->kind == ARGUMENT_LOCAL) {
             LLVMReplaceAllUsesWith(parameter,
@@ -192,8 +229,9 @@ static void convert_arguments(Converter *converter) {
             add_constant(converter, argument, OPAQUE_IMAGES_OFFSET);
             if (LLVMGetFirstUse(parameter))
                 LLVMReplaceAllUsesWith(parameter, read_value(converter, argument->offset, module->i32));
-        } else if (argument->kind == ARGUMENT_VALUE) {
-            const Layout *layout = layout_of(&module->layouts, argument->type, LAYOUT_OPENCL);
+        } else if (argument->kind == ARGUMENT_VALUE || is_address) {
+            const Layout *layout =
+                layout_of(&module->layouts, constant_type(module, argument), LAYOUT_OPENCL);
             add_constant(converter, argument, align_up(align_up(end, WORD_SIZE), layout->alignment));
             end = argument->offset + layout->size;
             if (byval_type(converter->old, i))
@@ -260,11 +298,30 @@ static void replace_launch_values(Converter *converter) {
 static void survey_code(Converter *converter) {
     Module *module = converter->module;
     each_instruction_in(instruction, converter->kernel->function) {
-        module->interface.native_16bit_types |= component_type(LLVMTypeOf(instruction)) == module->f16;
+        converter->has_halves |= component_type(LLVMTypeOf(instruction)) == module->f16;
+        module->interface.native_16bit_types |= converter->has_halves;
         if (op_of(module, instruction) == OP_BARRIER &&
             (op_constant(instruction, BARRIER_FLAGS) & BARRIER_DEVICE_MEMORY))
             converter->has_device_fence = true;
     }
+}
+
+// They come last, so that the other bindings are the same with and without them.
+static void bind_samplers(Converter *converter) {
+    Interface *interface = &converter->module->interface;
+    vec_each(resource, &interface->resources)
+        if (resource->kind == RESOURCE_SAMPLER &&
+            resource->kernel == converter->kernel - interface->entries.items)
+            bind(converter, resource);
+}
+
+static void check_root_constants(const Converter *converter) {
+    Module *module = converter->module;
+    if (module->options->push_constants && !module->target->has_descriptor_sets &&
+        converter->constants_type->size > MOST_ROOT_CONSTANT_BYTES)
+        report_error(module->diagnostics, converter->kernel->location,
+                     "the arguments take %u bytes, and root constants hold %d; leave out --push-constants",
+                     converter->constants_type->size, MOST_ROOT_CONSTANT_BYTES);
 }
 
 static void convert_kernel(Converter *converter) {
@@ -274,6 +331,7 @@ static void convert_kernel(Converter *converter) {
     Resource *constants =
         add_resource(converter, "Arguments", RESOURCE_CONSTANT_BUFFER, converter->constants_type);
     constants->is_cbuffer_block = true;
+    constants->is_push_constant = module->options->push_constants;
     bind(converter, constants);
     converter->constants = module->interface.resources.count - 1;
     converter->old = move_entry_body(module, kernel, NULL, 0);
@@ -282,6 +340,8 @@ static void convert_kernel(Converter *converter) {
     settle_group_size(module, kernel);
     EntryPoint launch = describe_launch_values(converter);
     convert_arguments(converter);
+    bind_samplers(converter);
+    check_root_constants(converter);
     replace_launch_values(converter);
     survey_code(converter);
     vec_each(argument, &launch.arguments)
@@ -295,6 +355,11 @@ static void pointers_to_buffers(Module *module) {
     vec_each(entry, &module->interface.entries)
         has_kernels |= entry->is_kernel;
     if (!has_kernels)
+        return;
+    vec_each(entry, &module->interface.entries)
+        if (entry->is_kernel && module->options->device_addresses)
+            use_device_addresses(module, entry);
+    if (module->diagnostics->error_count)
         return;
     vec_each(entry, &module->interface.entries)
         if (entry->is_kernel)

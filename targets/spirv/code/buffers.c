@@ -360,6 +360,18 @@ static Id write_raw_access(Writer *writer, Op op, LLVMValueRef call, const Resou
                              : 0;
 }
 
+static Id write_partial_store(Writer *writer, LLVMValueRef call, const Resource *resource) {
+    uint32_t bits = op_constant(call, RAW_STORE_PART_BITS);
+    Address address = address_of(writer, call, resource);
+    Id index = plus(writer, address.dynamic, address.constant), type = stored_integer_type(writer, bits);
+    if (bits == 16)
+        index = uint_op(writer, SpvOpShiftRightLogical, index, 1);
+    Id pointer = point_into(writer, address.handle, narrow_variable(writer, resource, bits), type,
+                            WORDS(number_id(writer, 0), index));
+    emit_store(writer, pointer, emit(writer, SpvOpUConvert, type, operand_id(writer, call, STORE_VALUE)));
+    return 0;
+}
+
 static Id write_size(Writer *writer, LLVMValueRef call, const Resource *resource) {
     Id length = emit(writer, SpvOpArrayLength, uint_type(&writer->binary),
                      descriptor_pointer(writer, op_operand(call, ACCESSED_HANDLE)), 0);
@@ -388,6 +400,7 @@ Id write_buffer_op(Writer *writer, Op op, LLVMValueRef call) {
     switch (op) {
     case OP_BUFFER_SIZE: return write_size(writer, call, resource);
     case OP_BUFFER_STRIDE: return number_id(writer, stride_of(writer, resource));
+    case OP_RAW_STORE_PART: return write_partial_store(writer, call, resource);
     case OP_BUFFER_COUNT: return write_count(writer, call, resource);
     default:
         return op_is(op, FAMILY_PATH) ? write_path_access(writer, op, call, resource)

@@ -84,6 +84,7 @@ bool is_native_math(Module *module, LLVMValueRef call) {
     case OP_SATURATE:
     case OP_MATRIX_MUL:
     case OP_TRANSPOSE:
+    case OP_UMUL_HIGH:
     case OP_F16_TO_F32: return true;
     default: return OPERATIONS[op] != GLSLstd450Bad;
     }
@@ -254,6 +255,12 @@ Id write_math(Writer *writer, Op op, LLVMValueRef call) {
     case OP_MATRIX_MUL: return write_matrix_product(writer, call);
     case OP_TRANSPOSE: return emit(writer, SpvOpTranspose, id, operand_id(writer, call, 0));
     case OP_F16_TO_F32: return write_half_to_float(writer, call);
+    case OP_UMUL_HIGH: {
+        Id halves = shared_global(&writer->binary, SpvOpTypeStruct, 0, WORDS(id, id)),
+           left = operand_id(writer, call, 0);
+        return emit(writer, SpvOpCompositeExtract, id,
+                    emit(writer, SpvOpUMulExtended, halves, left, operand_id(writer, call, 1)), 1);
+    }
     case OP_CLAMP: return write_clamp(writer, call);
     case OP_F32_TO_F16: return write_float_to_half(writer, call);
     default: return write_extended(writer, call, OPERATIONS[op], op_operand_count(call));

@@ -3,6 +3,11 @@
 
 enum { ROW_BYTES = 16, ROW_WORDS = 4, LARGEST_CONSTANT_BUFFER = 65536 };
 
+// 8-bit storage is only for that class.
+static bool has_storage_buffer_class(const Writer *writer) {
+    return writer->binary.version >= 14 || writer->stores_bytes;
+}
+
 SpvStorageClass storage_of(const Writer *writer, const Resource *resource) {
     switch (resource->kind) {
     case RESOURCE_CONSTANT_BUFFER:
@@ -13,7 +18,7 @@ SpvStorageClass storage_of(const Writer *writer, const Resource *resource) {
             return SpvStorageClassPushConstant;
         if (resource->is_shader_record)
             return SpvStorageClassShaderRecordBufferKHR;
-        return resource->kind == RESOURCE_CONSTANT_BUFFER || writer->binary.version < 14
+        return resource->kind == RESOURCE_CONSTANT_BUFFER || !has_storage_buffer_class(writer)
                    ? SpvStorageClassUniform
                    : SpvStorageClassStorageBuffer;
     case RESOURCE_RAY_PAYLOAD:
@@ -165,7 +170,7 @@ static Id wrap(Writer *writer, Id content, const char *name) {
 
 static Id mark_as_block(Writer *writer, Id id, bool is_storage) {
     decorate(&writer->binary, id,
-             is_storage && writer->binary.version < 14 ? SpvDecorationBufferBlock : SpvDecorationBlock);
+             is_storage && !has_storage_buffer_class(writer) ? SpvDecorationBufferBlock : SpvDecorationBlock);
     return id;
 }
 
@@ -224,6 +229,25 @@ Id block_type(Writer *writer, const Resource *resource, Scalar word) {
     return mark_as_block(writer, id, is_storage);
 }
 
+// A type that is only stored needs no capability for arithmetic.
+Id stored_integer_type(Writer *writer, uint32_t bits) {
+    return shared_global(&writer->binary, SpvOpTypeInt, 0, WORDS(bits, false));
+}
+
+Id narrow_block_type(Writer *writer, const Resource *resource, uint32_t bits) {
+    if (bits == 16) {
+        need_16_bit_storage(writer, resource);
+    } else {
+        need_capability(&writer->binary, SpvCapabilityStorageBuffer8BitAccess);
+        need_extension(&writer->binary, "SPV_KHR_8bit_storage", 15);
+        need_extension(&writer->binary, "SPV_KHR_storage_buffer_storage_class", 13);
+    }
+    Id id = wrap(writer, strided_array(writer, stored_integer_type(writer, bits), 0, bits / 8, resource),
+                 block_name(writer->module->arena, resource));
+    decorate_member(&writer->binary, id, 0, SpvDecorationOffset, 0);
+    return mark_as_block(writer, id, true);
+}
+
 // The block around it gives a matrix its decorations.
 Id pointee_block_type(Writer *writer, const Resource *pointee) {
     Id *id = &resource_state(writer, pointee)->type;
@@ -234,6 +258,8 @@ Id pointee_block_type(Writer *writer, const Resource *pointee) {
     *id = wrap(writer, data_type_id(writer, pointee->type, pointee),
                arena_printf(writer->module->arena, "type.BufferPointer.%s", pointee->name));
     describe_member(writer, *id, 0, &(DataMember){.type = pointee->type}, 0, pointee);
+    if (pointee->is_coherent && !writer->has_memory_model)
+        decorate_member(&writer->binary, *id, 0, SpvDecorationCoherent);
     return mark_as_block(writer, *id, false);
 }
 

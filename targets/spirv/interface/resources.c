@@ -160,6 +160,15 @@ Variable *wide_variable(Writer *writer, const Resource *resource) {
     return wide;
 }
 
+// The resource is marked as aliased.
+Variable *narrow_variable(Writer *writer, const Resource *resource, uint32_t bits) {
+    Variable *narrow = &resource_state(writer, resource)->narrow[bits == 16];
+    if (!narrow->id)
+        *narrow = declare_descriptor(writer, resource, narrow_block_type(writer, resource, bits),
+                                     resource->name, resource->vulkan_set, resource->vulkan_binding);
+    return narrow;
+}
+
 static SpvCapability nonuniform_capability(const Resource *resource) {
     if (resource->kind == RESOURCE_CONSTANT_BUFFER)
         return SpvCapabilityUniformBufferArrayNonUniformIndexing;

@@ -1,5 +1,7 @@
 // Matches a job's resources with a shader's.
 #include "ir/descriptors.h"
+#include "ir/passes/memory/pointer_identities.h"
+#include "tools/run/arguments.h"
 #include "tools/run/job/job.h"
 
 #include <string.h>
@@ -111,15 +113,42 @@ static void bind_resources(const Job *job, bool by_vulkan_bindings, Launch *laun
     }
 }
 
-// A kernel's arguments have no registers, so each takes the buffer of its name.
-static void bind_kernel(const Job *job, const EntryPoint *kernel, Launch *launch) {
+// What follows `name` and an equals sign, or NULL.
+static const char *value_of(const char *assignment, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(assignment, name, length) == 0 && assignment[length] == '=' ? assignment + length + 1
+                                                                               : NULL;
+}
+
+// A kernel's arguments have no registers, so each takes what the shader's list gives, or the buffer of its
+// name.
+static void bind_kernel(const Job *job, const JobShader *shader, const EntryPoint *kernel, Launch *launch) {
+    Diagnostics *diagnostics = launch->module->diagnostics;
     launch->arguments = arena_array(job->arena, Binding, launch->entry->arguments.count);
     for (uint32_t i = 0; i < kernel->arguments.count; i++) {
         const KernelArgument *argument = &kernel->arguments.items[i];
-        launch->arguments[i] = by_name(job, argument->name);
-        if (!launch->arguments[i].count || !launch->arguments[i].items[0]->bytes)
-            report_error(launch->module->diagnostics, argument->location, "the job has no buffer called '%s'",
-                         argument->name);
+        const char *value = NULL;
+        vec_each(given, &shader->arguments)
+            value = value_of(*given, argument->name) ? value_of(*given, argument->name) : value;
+        const char *name = value ? value : argument->name;
+        launch->arguments[i] = by_name(job, name);
+        bool needs_buffer = !value || argument->kind == ARGUMENT_IMAGE ||
+                            (is_buffer_argument(argument) && strcmp(value, "null") != 0);
+        if (!needs_buffer && !launch->arguments[i].count)
+            bind_kernel_value(launch, argument, value, &launch->arguments[i]);
+        else if (!launch->arguments[i].count || !launch->arguments[i].items[0]->bytes)
+            report_error(diagnostics, argument->location, "the job has no buffer called '%s'", name);
+    }
+}
+
+static void check_argument_names(const JobShader *shader, const EntryPoint *entry, Diagnostics *diagnostics) {
+    vec_each(given, &shader->arguments) {
+        bool is_known = false;
+        vec_each(argument, &entry->arguments)
+            is_known |= value_of(*given, argument->name) != NULL;
+        if (!is_known)
+            report_error(diagnostics, entry->location, "'%s' has no argument '%.*s'", entry->name,
+                         (int)strcspn(*given, "="), *given);
     }
 }
 
@@ -140,8 +169,9 @@ bool needs_direct3d_layout(const Job *job, Module *module) {
 
 bool bind_job(const Job *job, const JobShader *shader, const Interface *source, bool by_vulkan_bindings,
               Launch *launch) {
+    check_argument_names(shader, source->entries.items, launch->module->diagnostics);
     if (source->entries.items[0].is_kernel)
-        bind_kernel(job, &source->entries.items[0], launch);
+        bind_kernel(job, shader, &source->entries.items[0], launch);
     else
         bind_resources(job, by_vulkan_bindings, launch);
     for (uint32_t i = 0; i < source->spec_constants.count; i++)

@@ -4,13 +4,34 @@
 #include <float.h>
 #include <string.h>
 
+static void read_sizes(Node list, uint32_t least, uint32_t left_out, uint32_t *sizes) {
+    if (item_count(list) > 3)
+        node_error(list, "expected at most three numbers");
+    for (uint32_t axis = 0; axis < 3 && item_count(list); axis++) {
+        sizes[axis] = node_number(node_item(list, axis), left_out);
+        if (axis < item_count(list) && sizes[axis] < least)
+            node_error(list, "expected positive numbers");
+    }
+}
+
+static void read_launch(Job *job, Node node, JobShader *shader) {
+    read_sizes(optional(node, "GlobalSize"), 1, 0, shader->global_size);
+    read_sizes(optional(node, "LocalSize"), 1, 1, shader->local_size);
+    read_sizes(optional(node, "GlobalOffset"), 0, 0, shader->global_offset);
+    each_item(argument, optional(node, "Arguments")) {
+        if (!strchr(node_text(argument), '='))
+            node_error(argument, "an argument is NAME=BUFFER or NAME=VALUE");
+        vec_push(job->arena, &shader->arguments, arena_strdup(job->arena, node_text(argument)));
+    }
+}
+
 static void read_shaders(Job *job, Node shaders) {
     static const char STAGES[] =
         "Compute Vertex Pixel Geometry Hull Domain Mesh Amplification"; // as Stage has them
     static const Scalar SCALARS[] = {SCALAR_BOOL, SCALAR_I16, SCALAR_I32, SCALAR_I64, SCALAR_U16,
                                      SCALAR_U32,  SCALAR_U64, SCALAR_F16, SCALAR_F32, SCALAR_F64};
     each_item(node, shaders) {
-        allow_keys(node, "Stage Entry SpecializationConstants");
+        allow_keys(node, "Stage Entry SpecializationConstants GlobalSize LocalSize GlobalOffset Arguments");
         JobShader shader = {node_choice(required(node, "Stage"), STAGES, 0),
                             arena_strdup(job->arena, node_text(required(node, "Entry")))};
         each_item(given, optional(node, "SpecializationConstants")) {
@@ -23,10 +44,11 @@ static void read_shaders(Job *job, Node shaders) {
                 node_error(given, "the value is no %s", scalar_name(constant.scalar));
             vec_push(job->arena, &shader.constants, constant);
         }
+        read_launch(job, node, &shader);
         vec_each(other, &job->shaders)
-            if (other->stage == shader.stage || other->stage == STAGE_COMPUTE ||
-                shader.stage == STAGE_COMPUTE)
-                node_error(node, "a job has one compute shader, or one shader for each stage of a draw");
+            if (shader.stage == STAGE_COMPUTE ? other->stage != STAGE_COMPUTE
+                                              : other->stage == shader.stage || other->stage == STAGE_COMPUTE)
+                node_error(node, "a job has compute shaders, or one shader for each stage of a draw");
         vec_push(job->arena, &job->shaders, shader);
     }
     if (!job->shaders.count)

@@ -26,6 +26,8 @@ typedef struct JobShader {
     Stage stage;
     const char *entry;
     Vec(SpecConstant) constants;
+    uint32_t global_size[3], local_size[3], global_offset[3]; // as their options have them, or zeros
+    StringVec arguments;                                      // of a kernel: NAME=BUFFER or NAME=VALUE
 } JobShader;
 
 typedef struct JobResult {
