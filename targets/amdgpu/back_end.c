@@ -84,10 +84,19 @@ static void drop_debug_values(Module *module, LLVMValueRef function) {
         llvm_erase_debug_record(*value);
 }
 
+static bool needs_whole_waves(LLVMValueRef function) {
+    each_instruction_in(call, function) {
+        const char *name = intrinsic_name(call);
+        if (name && (strstr(name, "wwm") || strstr(name, "wqm") || strstr(name, "set.inactive")))
+            return true;
+    }
+    return false;
+}
+
 static void optimize_for_gpu(Module *module) {
     run_llvm_pipeline(module, PIPELINES[module->options->opt_level]);
     each_function(function, module->llvm)
-        if (module->options->debug_info && began_as_shaders(module))
+        if (module->options->debug_info && (began_as_shaders(module) || needs_whole_waves(function)))
             drop_debug_values(module, function);
 }
 
