@@ -276,3 +276,17 @@ LLVMValueRef read_builtin(Reader *r, const StageNode *leaf, LLVMValueRef vertex)
     default: return value;
     }
 }
+
+// A mesh's two signatures share 32 rows, gaps included, and Direct3D links them by semantic.
+void close_mesh_rows(Reader *r) {
+    uint32_t end = 0;
+    vec_each(element, &r->entry->elements) {
+        if (element->direction == DIRECTION_PRIMITIVE)
+            element->packed_row = element->packed_column = UNSET;
+        if (element->packed_row < DISTANCE_ROW && element->packed_row >= end)
+            end = element->packed_row + 1;
+    }
+    vec_each(element, &r->entry->elements)
+        if (element->packed_row != UNSET && element->packed_row >= DISTANCE_ROW)
+            element->packed_row -= DISTANCE_ROW - end;
+}

@@ -102,6 +102,8 @@ void emit_entry(Reader *r) {
         write_outputs(r, 0);
     LLVMBuildRetVoid(r->builder);
     write_emitted_vertices(r);
+    if (entry->stage == STAGE_MESH)
+        close_mesh_rows(r);
     if (entry->stage == STAGE_HULL)
         emit_patch_function(r, &listed);
 }

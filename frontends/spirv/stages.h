@@ -34,6 +34,7 @@ void declare_stage_variable(Reader *r, const uint32_t *words);
 
 // builtins.c
 void declare_tess_factors(Reader *r);
+void close_mesh_rows(Reader *r);
 Slot builtin_slot(Reader *r, const StageNode *leaf);
 LLVMValueRef read_builtin(Reader *r, const StageNode *leaf, LLVMValueRef vertex); // as stored
 LLVMValueRef pixel_position(Reader *r);

@@ -194,8 +194,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
 }
 
+// Changes one word to one near it in value or in place, which the validator often lets pass.
+static void mutate_word(uint8_t *data, size_t size, unsigned seed) {
+    enum { NEAR = 32 };
+    uint32_t word = 0;
+    size_t count = size / sizeof word, at = (size_t)rand_r(&seed) % count;
+    size_t from = seed & 4 ? at : (at + count * NEAR + (size_t)rand_r(&seed) % NEAR - NEAR / 2) % count;
+    memcpy(&word, data + from * sizeof word, sizeof word);
+    word += from == at ? (uint32_t)rand_r(&seed) % NEAR - NEAR / 2 : 0;
+    memcpy(data + at * sizeof word, &word, sizeof word);
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
     const char *wanted = getenv("KILN_FUZZ");
+    if (wanted && strcmp(wanted, "spirv") == 0 && size >= sizeof(uint32_t) && seed % 4) {
+        mutate_word(data, size, seed);
+        return size;
+    }
     if (!wanted || (strcmp(wanted, "saved_ir") != 0 && strcmp(wanted, "dxil") != 0))
         return LLVMFuzzerMutate(data, size, room);
     Arena arena = {0};
