@@ -2,6 +2,7 @@
 
 #include "driver/chosen_passes.h"
 #include "driver/linking.h"
+#include "driver/text_targets.h"
 #include "frontends/llvm/frontend.h"
 #include "frontends/spirv/frontend.h"
 #include "ir/verify.h"
@@ -270,27 +271,6 @@ static bool check_encodings(Compilation *compilation, const Diagnostics *clean) 
     return true;
 }
 
-// Text holds one entry point, and has no way to size a kernel's groups when it is launched.
-static const Target *after_its_base(Arena *arena, const Target *text, const Options **options) {
-    const Target *base = find_target(text->translates)->target;
-    Vec(PassStep) steps = {0};
-    for (const PassStep *step = base->pipeline; step->pass; step++)
-        vec_push(arena, &steps, *step);
-    for (const PassStep *step = text->pipeline; step->pass; step++)
-        vec_push(arena, &steps, *step);
-    vec_push(arena, &steps, {0});
-    Target whole = {base->traits, steps.items};
-    whole.traits.becomes_text = whole.traits.needs_one_entry = true;
-    whole.traits.has_spec_constants = whole.traits.has_byte_stores = whole.traits.has_device_addresses =
-        false;
-    Options *adapted = arena_copy(arena, *options, sizeof **options);
-    adapted->assembly = false;
-    if (text->traits.has_only_standard_layouts && adapted->vulkan_layout == VULKAN_LAYOUT_RELAXED)
-        adapted->vulkan_layout = VULKAN_LAYOUT_GL;
-    *options = adapted;
-    return arena_copy(arena, &whole, sizeof whole);
-}
-
 static Status run_pipeline(Compilation *compilation, const Options *options, const void *data, size_t size) {
     Arena *arena = &compilation->arena;
     Diagnostics *diagnostics = &compilation->diagnostics;
@@ -315,8 +295,9 @@ static Status run_pipeline(Compilation *compilation, const Options *options, con
                                         "there is no language '%s'; -x takes hlsl, cl, dxil, spirv or llvm",
                                         options->language));
 
-    const Target *whole =
-        target->target->translates ? after_its_base(arena, target->target, &options) : target->target;
+    const Target *whole = target->target->translates
+                              ? after_its_base(arena, frontend, target->target, &options)
+                              : target->target;
     const PassStep *pipeline = whole->pipeline;
     const char *problem = options->passes ? choose_passes(arena, whole, options->passes, &pipeline) : NULL;
     if (problem)

@@ -49,7 +49,8 @@ uint32_t slot_count(const Resource *resource) {
 }
 
 // Each resource has a binding of its own, but for a texture and the sampler that it is combined with.
-static void add_variable(Cross *cross, spvc_variable_id id, spvc_resource_type type) {
+static void add_variable(Cross *cross, const spvc_reflected_resource *found, spvc_resource_type type) {
+    spvc_variable_id id = found->id;
     Module *module = cross->module;
     uint32_t set = spvc_compiler_get_decoration(cross->compiler, id, SpvDecorationDescriptorSet);
     uint32_t binding = spvc_compiler_get_decoration(cross->compiler, id, SpvDecorationBinding);
@@ -63,7 +64,7 @@ static void add_variable(Cross *cross, spvc_variable_id id, spvc_resource_type t
                       (resource->kind == RESOURCE_SAMPLER) ==
                           (type == SPVC_RESOURCE_TYPE_SEPARATE_SAMPLERS)) {
             vec_push(module->arena, &cross->variables,
-                     {id, type, i, is_counter && !resource->is_push_constant});
+                     {id, found->base_type_id, type, i, is_counter && !resource->is_push_constant});
             return;
         }
     }
@@ -85,7 +86,7 @@ static bool read_spirv(Cross *cross, spvc_backend backend) {
         size_t count = 0;
         spvc_resources_get_resource_list_for_type(cross->resources, BOUND_TYPES[i], &list, &count);
         for (size_t j = 0; j < count; j++)
-            add_variable(cross, list[j].id, BOUND_TYPES[i]);
+            add_variable(cross, &list[j], BOUND_TYPES[i]);
     }
     return true;
 }

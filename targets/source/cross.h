@@ -8,6 +8,7 @@
 // A variable of the SPIR-V, and the resource that it stands for.
 typedef struct CrossVariable {
     spvc_variable_id id;
+    spvc_type_id base_type;
     spvc_resource_type type;
     uint32_t resource;
     bool is_counter;

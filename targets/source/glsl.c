@@ -2,13 +2,19 @@
 //
 //     before:  OpImageSampleImplicitLod %v4float (OpSampledImage %Albedo %Linear) %uv
 //     after:   texture(Albedo_Linear, uv)
+#include "support/c_text.h"
 #include "targets/source/cross.h"
 #include "targets/source/target.h"
 
 #include <string.h>
 
 enum { DEFAULT_VERSION = 460, MOST_SLOTS = 1 << 16 };
-enum { FIRST_WITH_BINDINGS = 420, FIRST_ES_WITH_BINDINGS = 310 };
+enum {
+    FIRST_WITH_BINDINGS = 420,
+    FIRST_ES_WITH_BINDINGS = 310,
+    FIRST_WITH_STORAGE = 430,
+    FIRST_WITH_BASE_INSTANCE = 420
+};
 
 typedef enum Table { UNIFORM_BLOCKS, STORAGE_BLOCKS, TEXTURE_UNITS, IMAGE_UNITS, TABLE_COUNT } Table;
 static const char *const TABLE_NAMES[] = {"uniform_block", "storage_block", "texture", "image"};
@@ -111,6 +117,16 @@ static void bind_pairs(Cross *cross, Tables *tables, uint32_t *slots) {
     }
 }
 
+// The stages of a program match blocks by name. One whose type has none takes its variable's.
+static void name_block(Cross *cross, const CrossVariable *variable, const Resource *resource) {
+    Arena *arena = cross->module->arena;
+    spvc_compiler_set_name(cross->compiler, variable->base_type, "");
+    spvc_compiler_set_name(
+        cross->compiler, variable->id,
+        c_identifier(arena, arena_printf(arena, "%s_%s", resource->name + (*resource->name == '$'),
+                                         variable->is_counter ? "counter" : "block")));
+}
+
 static void bind_resources(Cross *cross) {
     Module *module = cross->module;
     Tables tables = {module->arena};
@@ -122,6 +138,8 @@ static void bind_resources(Cross *cross) {
             variable->type == SPVC_RESOURCE_TYPE_SEPARATE_IMAGE && resource->shape != SHAPE_BUFFER;
         if (table == TABLE_COUNT || is_paired)
             continue;
+        if (table == UNIFORM_BLOCKS || table == STORAGE_BLOCKS)
+            name_block(cross, variable, resource);
         uint32_t index = variable->is_counter ? take_lowest(&tables, table, slot_count(resource))
                                               : slots[variable->resource];
         bind(cross, variable->id, table,
@@ -142,6 +160,19 @@ static void name_by_location(Cross *cross, spvc_resource_type type) {
                          spvc_compiler_get_decoration(cross->compiler, list[i].id, SpvDecorationLocation)));
 }
 
+static void refuse_storage(const Cross *cross) {
+    Module *module = cross->module;
+    if (cross->entry->stage == STAGE_COMPUTE)
+        report_error(module->diagnostics, cross->entry->location,
+                     "GLSL has compute shaders from version 430 on");
+    vec_each(variable, &cross->variables) {
+        const Resource *resource = &module->interface.resources.items[variable->resource];
+        if (variable->type == SPVC_RESOURCE_TYPE_STORAGE_BUFFER && !variable->is_counter)
+            report_error(module->diagnostics, resource->location,
+                         "GLSL has buffers such as '%s' from version 430 on", resource->name);
+    }
+}
+
 static void prepare(Cross *cross) {
     Module *module = cross->module;
     spvc_compiler_options options = cross->options;
@@ -155,6 +186,11 @@ static void prepare(Cross *cross) {
                                    true);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FIXUP_DEPTH_CONVENTION,
                                    module->options->remaps_depth);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_SUPPORT_NONZERO_BASE_INSTANCE,
+                                   !module->options->nonzero_base_instance &&
+                                       version >= FIRST_WITH_BASE_INSTANCE);
+    if (!is_es(module) && version < FIRST_WITH_STORAGE)
+        refuse_storage(cross);
     if (is_es(module))
         refuse_scalar(cross, module->f64, "doubles");
     if (version < (is_es(module) ? FIRST_ES_WITH_BINDINGS : FIRST_WITH_BINDINGS) &&
@@ -202,4 +238,5 @@ const Pass write_glsl_pass = {"write_glsl", write_glsl, .is_chained = true};
 
 static const PassStep PIPELINE[] = {{&write_glsl_pass}, {0}};
 
-const Target glsl_target = {{.has_only_standard_layouts = true}, PIPELINE, .translates = "spirv"};
+const Target glsl_target = {
+    {.has_only_standard_layouts = true, .lacks_draw_bases = true, .types_its_atomics = true}, PIPELINE, .translates = "spirv"};

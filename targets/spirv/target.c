@@ -30,6 +30,10 @@ static bool has_variables(const Module *module) {
     return module->options->opt_level <= OPT_DEBUG && describes_source(module);
 }
 
+static bool types_its_atomics(const Module *module) {
+    return module->target->types_its_atomics;
+}
+
 // clang-format off
 static const PassStep PIPELINE[] = {
     {&drop_exports_pass},
@@ -49,6 +53,7 @@ static const PassStep PIPELINE[] = {
     {&legalize_intrinsics_pass},
     {&flatten_memory_pass},
     {&legalize_types_pass},
+    {&loop_signed_extremes_pass, .applies = types_its_atomics},
     {&split_wide_integers_pass, OPT_1, began_as_kernels},
     {&common_values_pass, OPT_1},
     {&release_loop_pins_pass},

@@ -20,7 +20,7 @@ static VkDevice create_device(void) {
     const VkInstanceCreateInfo instance_info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                                 .pApplicationInfo = &application};
     VkInstance instance;
-    VkPhysicalDevice physical;
+    VkPhysicalDevice physical = VK_NULL_HANDLE;
     uint32_t count = 1;
     require(vkCreateInstance(&instance_info, NULL, &instance) == VK_SUCCESS &&
                 vkEnumeratePhysicalDevices(instance, &count, &physical) >= VK_SUCCESS && count,
@@ -78,7 +78,7 @@ static VkShaderModule load_module(VkDevice device, const char *path) {
     require(file != NULL, "open the module");
     const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                            .codeSize = fread(words, 1, sizeof words, file), .pCode = words};
-    VkShaderModule module;
+    VkShaderModule module = VK_NULL_HANDLE;
     require(fclose(file) == 0 && info.codeSize < sizeof words &&
                 vkCreateShaderModule(device, &info, NULL, &module) == VK_SUCCESS,
             "read the module");

@@ -97,6 +97,7 @@ struct HeaderObserver : clang::PPCallbacks, clang::IdentifierInfoLookup {
     }
 
     static FoundFile describe(clang::OptionalFileEntryRef file) {
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the key of a StringMap ends in a NUL
         return file ? FoundFile{file->getName().data(), file->getUniqueID().getFile()} : FoundFile{};
     }
 

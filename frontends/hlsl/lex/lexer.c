@@ -122,9 +122,11 @@ Bytes token_characters(Arena *arena, const Token *token) {
 }
 
 bool has_bad_escape(const Token *token) {
-    for (const char *next = token->text; *next;)
-        if (*next++ == '\\' && read_escape(&next) > UCHAR_MAX)
+    for (const char *next = token->text; (next = strchr(next, '\\'));) {
+        next++;
+        if (read_escape(&next) > UCHAR_MAX)
             return true;
+    }
     return false;
 }
 

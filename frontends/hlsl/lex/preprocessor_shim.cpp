@@ -225,6 +225,7 @@ struct Observer : clang::PPCallbacks {
                             clang::CharSourceRange name, clang::OptionalFileEntryRef file, llvm::StringRef,
                             llvm::StringRef, const clang::Module *, bool,
                             clang::SrcMgr::CharacteristicKind) override {
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the key of a StringMap ends in a NUL
         if (!file || !lexer_found_other_case(lexer, file->getName().data()))
             return;
         Location at = locate(lexer, preprocessor.getSourceManager(), name.getBegin());

@@ -47,11 +47,11 @@ static bool is_binary_operator(const Token *token) {
 
 // The tokens of the first argument, spaced as most people write them.
 static void append_condition(Arena *arena, Bytes *format, const Expr *call) {
-    const Token *token = call->at;
+    const Token *token = call->at + 1;
     const Expr *message = call->arguments.count > 1 ? call->arguments.items[1] : NULL;
-    while (token->kind != TOKEN_LEFT_PAREN && token->kind != TOKEN_END)
+    while (token[-1].kind != TOKEN_LEFT_PAREN && token->kind != TOKEN_END)
         token++;
-    for (int depth = 0; token->kind != TOKEN_END && (++token)->kind != TOKEN_END;) {
+    for (int depth = 0; token->kind != TOKEN_END; token++) {
         depth += (token->kind == TOKEN_LEFT_PAREN) - (token->kind == TOKEN_RIGHT_PAREN);
         if (depth < 0 || (message && token + 1 == message->at))
             return;

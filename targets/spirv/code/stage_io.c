@@ -101,7 +101,8 @@ static Id follow_direct3d(Writer *writer, const StageVariable *stage, Id value, 
     SpvBuiltIn builtin = stage->is_builtin ? stage->builtin.id : SpvBuiltInMax;
     if (builtin == SpvBuiltInFragCoord && options->dx_position_w)
         return replace_component(writer, value, type, POSITION_W, true);
-    bool is_instance = builtin == SpvBuiltInInstanceIndex && options->nonzero_base_instance;
+    bool is_instance = builtin == SpvBuiltInInstanceIndex && options->nonzero_base_instance &&
+                       !writer->module->target->lacks_draw_bases;
     if (!is_instance && !(builtin == SpvBuiltInVertexIndex && options->nonzero_base_vertex))
         return value;
     need_capability(&writer->binary, SpvCapabilityDrawParameters);
