@@ -30,7 +30,8 @@ const Target *after_its_base(Arena *arena, const FrontendRow *input, const Targe
     // Text holds one entry point, and has no way to size a kernel's groups when it is launched.
     Target whole = {base->traits, steps.items};
     whole.traits.becomes_text = whole.traits.needs_one_entry = true;
-    whole.traits.has_spec_constants = whole.traits.has_byte_stores = whole.traits.has_device_addresses = false;
+    whole.traits.has_spec_constants = whole.traits.has_byte_stores = whole.traits.has_device_addresses =
+        false;
     whole.traits.types_its_atomics = text->traits.types_its_atomics;
     whole.traits.lacks_draw_bases = text->traits.lacks_draw_bases;
     *options = adapt_options(arena, *options, &text->traits, strcmp(input->name, "spirv") == 0);

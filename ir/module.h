@@ -32,7 +32,7 @@ typedef struct TargetTraits {
     bool has_minimum_precision; // and computes its integers in 16 bits
     bool needs_one_entry;
     bool becomes_text;              // with slots of its own, so no two resources may share a binding
-    bool types_its_atomics; // a minimum or maximum is signed only if the memory is
+    bool types_its_atomics;         // a minimum or maximum is signed only if the memory is
     bool lacks_draw_bases;          // in most versions, and counts instances from 0 by itself
     bool has_only_standard_layouts; // std140 and std430
     bool

@@ -239,4 +239,6 @@ const Pass write_glsl_pass = {"write_glsl", write_glsl, .is_chained = true};
 static const PassStep PIPELINE[] = {{&write_glsl_pass}, {0}};
 
 const Target glsl_target = {
-    {.has_only_standard_layouts = true, .lacks_draw_bases = true, .types_its_atomics = true}, PIPELINE, .translates = "spirv"};
+    {.has_only_standard_layouts = true, .lacks_draw_bases = true, .types_its_atomics = true},
+    PIPELINE,
+    .translates = "spirv"};

@@ -12,7 +12,9 @@
 static const char *signed_extreme_of(Module *module, LLVMValueRef instruction) {
     if (LLVMIsAAtomicRMWInst(instruction)) {
         LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(instruction);
-        return operation == LLVMAtomicRMWBinOpMax ? "llvm.smax" : operation == LLVMAtomicRMWBinOpMin ? "llvm.smin" : NULL;
+        return operation == LLVMAtomicRMWBinOpMax   ? "llvm.smax"
+               : operation == LLVMAtomicRMWBinOpMin ? "llvm.smin"
+                                                    : NULL;
     }
     if (op_of(module, instruction) != OP_RAW_ATOMIC)
         return NULL;
@@ -27,11 +29,11 @@ static LLVMValueRef try_exchange(Module *module, LLVMValueRef atomic, LLVMValueR
                                           LLVMGetOperand(atomic, is_raw ? ATOMIC_VALUE : 1));
     if (is_raw)
         return build_op(module, OP_RAW_ATOMIC, type, op_operand(atomic, ACCESSED_HANDLE),
-                        const_i32(module, ATOMIC_COMPARE_EXCHANGE), wanted, guess, op_operand(atomic, RAW_ATOMIC_INDEX),
-                        op_operand(atomic, RAW_ATOMIC_INDEX + 1));
+                        const_i32(module, ATOMIC_COMPARE_EXCHANGE), wanted, guess,
+                        op_operand(atomic, RAW_ATOMIC_INDEX), op_operand(atomic, RAW_ATOMIC_INDEX + 1));
     const LLVMAtomicOrdering relaxed = LLVMAtomicOrderingMonotonic;
-    LLVMValueRef pair =
-        LLVMBuildAtomicCmpXchg(module->builder, LLVMGetOperand(atomic, 0), guess, wanted, relaxed, relaxed, false);
+    LLVMValueRef pair = LLVMBuildAtomicCmpXchg(module->builder, LLVMGetOperand(atomic, 0), guess, wanted,
+                                               relaxed, relaxed, false);
     return LLVMBuildExtractValue(module->builder, pair, 0, "");
 }
 
@@ -43,8 +45,10 @@ static void make_loop(Module *module, LLVMValueRef atomic) {
     LLVMPositionBuilderAtEnd(builder, before);
     LLVMBuildBr(builder, loop);
     LLVMPositionBuilderAtEnd(builder, loop);
-    LLVMValueRef guess = LLVMBuildPhi(builder, LLVMTypeOf(atomic), ""), old = try_exchange(module, atomic, guess);
-    LLVMAddIncoming(guess, (LLVMValueRef[]){LLVMConstNull(LLVMTypeOf(atomic)), old}, (LLVMBasicBlockRef[]){before, loop}, 2);
+    LLVMValueRef guess = LLVMBuildPhi(builder, LLVMTypeOf(atomic), ""),
+                 old = try_exchange(module, atomic, guess);
+    LLVMAddIncoming(guess, (LLVMValueRef[]){LLVMConstNull(LLVMTypeOf(atomic)), old},
+                    (LLVMBasicBlockRef[]){before, loop}, 2);
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, old, guess, ""), after, loop);
     replace_instruction(atomic, old);
 }
@@ -57,8 +61,9 @@ static void loop_signed_extremes(Module *module) {
                 vec_push(module->arena, &atomics, instruction);
         vec_each(atomic, &atomics) {
             if (entry->stage == STAGE_PIXEL) // a helper lane would never leave the loop
-                report_error_at(module, *atomic,
-                                "in a pixel shader, this target has a signed minimum or maximum only in a buffer of int");
+                report_error_at(
+                    module, *atomic,
+                    "in a pixel shader, this target has a signed minimum or maximum only in a buffer of int");
             else
                 make_loop(module, *atomic);
         }

@@ -41,7 +41,7 @@ void log_definition(Lexer *lexer, Word *word, const char *text, size_t length, c
 void log_include(Lexer *lexer, const char *spelling, bool is_angled, FoundFile found);
 void log_once(Lexer *lexer);
 bool log_entry(Lexer *lexer, FoundFile found, uint32_t start); // returns whether the file is done with
-bool log_exit(Lexer *lexer);                                  // likewise, of the file that it returns to
+bool log_exit(Lexer *lexer);                                   // likewise, of the file that it returns to
 void spoil_open_readings(Lexer *lexer);
 void stop_header_log(Lexer *lexer); // the macros can no longer be followed
 
