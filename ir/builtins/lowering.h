@@ -72,6 +72,7 @@ LLVMValueRef sample_in_hardware(BuiltinCall *call, LLVMValueRef image, LLVMValue
 LLVMValueRef lower_async_copy(BuiltinCall *call);
 LLVMValueRef lower_wait(BuiltinCall *call);
 LLVMValueRef lower_convert_to_half(BuiltinCall *call);
+LLVMValueRef lower_convert_to_double(BuiltinCall *call);
 
 // The named address space that a generic pointer came from, or SPACE_GENERIC if only the run can tell.
 unsigned original_space(LLVMValueRef pointer);

@@ -133,6 +133,22 @@ static LLVMValueRef convert_saturating(BuiltinCall *call, LLVMValueRef value) {
                            value);
 }
 
+// Only a 64-bit integer can need rounding. libclc's way is off by one near 2^64 on lavapipe.
+LLVMValueRef lower_convert_to_double(BuiltinCall *call) {
+    Module *module = call->module;
+    LLVMValueRef value = call->arguments.items[0], results[MAX_WIDTH];
+    bool is_signed = is_mangled_signed(call->name.parameters[0]);
+    Rounding rounding = rounding_named(call->suffix, ROUND_TO_EVEN);
+    if (component_type(LLVMTypeOf(value)) != module->i64 || rounding == ROUND_TO_EVEN)
+        return LLVMBuildCast(module->builder, LLVMGetCastOpcode(value, is_signed, call->type, true), value,
+                             call->type, "");
+    for (unsigned i = 0; i < component_count(call->type); i++)
+        results[i] = library_call(module, &call->linker->supplement, "kiln_long_to_double",
+                                  build_component(module, value, i), const_i32(module, is_signed),
+                                  const_i32(module, rounding));
+    return build_vector(module, results, component_count(call->type));
+}
+
 // Without saturation or a rounding mode, a conversion is a cast.
 static LLVMValueRef lower_convert(BuiltinCall *call) {
     LLVMValueRef value = argument(call, 0);
@@ -225,6 +241,7 @@ const Builtin MATH_BUILTINS[] = {
     {"pown", lower_power, 2},
     {"powr", lower_power, 2},
     {"convert_half*", lower_convert_to_half, 1},
+    {"convert_double*", lower_convert_to_double, 1},
     {"convert_*", lower_convert, 1},
     {"mad_sat", lower_mended, 3},
     {"tgamma", lower_mended, 1},

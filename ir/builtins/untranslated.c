@@ -11,22 +11,6 @@ static LLVMValueRef lower_read_halves(BuiltinCall *call) {
     return LLVMBuildFPTrunc(module->builder, texel, call->type, "");
 }
 
-// Only a 64-bit integer can need rounding.
-static LLVMValueRef lower_convert_to_double(BuiltinCall *call) {
-    Module *module = call->module;
-    LLVMValueRef value = call->arguments.items[0], results[MAX_WIDTH];
-    bool is_signed = is_mangled_signed(call->name.parameters[0]);
-    Rounding rounding = rounding_named(call->suffix, ROUND_TO_EVEN);
-    if (component_type(LLVMTypeOf(value)) != module->i64 || rounding == ROUND_TO_EVEN)
-        return LLVMBuildCast(module->builder, LLVMGetCastOpcode(value, is_signed, call->type, true), value,
-                             call->type, "");
-    for (unsigned i = 0; i < component_count(call->type); i++)
-        results[i] = library_call(module, &call->linker->supplement, "kiln_long_to_double",
-                                  build_component(module, value, i), const_i32(module, is_signed),
-                                  const_i32(module, rounding));
-    return build_vector(module, results, component_count(call->type));
-}
-
 static LLVMValueRef lower_get_fence(BuiltinCall *call) {
     Module *module = call->module;
     LLVMValueRef pointer = call->arguments.items[0];
