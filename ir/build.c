@@ -190,6 +190,17 @@ LLVMValueRef build_vector(Module *module, const LLVMValueRef *components, unsign
     return vector;
 }
 
+bool is_null_pointer(LLVMValueRef value) {
+    while (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMAddrSpaceCast)
+        value = LLVMGetOperand(value, 0);
+    return LLVMIsAConstantPointerNull(value) != NULL;
+}
+
+LLVMValueRef build_pointer_bits(Module *module, LLVMValueRef pointer) {
+    return is_null_pointer(pointer) ? const_int(module->i64, 0)
+                                    : LLVMBuildPtrToInt(module->builder, pointer, module->i64, "");
+}
+
 LLVMValueRef build_splat(Module *module, LLVMValueRef scalar, unsigned count) {
     if (count == 1)
         return scalar;

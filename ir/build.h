@@ -48,6 +48,8 @@ LLVMValueRef build_binary(Module *module, LLVMOpcode opcode, LLVMValueRef left, 
 LLVMValueRef build_component(Module *module, LLVMValueRef value, unsigned index); // a scalar is its own
 LLVMValueRef build_vector(Module *module, const LLVMValueRef *components,
                           unsigned count); // one gives a scalar
+bool is_null_pointer(LLVMValueRef value);  // also as Clang writes it, cast from another address space
+LLVMValueRef build_pointer_bits(Module *module, LLVMValueRef pointer); // as an i64
 LLVMValueRef build_splat(Module *module, LLVMValueRef scalar, unsigned count);
 LLVMValueRef build_slice(Module *module, LLVMValueRef vector, unsigned first, unsigned count);
 

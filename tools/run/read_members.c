@@ -1,10 +1,28 @@
 #include "tools/run/read_members.h"
 
+#include "ir/addresses.h"
 #include "ir/ops.h"
+#include "ir/values.h"
+
+static bool is_pointer_from_buffer(LLVMValueRef instruction) {
+    return LLVMIsALoadInst(instruction) && is_memory_pointer(LLVMTypeOf(instruction)) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, 0))) == SPACE_GLOBAL;
+}
+
+static bool reads_pointers(Module *module, LLVMValueRef function) {
+    bool is_other_kernel = LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv &&
+                           !entry_of(module, function) && !LLVMGetFirstUse(function);
+    if (!is_other_kernel && !LLVMIsDeclaration(function))
+        each_instruction_in(instruction, function)
+            if (is_pointer_from_buffer(instruction))
+                return true;
+    return false;
+}
 
 void find_read_members(Module *module, void *read_members) {
     ReadMembers *read = read_members;
     each_function(function, module->llvm) {
+        read->reads_pointers |= reads_pointers(module, function);
         Op op = op_of_function(module, function);
         if (op != OP_BUFFER_LOAD && op != OP_RAW_LOAD)
             continue;

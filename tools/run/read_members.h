@@ -5,7 +5,8 @@
 
 typedef struct ReadMembers {
     Map members;
-    bool may_be_any; // some access names no member
+    bool may_be_any;     // some access names no member
+    bool reads_pointers; // from a buffer
 } ReadMembers;
 
 // It needs the module as the front end left it.

@@ -229,6 +229,10 @@ static Status prepare_launch(Trial *trial, const Job *job, uint32_t index, Launc
     if (job && job->shaders.count > 1 && declared->has_program_variables)
         report_error(launch->module->diagnostics, (Location){source->path},
                      "a job cannot keep variables at program scope from one launch to the next");
+    const ReadMembers *read = vec_last(&trial->compilations)->observer;
+    if (job && shader != job->shaders.items && read->reads_pointers)
+        report_error(launch->module->diagnostics, declared->entries.items[0].location,
+                     "a job's buffers move between launches, so a later one cannot read pointers from them");
     if (job && !request->run.through && (!has_descriptor_sets || options.packs_bindings))
         assign_registers(launch->module);
     bool by_vulkan_bindings = (has_descriptor_sets && !options.packs_bindings) ||

@@ -221,8 +221,9 @@ static void load_and_store_integers(Lowerer *lowerer) {
     LLVMBuilderRef builder = module->builder;
     each_instruction_in(access, lowerer->kernel->function) {
         position_before(module, access);
-        if (LLVMIsAStoreInst(access) && is_address(lowerer, LLVMGetOperand(access, 0))) {
-            LLVMSetOperand(access, 0, LLVMBuildPtrToInt(builder, LLVMGetOperand(access, 0), module->i64, ""));
+        LLVMValueRef stored = LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : NULL;
+        if (stored && (is_address(lowerer, stored) || is_null_pointer(stored))) {
+            LLVMSetOperand(access, 0, build_pointer_bits(module, stored));
         } else if (LLVMIsALoadInst(access) && is_address(lowerer, access)) {
             LLVMValueRef integer = LLVMBuildLoad2(builder, module->i64, LLVMGetOperand(access, 0), ""),
                          pointer = LLVMBuildIntToPtr(builder, integer, LLVMTypeOf(access), "");

@@ -21,7 +21,8 @@ typedef struct Split {
 typedef struct Legalizer {
     Module *module;
     Map families, splits, numbers;
-    Family in_memory; // what is loaded or made from an integer, and what is stored or made one
+    Family in_memory;    // what is loaded or made from an integer, and what is stored or made one
+    bool may_be_foreign; // one of those may come from the host or another launch, and so from no object here
     uint32_t object_count;
     ValueVec open_phis;
 } Legalizer;
@@ -217,7 +218,7 @@ static LLVMValueRef through_integer(Module *module, LLVMValueRef access) {
     LLVMBuilderRef builder = module->builder;
     position_before(module, access);
     if (LLVMIsAStoreInst(access)) {
-        LLVMValueRef integer = LLVMBuildPtrToInt(builder, LLVMGetOperand(access, 0), module->i64, "");
+        LLVMValueRef integer = build_pointer_bits(module, LLVMGetOperand(access, 0));
         LLVMSetOperand(access, 0, integer);
         return LLVMIsAInstruction(integer);
     }
@@ -275,8 +276,9 @@ static void legalize_access(Legalizer *legalizer, LLVMValueRef access) {
     vec_each(object, &family->objects)
         if (space == SPACE_GENERIC || space == LLVMGetPointerAddressSpace(LLVMTypeOf(*object)))
             vec_push(module->arena, &objects, *object);
-    if (!objects.count) {
-        report_error_at(module, access, "this pointer comes from no argument or variable%s",
+    if (!objects.count || (legalizer->may_be_foreign && family == head_of(&legalizer->in_memory))) {
+        report_error_at(module, access, "this pointer %s from no argument or variable%s",
+                        objects.count ? "may come" : "comes",
                         module->target->has_device_addresses
                             ? "; a pointer from a buffer needs --device-addresses"
                             : ", and this target has no addresses");
@@ -328,6 +330,24 @@ static void drop_null_access(LLVMValueRef access) {
     }
 }
 
+static bool is_read_from_buffer(Module *module, LLVMValueRef integer) {
+    LLVMValueRef root = LLVMIsALoadInst(integer) ? address_of(module, LLVMGetOperand(integer, 0)).root : NULL;
+    return root && (LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == SPACE_GLOBAL ||
+                    LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == SPACE_CONSTANT);
+}
+
+// By now, all pointers in memory are integers.
+static bool has_foreign_pointers(Module *module, const ValueVec *handlers) {
+    bool makes_integers = false, takes_integers = false;
+    vec_each(handler, handlers) {
+        makes_integers |= LLVMIsAPtrToIntInst(*handler) != NULL;
+        takes_integers |= LLVMIsAIntToPtrInst(*handler) != NULL;
+        if (LLVMIsAIntToPtrInst(*handler) && is_read_from_buffer(module, LLVMGetOperand(*handler, 0)))
+            return true;
+    }
+    return takes_integers && !makes_integers;
+}
+
 void legalize_pointers(Module *module, LLVMValueRef function) {
     ValueVec handlers = {0};
     bool has_unknown_object = false;
@@ -348,7 +368,7 @@ void legalize_pointers(Module *module, LLVMValueRef function) {
     }
     if (!handlers.count && !has_unknown_object)
         return;
-    Legalizer legalizer = {.module = module};
+    Legalizer legalizer = {.module = module, .may_be_foreign = has_foreign_pointers(module, &handlers)};
     const EntryPoint *entry = entry_of(module, function);
     if (entry && entry->is_kernel)
         number_by_identities(&legalizer, entry);
