@@ -117,8 +117,9 @@ typedef struct Module {
     StringVec required_features; // of a device, as the target's API names them
     Vec(Baseline) baselines;
     Vec(TextSlot) slots;
-    const char *entry_symbol; // in text
-    StringVec print_formats;  // of the records that the code writes
+    const char *entry_symbol;     // in text
+    StringVec unlisted_constants; // specialization constants that were fixed, and are not in the interface
+    StringVec print_formats;      // of the records that the code writes
 
     // Whether the front end should give instructions debug locations. They cost time, so without -g
     // the driver asks for them only in a second run, when the first needed one for a message.

@@ -105,12 +105,25 @@ static LLVMValueRef extract_bits(Reader *r, bool is_signed) {
     return shift(r, LLVMAShr, shift(r, LLVMShl, field, unused), unused);
 }
 
+// As unsigned, a negative factor is 2^32 too large, which adds the other factor to the upper word.
+static bool multiply_words(Reader *r, bool is_signed) {
+    LLVMValueRef a = number(r, 3), b = number(r, 4),
+                 high = build_op(r->module, OP_UMUL_HIGH, LLVMTypeOf(a), a, b);
+    if (is_signed) {
+        high = BINARY(Sub, high, BINARY(And, BINARY(AShr, a, int_like(a, 31)), b));
+        high = BINARY(Sub, high, BINARY(And, BINARY(AShr, b, int_like(b, 31)), a));
+    }
+    return give_pair(r, BINARY(Mul, a, b), high);
+}
+
 static bool multiply_wide(Reader *r, bool is_signed) {
     LLVMTypeRef component = component_type(LLVMTypeOf(number(r, 3)));
     unsigned bits = component_bits(component);
     if (bits > 32)
         refuse_module(r, "a product of 128 bits is not supported");
-    LLVMTypeRef wide = bits == 32 ? r->module->i64 : r->module->i32;
+    if (bits == 32)
+        return multiply_words(r, is_signed);
+    LLVMTypeRef wide = r->module->i32;
     LLVMValueRef a = resize(r, number(r, 3), wide, is_signed),
                  product = BINARY(Mul, a, resize(r, number(r, 4), wide, is_signed));
     LLVMValueRef low = resize(r, product, component, false);

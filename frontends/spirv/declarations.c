@@ -153,7 +153,9 @@ static bool read_scalar_constant(Reader *r, uint64_t bits) {
         apply_settings(r, &options->spec_constants, arena_printf(r->arena, "%u", id), &bits);
         apply_settings(r, &options->spec_constants, name, &bits);
         apply_settings(r, &options->launch_arguments, name, &bits);
-        if (!is_for_vulkan(r)) // where a host would take it for one that can still be set
+        if (is_for_vulkan(r)) // where a host would take it for one that can still be set
+            vec_push(r->arena, &r->module->unlisted_constants, name);
+        else
             vec_push(r->arena, &r->module->interface.spec_constants, {name, id, type->scalar, bits});
     }
     return give(r, constant_from_bits(r, type, bits));

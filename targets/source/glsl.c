@@ -191,8 +191,10 @@ static void prepare(Cross *cross) {
                                        version >= FIRST_WITH_BASE_INSTANCE);
     if (!is_es(module) && version < FIRST_WITH_STORAGE)
         refuse_storage(cross);
-    if (is_es(module))
+    if (is_es(module)) {
         refuse_scalar(cross, module->f64, "doubles");
+        refuse_scalar(cross, module->i64, "64-bit integers");
+    }
     if (version < (is_es(module) ? FIRST_ES_WITH_BINDINGS : FIRST_WITH_BINDINGS) &&
         cross->entry->stage != STAGE_GEOMETRY)
         name_by_location(cross, cross->entry->stage == STAGE_PIXEL ? SPVC_RESOURCE_TYPE_STAGE_INPUT

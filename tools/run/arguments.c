@@ -290,6 +290,20 @@ static void bind_counter(Binder *binder, const char *name, const Resource *resou
     vec_push(binder->arena, binder->arrays, counter);
 }
 
+// It has the name that it has on the targets where it is a resource of its own.
+static void bind_held_sampler(Binder *binder, const Resource *texture, uint32_t index, Datum *datum) {
+    const char *name = texture->array_length
+                           ? arena_printf(binder->arena, "%s_sampler[%u]", texture->name, index)
+                           : arena_printf(binder->arena, "%s_sampler", texture->name);
+    const char *value = take_value(binder, name);
+    offer_name(binder, name);
+    if (value)
+        check(binder, name, "SamplerState", texture->location,
+              read_sampler(binder->arena, value, &datum->sampler));
+    else if (map_get(&binder->read->sampled, texture->name))
+        report_missing(binder, name, "SamplerState", texture->location);
+}
+
 static void bind_resource(Binder *binder, const Resource *resource, const Resource *declared,
                           Binding *binding) {
     Arena *arena = binder->arena;
@@ -313,6 +327,8 @@ static void bind_resource(Binder *binder, const Resource *resource, const Resour
         }
         if (resource->has_counter || resource->is_append)
             bind_counter(binder, name, resource, datum);
+        if (resource->holds_sampler)
+            bind_held_sampler(binder, resource, i, datum);
         vec_push(arena, binding, datum);
     }
 }
@@ -334,6 +350,10 @@ static void bind_shader(Binder *binder) {
         if (value && !parse_scalar(value, constant->scalar, &binder->launch->spec_values[i]))
             check(binder, constant->name, scalar_name(constant->scalar), (Location){0},
                   "expected one number of that type");
+    }
+    vec_each(name, &binder->module->unlisted_constants) {
+        take_value(binder, *name);
+        offer_name(binder, *name);
     }
 }
 

@@ -19,11 +19,21 @@ static bool reads_pointers(Module *module, LLVMValueRef function) {
     return false;
 }
 
+static void note_sampled(Module *module, ReadMembers *read, LLVMValueRef operation) {
+    each_use(use, operation) {
+        const Resource *texture = handle_resource(module, op_operand(LLVMGetUser(use), ACCESSED_HANDLE));
+        if (texture)
+            map_put(module->arena, &read->sampled, texture->name, texture);
+    }
+}
+
 void find_read_members(Module *module, void *read_members) {
     ReadMembers *read = read_members;
     each_function(function, module->llvm) {
         read->reads_pointers |= reads_pointers(module, function);
         Op op = op_of_function(module, function);
+        if (op_is(op, FAMILY_SAMPLING))
+            note_sampled(module, read, function);
         if (op != OP_BUFFER_LOAD && op != OP_RAW_LOAD)
             continue;
         each_use(use, function) {

@@ -1,10 +1,11 @@
-// Which members of constant buffers the code reads, so that a run need not give the others.
+// What the code reads, so that a run need not give the rest: members of constant buffers, and samplers.
 #pragma once
 
 #include "ir/module.h"
 
 typedef struct ReadMembers {
     Map members;
+    Map sampled;         // textures, by their names
     bool may_be_any;     // some access names no member
     bool reads_pointers; // from a buffer
 } ReadMembers;
