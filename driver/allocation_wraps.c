@@ -1,4 +1,5 @@
-// LLVM checks neither the allocation of a memory buffer, nor the texts that its C API copies.
+// LLVM checks neither the allocation of a memory buffer, nor the texts that its C API copies. Its demangler
+// aborts where a text cannot grow.
 #include "driver/wraps.h"
 #include "support/escape_shim.h"
 #include "support/platform/guest.h"
@@ -11,6 +12,11 @@ static void *checked(void *memory) {
 
 WRAP(void *, allocate, malloc, size_t size) {
     return checked(real_allocate(size));
+}
+
+WRAP(void *, reallocate, realloc, void *block, size_t size) {
+    void *moved = real_reallocate(block, size);
+    return size ? checked(moved) : moved;
 }
 
 WRAP(char *, copy_text, strdup, const char *text) {

@@ -1,5 +1,6 @@
 // In the two libraries, the linker sends these calls of LLVM's, Clang's and LLD's here.
 #include "driver/wraps.h"
+#include "support/arena.h"
 #include "support/platform/guest.h"
 
 #include <pthread.h>
@@ -63,4 +64,35 @@ WRAP(int, begin_construction, __cxa_guard_acquire, void *guard) {
 WRAP(void, end_construction, __cxa_guard_release, void *guard) {
     forget_lock(guard);
     real_end_construction(guard);
+}
+
+// glibc aborts where it has no memory to list a thread's destructor. LLD's thread has a few, listed here.
+typedef struct Destructor {
+    void (*destroy)(void *object);
+    void *object;
+} Destructor;
+
+static _Thread_local Destructor destructors[16];
+static _Thread_local unsigned destructor_count;
+static pthread_key_t thread_end;
+static bool has_thread_end;
+
+static void run_destructors(void *list) {
+    while (destructor_count) {
+        Destructor last = ((Destructor *)list)[--destructor_count];
+        last.destroy(last.object);
+    }
+}
+
+static void watch_thread_ends(void) {
+    has_thread_end = pthread_key_create(&thread_end, run_destructors) == 0;
+}
+
+WRAP(int, list_destructor, __cxa_thread_atexit, void (*destroy)(void *), void *object, void *library) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_thread_ends);
+    if (!has_thread_end || destructor_count == COUNT_OF(destructors))
+        return real_list_destructor(destroy, object, library);
+    destructors[destructor_count++] = (Destructor){destroy, object};
+    return pthread_setspecific(thread_end, destructors);
 }
