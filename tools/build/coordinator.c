@@ -165,7 +165,7 @@ void run_jobs(Ledger *ledger, Distcc *distcc) {
         arena_free(&scratch);
     }
     if (jobs->queued[QUEUE_LOCAL] || jobs->queued[QUEUE_LOOK_UP])
-        fail(STATUS_BAD_INPUT, "cannot start a process: %s", strerror(coordinator.start_error));
+        fail(STATUS_BAD_INPUT, "cannot start %s: %s", coordinator.program, strerror(coordinator.start_error));
     vec_each(worker, &coordinator.workers)
         if (worker->process.id)
             process_finish(&worker->process);
