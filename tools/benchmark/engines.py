@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +28,19 @@ class Shader:
     seconds: float
     peer_seconds: float
     size: float  # Kiln's instructions over dxc's
+
+
+def read_lists(target: str) -> Iterator[tuple[str, Path, list[list[str]]]]:
+    """Gives the name, the folder and the command lines of each engine that is checked out."""
+    columns = 3 if target == "spirv" else 2
+    for path in sorted(LISTS.glob("*.tsv")):
+        head, *lines = path.read_text().splitlines()
+        _, repository, commit = head.split()
+        checkout = Path(os.environ.get("CORPORA", ".")).resolve() / Path(repository).name
+        if checkout.is_dir():
+            yield path.stem, checkout, [shlex.split(" ".join(line.split("\t")[:columns])) for line in lines]
+        else:
+            print(f"{path.stem}: skipped, since {checkout} lacks {repository} at {commit}")
 
 
 def run_quietly(command: list[str], folder: Path) -> float:
@@ -74,19 +88,12 @@ def report(kiln: str) -> None:
         print("dxc is not on PATH: skipped")
         return
     print(f"{'engine':16} {'target':6} shaders {'total':>8} {'mean':>8} {'build':>8} instructions")
-    for target, columns in (("dxil", 2), ("spirv", 3)):
+    for target in ("dxil", "spirv"):
         every: list[Shader] = []
         build_seconds = 0.0
-        for path in sorted(LISTS.glob("*.tsv")):
-            head, *lines = path.read_text().splitlines()
-            _, repository, commit = head.split()
-            checkout = Path(os.environ.get("CORPORA", ".")).resolve() / Path(repository).name
-            if not checkout.is_dir():
-                print(f"{path.stem}: skipped, since {checkout} lacks {repository} at {commit}")
-                continue
-            rows = [shlex.split(" ".join(line.split("\t")[:columns])) for line in lines]
+        for name, checkout, rows in read_lists(target):
             shaders, seconds = measure_engine(kiln, checkout, target, rows)
-            print_row(path.stem, target, shaders, seconds)
+            print_row(name, target, shaders, seconds)
             every += shaders
             build_seconds += seconds
         if every:

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from .compilers import SOURCES
-from .driver import FIGURES, compile_in_driver
+from .driver import FIGURES, NO_DRIVER, build_host, compile_in_driver
 
 KERNELS = ["saxpy", "product", "reduction", "histogram", "filter", "halves"]
 # The last lets arithmetic be as loose as it is in HLSL.
@@ -20,14 +20,14 @@ def report(kiln: str) -> None:
         return
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        host = Path(__file__).with_name("driver_statistics.c")
-        subprocess.run(["cc", host, "-lvulkan", "-o", folder / host.stem], check=True)
+        build_host(folder)
         reflecting = [kiln, "compile", "-o", "ours", "--reflect", "reflection.json"]
         print(f"{'kernel':12}", *(f"{figure:>20}" for figure in FIGURES))
         for kernel in KERNELS:
             ported = [str(SOURCES / "ported.cl"), "-spirv", "-E", kernel, *PORTING]
             subprocess.run([*reflecting, *ported], cwd=folder, check=True)
             if not (ours := compile_in_driver(folder, "ours", kernel)):
+                print(NO_DRIVER)
                 return
             written = [str(SOURCES / "ported.hlsl"), "-spirv", "-E", kernel, "-T", "cs_6_2", "-enable-16bit-types"]
             subprocess.run([*reflecting, *written], cwd=folder, check=True)
