@@ -91,6 +91,9 @@ static void open_cpu_back_end(Module *module) {
         LLVMStripModuleDebugInfo(module->llvm);
     if (read_processor(module, &back_end))
         open_back_end(module, &back_end, LLVMCCallConv);
+    each_function(function, module->llvm) // refining an estimate of 1 / sqrt(x) makes NaN of 0 and infinity
+        if (!LLVMIsDeclaration(function))
+            set_function_option(module, function, "reciprocal-estimates", "none");
 }
 
 const Pass open_cpu_back_end_pass = {"open_cpu_back_end", open_cpu_back_end, .is_chained = true};
