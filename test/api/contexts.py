@@ -4,6 +4,7 @@
     contexts.py build FOLDER SEEDS       through one worker of `kiln build`: bytes
 """
 import ctypes
+import os
 import random
 import subprocess
 import sys
@@ -25,7 +26,7 @@ def code(rng, tag):
             f"void {name}() {{ state += {rng.randrange(9)}; }}",
             f"float {name}(int x) {{ return twice(x) + twice(1.5f) + Box<int>::size; }}",
             f"#ifdef {macro}\nstatic float {name} = add({macro});\n#endif",
-            f"static float {name} = add(__LINE__);",
+            f"static float {name} = add(__LINE__ + __FILE__[5]);",
             f"static float {name} = add(SCALE(3) + JOIN(1, {rng.randrange(9)}) + SUM(1, 2));",
             f"cbuffer {name} {{ float2x3 m{name}; }}; static float s{name} = add(m{name}[1][0]);",
             f"struct {name} {{ float get() {{ return twice(state); }} }};",
@@ -57,7 +58,9 @@ def directive(rng, later):
             f"#undef INNER\n#define INNER {value}",
             f"#pragma pack_matrix({rng.choice(['row_major', 'column_major'])})",
             f'#pragma dxc diagnostic {rng.choice(["ignored", "warning"])} "-Wconversion"',
-            *([f'#include "{include}"'] * 5 if include else []),
+            *([f'#include "{include}"'] * 4 if include else []),
+            *([f'#include "../inc/{include}"'] * 2 if include else []),
+            *(f'#include "{folder}settings.h"' for folder in ["", "../inc/", "deep/../"]),
             *([f"#if {macro} > 0\n#include <{include}>\n#endif"] if include else []),
         ]
     )
@@ -93,7 +96,13 @@ def source(rng):
 
 
 def make_tree(rng):
-    tree = {"inc/base.h": BASE, **{f"inc/{name}": header(rng, number) for number, name in enumerate(NAMES)}}
+    settings = "#undef INNER\n#define INNER 25\n"  # with no guard, and reached by several paths
+    tree = {
+        "inc/settings.h": settings,
+        "inc/deep/empty.h": "",
+        "inc/base.h": BASE,
+        **{f"inc/{name}": header(rng, number) for number, name in enumerate(NAMES)},
+    }
     return tree | {f"{rng.choice(FOLDERS[:3])}s{number}.hlsl": source(rng) for number in range(4)}
 
 
@@ -110,7 +119,17 @@ def options(rng):
     words = ["-T", "cs_6_6", "-E", f"main{rng.randrange(2)}", *rng.choice([[], [], ["-I", "other"]]), "-I", "inc"]
     words += [f"-D{macro}={rng.randrange(2)}" for macro in MACROS if rng.random() < 0.15]
     return words + rng.choice(
-        [[], [], ["-Zi"], ["-w"], ["-WX"], ["-WX", "-Wno-conversion"], ["-Zpr"], ["-enable-16bit-types"]]
+        [
+            [],
+            [],
+            ["-Zi"],
+            ["-Zi", "-Zss", "-Od"],
+            ["-w"],
+            ["-WX"],
+            ["-WX", "-Wno-conversion"],
+            ["-Zpr"],
+            ["-enable-16bit-types"],
+        ]
     )
 
 
@@ -126,7 +145,7 @@ def through_library(path, seeds):
 
         def include(_, wanted, data, length):
             asked.append(wanted)
-            text = tree.get(wanted.decode().removeprefix("./"))
+            text = tree.get(os.path.normpath(wanted.decode()))
             if text is not None:
                 texts.append(ctypes.create_string_buffer(text.encode()))
                 data[0], length[0] = ctypes.addressof(texts[-1]), len(text)

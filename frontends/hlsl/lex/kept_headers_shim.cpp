@@ -132,6 +132,8 @@ struct HeaderObserver : clang::PPCallbacks, clang::IdentifierInfoLookup {
     void FileChanged(SourceLocation at, FileChangeReason reason, clang::SrcMgr::CharacteristicKind,
                      clang::FileID) override {
         settle_pragma();
+        if (preprocessor.getDiagnostics().hasErrorOccurred()) // it may keep quiet about the next ones
+            stop_header_log(lexer);
         bool is_done = false;
         if (reason == EnterFile) {
             FoundFile file = describe(sources.getFileEntryRefForID(sources.getFileID(at)));

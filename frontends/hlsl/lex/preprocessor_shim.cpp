@@ -62,6 +62,8 @@ struct OpenFile : llvm::vfs::File {
 
 struct LexerFileSystem : llvm::vfs::FileSystem {
     Lexer *lexer;
+    // A file goes by the first path that reached it. Clang would give it one name here and another there.
+    llvm::DenseMap<llvm::sys::fs::UniqueID, const SourceFile *> first_opened;
     explicit LexerFileSystem(Lexer *lexer) : lexer(lexer) {}
 
     // Clang opens files, and asks only for the status of folders, which a host's callback cannot list.
@@ -80,7 +82,8 @@ struct LexerFileSystem : llvm::vfs::FileSystem {
             return std::make_error_code(std::errc::no_such_file_or_directory);
         if (file->error)
             return std::error_code(file->error, std::generic_category());
-        return std::make_unique<OpenFile>(file);
+        llvm::sys::fs::UniqueID identity = OpenFile(file).status()->getUniqueID();
+        return std::make_unique<OpenFile>(first_opened.try_emplace(identity, file).first->second);
     }
     llvm::vfs::directory_iterator dir_begin(const llvm::Twine &, std::error_code &) override {
         return {};
