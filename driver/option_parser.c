@@ -117,7 +117,10 @@ static void record_option(Arena *arena, Match match, const char *argument, const
                          strncmp(row->spellings, "-fspv", strlen("-fspv")) == 0;
     if (!is_recorded && !is_for_vulkan)
         return;
-    StringVec *words = is_for_vulkan ? &options->vulkan_words : &options->recorded_words;
+    bool is_for_source = strlen(row->spellings) == strlen("-D") && strchr("DUI", row->spellings[1]);
+    StringVec *words = is_for_vulkan   ? &options->vulkan_words
+                       : is_for_source ? &options->source_words
+                                       : &options->recorded_words;
     bool is_joined =
         strcmp(row->spellings, "-W") == 0 || (is_for_vulkan && argument[match.length - 1] == '=');
     vec_push(arena, words,

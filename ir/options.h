@@ -135,9 +135,10 @@ typedef struct Options {
     bool strip_private_data, keeps_pdb_as_private_data, keeps_reflection_in_code;
     Bytes given_root_signature, private_data; // the parts; each has no items unless it is given
     StringVec recorded_words;                 // of the options that debug information is to keep
-    StringVec vulkan_words;                   // the -fvk and -fspv options, likewise
-    const char *debug_file;                   // -Fd: a file, or a folder if it ends with a slash
-    bool hashes_source;                       // -Zss
+    StringVec source_words; // -D, -U and -I, which follow those, since kiln build passes them apart
+    StringVec vulkan_words; // the -fvk and -fspv options, likewise
+    const char *debug_file; // -Fd: a file, or a folder if it ends with a slash
+    bool hashes_source;     // -Zss
 
     // Vulkan SPIR-V
     uint32_t vulkan_version, spirv_version; // 10 to 13, and 10 to 16; 0 for the least that serves

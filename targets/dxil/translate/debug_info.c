@@ -220,6 +220,8 @@ static StringVec arguments_of(const Program *program) {
         vec_push(program->arena, &arguments, *word);
         is_slim |= strcmp(*word, "-Zs") == 0;
     }
+    vec_each(word, &options->source_words)
+        vec_push(program->arena, &arguments, *word);
     if (!is_slim)
         vec_push(program->arena, &arguments, "-Zi");
     return arguments;

@@ -250,6 +250,7 @@ void describe_entry_point(Writer *writer) {
                      module->interface.is_library ? "lib" : stage_name(entry->stage),
                      module->interface.shader_model % 10);
     append_words(module->arena, &arguments, &module->options->recorded_words);
+    append_words(module->arena, &arguments, &module->options->source_words);
     append_words(module->arena, &arguments, &module->options->vulkan_words);
     describe(writer, DebugEntryPoint, debug_scope(writer, function), writer->debug->unit,
              text_id(writer, "Kiln " KILN_VERSION), text_id(writer, arguments.items));
