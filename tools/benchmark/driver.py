@@ -102,10 +102,13 @@ def report(kiln: str) -> None:
         (folder / "own.hlsli").write_text("#define AMBIENT 0.1\n")
         build_host(folder)
         print(f"{'shader':40}", *(f"{figure:>13}" for figure in FIGURES))
+        own: list[Ratios] = []
         for source, entry, macros in SHADERS:
             words = [str(source), "-T", "cs_6_5", "-E", entry, "-I", ".", *macros.split()]
             if not (ratios := compare(kiln, folder, folder, words)):
                 print(NO_DRIVER)
                 return
             print_means(f"{source.stem} {entry} {macros}", [ratios])
+            own.append(ratios)
+        print_means("geometric mean", own)
         report_engines(kiln, folder)
